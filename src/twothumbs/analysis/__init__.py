@@ -1,0 +1,1 @@
+"""What is in a corpus, and what a model is really doing."""

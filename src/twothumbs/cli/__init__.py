@@ -1,0 +1,1 @@
+"""The command line: one short file for each command, which imports its work only when run."""

@@ -1,0 +1,9 @@
+"""The exceptions and warnings that a user can cause."""
+
+
+class InputError(ValueError):
+    """A mistake that the user can mend. The message names the place, the cause and the remedy."""
+
+
+class TwoThumbsWarning(UserWarning):
+    """Something that does not stop the work, but that bears on how to read its results."""

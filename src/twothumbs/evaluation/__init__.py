@@ -1,0 +1,1 @@
+"""Folds, predictions, tuning and the comparison of systems."""

@@ -1,0 +1,1 @@
+"""Representations of documents: n-gram counts and doc2vec vectors."""

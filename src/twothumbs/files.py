@@ -1,0 +1,32 @@
+"""Write files so that a failure leaves the earlier version whole."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from twothumbs.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft's path, which takes the place of `path` if the block succeeds."""
+    draft = path.parent / f".{secrets.token_hex(8)}.partial"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be written ({error.strerror or error}). "
+            "Free some space, or choose another place."
+        ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write `text` as UTF-8, all of it or none."""
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")

@@ -1,0 +1,1 @@
+"""Text as integers: the tokeniser, the token table and n-grams."""

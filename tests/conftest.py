@@ -1,0 +1,36 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of real corpora."""
+    if not os.environ.get("TWOTHUMBS_DATA"):
+        pytest.skip("TWOTHUMBS_DATA names no folder of real corpora")
+    return Path(os.environ["TWOTHUMBS_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TWOTHUMBS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def twothumbs():
+    """Run the command in a new process."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "twothumbs", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+    return run
