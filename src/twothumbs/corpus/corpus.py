@@ -1,0 +1,99 @@
+"""The values that reading gives."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, repr=False)
+class Corpus:
+    """Labelled documents. Every list but `unlabelled` and `notes` has an entry for each.
+
+    >>> Corpus(["a", "b"], ["A delight.", "A chore."], ["pos", "neg"]).classes
+    ['neg', 'pos']
+    """
+
+    ids: list[str]
+    texts: list[str]
+    labels: list[str]
+    pretokenized: bool = False
+    tags: list[str] | None = None
+    """Part-of-speech tags joined by spaces, one for each token."""
+    splits: list[str] | None = None
+    """Either "train" or "test"."""
+    folds: list[int] | None = None
+    """The corpus's own folds, numbered from 0."""
+    groups: list[str] | None = None
+    ratings: list[float | None] | None = None
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """A table's other columns."""
+    unlabelled: list[str] = field(default_factory=list)
+    """The texts that have no label."""
+    name: str = "corpus"
+    citation: str | None = None
+    model_written: bool = False
+    notes: list[str] = field(default_factory=list)
+    """What reading chose, skipped or merged."""
+    empty: int = 0
+    """How many documents were left out for having no text."""
+    between_thresholds: int = 0
+    """How many were left out for a rating that is neither negative nor positive."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name!r}: {len(self):,} documents in {self.classes}>"
+
+    @property
+    def classes(self) -> list[str]:
+        """The distinct labels, sorted."""
+        return sorted(set(self.labels))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the content, whatever it is called and wherever it was read from."""
+        digest = hashlib.sha256()
+        small = [self.ids, self.labels, self.pretokenized, self.splits, self.folds, self.groups]
+        digest.update(json.dumps([*small, self.ratings, self.columns]).encode())
+        for texts in (self.texts, self.tags or [], self.unlabelled):
+            # The bytes FE and FF occur in no UTF-8 text, so they mark the ends unmistakably.
+            for text in texts:
+                digest.update(text.encode("utf-8", "surrogatepass") + b"\xff")
+            digest.update(b"\xfe")
+        return digest.hexdigest()
+
+    def select(self, rows: Iterable[int]) -> "Corpus":
+        """The documents at these positions, in this order."""
+        chosen = list(rows)
+
+        def pick(values: list[T]) -> list[T]:
+            return [values[row] for row in chosen]
+
+        return replace(
+            self,
+            ids=pick(self.ids),
+            texts=pick(self.texts),
+            labels=pick(self.labels),
+            tags=self.tags and pick(self.tags),
+            splits=self.splits and pick(self.splits),
+            folds=self.folds and pick(self.folds),
+            groups=self.groups and pick(self.groups),
+            ratings=self.ratings and pick(self.ratings),
+            columns={name: pick(values) for name, values in self.columns.items()},
+        )
+
+
+@dataclass(frozen=True)
+class Documents:
+    """Every text of a source, in order, with or without a label."""
+
+    ids: list[str]
+    texts: list[str]
+    notes: list[str] = field(default_factory=list)
+    pretokenized: bool = False

@@ -1,0 +1,19 @@
+"""The [corpus] table of a study file."""
+
+from twothumbs.settings import Settings
+
+
+class CorpusSettings(Settings):
+    """Where the documents are, and whatever about them is not obvious."""
+
+    path: str
+    pretokenized: bool | None = None
+    encoding: str | None = None
+    text_column: str | None = None
+    label_column: str | None = None
+    id_column: str | None = None
+    fold_column: str | None = None
+    group_column: str | None = None
+    rating_column: str | None = None
+    negative_max: float | None = None
+    positive_min: float | None = None
