@@ -1,0 +1,76 @@
+"""The token table: a corpus as one array of integers."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class TokenTable:
+    """Document `d` is the tokens `ids[offsets[d]:offsets[d + 1]]`, which index the sorted `types`.
+
+    Sorted types give features an order that does not depend on which documents are present.
+    """
+
+    types: list[str]
+    ids: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def from_names(cls, names: Sequence[str], ids: np.ndarray, offsets: np.ndarray) -> Self:
+        """Build a table from ids that index `names`, which may be unsorted and repeat."""
+        types = sorted(set(names))
+        rank = {name: index for index, name in enumerate(types)}
+        renumbered = np.array([rank[name] for name in names], dtype=np.int32)
+        return cls(types, renumbered[ids], offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def tokens(self, row: int) -> list[str]:
+        return [self.types[i] for i in self.ids[self.offsets[row] : self.offsets[row + 1]]]
+
+    def select(self, rows: ArrayLike) -> "TokenTable":
+        """Keep the given documents, in the given order."""
+        rows = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.empty(0, int)
+        pieces = [self.ids[self.offsets[row] : self.offsets[row + 1]] for row in rows]
+        ids = np.concatenate([self.ids[:0], *pieces])
+        return TokenTable(self.types, ids, offsets_of(self.lengths[rows]))
+
+    def keep_tokens(self, kept: np.ndarray) -> "TokenTable":
+        """Keep the tokens at which `kept` is true."""
+        return TokenTable(self.types, self.ids[kept], offsets_of(kept)[self.offsets])
+
+    def map_types(self, rename: Callable[[str], str]) -> "TokenTable":
+        """Rename each type once, merging those that become the same."""
+        return self.from_names([rename(name) for name in self.types], self.ids, self.offsets)
+
+    def where(self, test: Callable[[str], object]) -> np.ndarray:
+        """For each token, whether its type passes `test`."""
+        return np.array([bool(test(name)) for name in self.types], dtype=bool)[self.ids]
+
+    def recode(self, types: Sequence[str]) -> np.ndarray:
+        """The tokens as indices into other sorted `types`, with -1 for those that it lacks."""
+        places = [bisect_left(types, name) for name in self.types]
+        found = [
+            place if place < len(types) and types[place] == name else -1
+            for place, name in zip(places, self.types, strict=True)
+        ]
+        return np.array(found, dtype=np.int32)[self.ids]
+
+
+def offsets_of(lengths: ArrayLike) -> np.ndarray:
+    """Where each of a run of pieces starts, and where the last ends.
+
+    >>> offsets_of([2, 0, 3]).tolist()
+    [0, 2, 2, 5]
+    """
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -1,0 +1,107 @@
+"""The rules that cut raw text into tokens."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html.entities import html5
+from typing import Self
+
+import regex
+
+_TAG = re.compile(
+    r"</?(?:br|hr|p|div|span|i|b|u|em|strong|a|li|ul|ol|h[1-6]|blockquote)"
+    r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>""",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(\w+));")
+
+# These scripts put no spaces between words, so each character is a token and n-grams do the rest.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}]]+"
+_TOKEN = regex.compile(
+    rf"""
+      (?<![\w<])<3(?!\d) | (?<!\S)[:;]-?[()](?!\S)  # a heart or a smiley
+    | ^(?i:'(?:s|re|ve|ll|d|m))$                    # a clitic that is split off already
+    | \d+(?:[.,:/]\d+)+                             # 8/10, 4.5
+    | {_LETTERS}(?:[-']{_LETTERS})*
+    | \.{{2,}} | -{{2,}} | `` | ''
+    | (?=[^\s\p{{Cc}}\p{{Cf}}])\X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_CLITIC = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not)", re.IGNORECASE)
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "´": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
+_ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+_UNESCAPED = {escape: mark for mark, escape in _ESCAPES.items()} | {"``": '"', "''": '"', "`": "'"}
+
+
+@dataclass(frozen=True)
+class Convention:
+    """The ways in which tokenised corpora differ. The defaults are those of raw text here."""
+
+    split_clitics: bool = True
+    treebank_escapes: bool = False
+    lowercase: bool = False
+
+    @classmethod
+    def of(cls, types: Sequence[str]) -> Self:
+        """Recognise the convention of a corpus that came tokenised."""
+        folded = {name.lower() for name in types}
+        return cls(
+            split_clitics=not folded.isdisjoint({"n't", "'s"})
+            and folded.isdisjoint({"don't", "it's"}),
+            treebank_escapes=not folded.isdisjoint({"-lrb-", "``"}),
+            lowercase=folded == set(types),
+        )
+
+    def split(self, chunk: str) -> list[str]:
+        """Cut a run of text that has no spaces.
+
+        >>> Convention().split("(didn't!)")
+        ['(', 'did', "n't", '!', ')']
+        >>> Convention(split_clitics=False, treebank_escapes=True).split("(didn't!)")
+        ['-LRB-', "didn't", '!', '-RRB-']
+        """
+        if not chunk.isascii():
+            chunk = unicodedata.normalize("NFC", chunk).translate(_PLAIN)
+        found = [chunk] if chunk.upper() in _UNESCAPED else _TOKEN.findall(chunk)
+        tokens = [_UNESCAPED.get(token.upper(), token) for token in found]
+        if self.split_clitics:
+            tokens = [part for token in tokens for part in _split_clitic(token)]
+        if self.treebank_escapes:
+            tokens = _escape(tokens, opens=chunk != "''")
+        return [token.lower() for token in tokens] if self.lowercase else tokens
+
+
+def strip_markup(text: str) -> str:
+    """Turn HTML's tags into spaces and its entities into characters.
+
+    >>> strip_markup("Q&amp;A<br />I <3 it, 9 > 8")
+    'Q&A I <3 it, 9 > 8'
+    """
+    if "<" in text:
+        text = _TAG.sub(" ", text)
+    if "&" in text:
+        text = _ENTITY.sub(_entity, text)
+    return text
+
+
+def _entity(match: re.Match[str]) -> str:
+    # html.unescape alone would read the "&not" of "all&nothing;" as a sign.
+    return match[0] if match[1] and f"{match[1]};" not in html5 else html.unescape(match[0])
+
+
+def _split_clitic(token: str) -> Sequence[str]:
+    match = _CLITIC.fullmatch(token)
+    return match.groups() if match else (token,)
+
+
+def _escape(tokens: list[str], opens: bool) -> list[str]:
+    escaped = []
+    for token in tokens:
+        quote = "``" if opens else "''"
+        escaped.append(quote if token == '"' else _ESCAPES.get(token, token))
+        opens = opens and token in "([{"
+    return escaped
