@@ -1,0 +1,100 @@
+"""How well one system did."""
+
+import statistics
+from collections import Counter
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from twothumbs.evaluation.predictions import Predictions
+from twothumbs.stats.intervals import Interval, wilson_interval
+
+
+@dataclass(frozen=True)
+class FoldScore:
+    """A system's accuracy on one fold."""
+
+    fold: int
+    correct: int
+    total: int
+    accuracy: float
+
+
+@dataclass(frozen=True)
+class ClassScore:
+    """A system's results on one class. A ratio with nothing to divide by is 0."""
+
+    label: str
+    precision: float
+    recall: float
+    f1: float
+    support: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scores:
+    """A system's results, pooled over its folds.
+
+    `fold_variance` is the sample variance, and needs two folds. `confusion` has a row for each
+    true class and a column for each predicted one, in the order of `classes`.
+    """
+
+    correct: int
+    total: int
+    accuracy: float
+    interval: Interval
+    macro_f1: float
+    folds: list[FoldScore]
+    fold_mean: float | None
+    fold_variance: float | None
+    classes: list[str]
+    per_class: list[ClassScore]
+    confusion: list[list[int]]
+
+
+def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
+    """Score one or more predictions, with an interval of confidence 1 - `level`."""
+    correct, total = int(predictions.correct.sum()), len(predictions)
+    classes = sorted({*predictions.labels, *predictions.predicted})
+    outcomes = Counter(zip(predictions.labels, predictions.predicted, strict=True))
+    confusion = [[outcomes[label, predicted] for predicted in classes] for label in classes]
+    per_class = _score_classes(classes, np.array(confusion))
+    folds = _score_folds(predictions)
+    accuracies = [fold.accuracy for fold in folds]
+    return Scores(
+        correct=correct,
+        total=total,
+        accuracy=correct / total,
+        interval=wilson_interval(correct, total, level),
+        macro_f1=statistics.fmean(score.f1 for score in per_class),
+        folds=folds,
+        fold_mean=statistics.fmean(accuracies) if folds else None,
+        fold_variance=statistics.variance(accuracies) if len(folds) > 1 else None,
+        classes=classes,
+        per_class=per_class,
+        confusion=confusion,
+    )
+
+
+def _score_classes(classes: list[str], confusion: np.ndarray) -> list[ClassScore]:
+    counts = np.stack([confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)], axis=1)
+    return [
+        ClassScore(
+            label,
+            precision=hits / max(guesses, 1),
+            recall=hits / max(support, 1),
+            f1=2 * hits / (guesses + support),
+            support=support,
+        )
+        for label, (hits, guesses, support) in zip(classes, counts.tolist(), strict=True)
+    ]
+
+
+def _score_folds(predictions: Predictions) -> list[FoldScore]:
+    folds = predictions.folds or []
+    correct = Counter(compress(folds, predictions.correct))
+    return [
+        FoldScore(fold, correct[fold], total, correct[fold] / total)
+        for fold, total in sorted(Counter(folds).items())
+    ]

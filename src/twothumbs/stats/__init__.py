@@ -1,0 +1,1 @@
+"""Paired tests, intervals, corrections and power. Nothing here knows of text."""
