@@ -1,0 +1,1 @@
+"""The compiled engine. Importing any of its modules imports numba."""

@@ -1,0 +1,88 @@
+"""What a doc2vec model is, and how it is trained."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from twothumbs.limits import MAX_NGRAM_ORDER
+from twothumbs.settings import Settings
+
+Architecture = Literal["dbow", "dbow-words", "dm-mean", "dm-sum", "dm-concat"]
+Objective = Literal["negative", "hierarchical"]
+Engine = Literal["native", "gensim"]
+Order = Annotated[int, Field(ge=1, le=MAX_NGRAM_ORDER)]
+
+MAX_CONCATENATED_DIMENSIONS = 10_000
+
+
+class Doc2VecSettings(Settings):
+    """The settings of one model. One that has no effect is put back to its default.
+
+    >>> Doc2VecSettings(architecture="dbow", window=10) == Doc2VecSettings(architecture="dbow")
+    True
+    """
+
+    architecture: Architecture = "dbow"
+    dimensions: int = Field(default=100, ge=1, le=1024)
+    epochs: int = Field(default=10, ge=1, le=1000)
+    window: int = Field(default=5, ge=1, le=50)
+    objective: Objective = "negative"
+    negative: int = Field(default=5, ge=1, le=50)
+    min_count: int = Field(default=5, ge=1)
+    subsample: float = Field(default=1e-3, ge=0, lt=1)
+    learning_rate: float = Field(default=0.025, gt=0, le=1)
+    orders: tuple[Order, ...] = (1,)
+    infer_epochs: int | None = Field(default=None, ge=1, le=1000)
+    engine: Engine = "native"
+
+    @property
+    def parallel(self) -> bool:
+        """Whether training can use several threads. Inference always can."""
+        return (self.engine, self.architecture, self.objective) == ("native", "dbow", "negative")
+
+    @property
+    def trains_words(self) -> bool:
+        """Whether words get input vectors of their own."""
+        return self.architecture != "dbow"
+
+    @property
+    def slots(self) -> int:
+        """How many vectors lie side by side in the hidden layer."""
+        return 1 + 2 * self.window if self.architecture == "dm-concat" else 1
+
+    @field_validator("window")
+    @classmethod
+    def _reset_ignored_window(cls, window: int, info: ValidationInfo) -> int:
+        ignored = info.data.get("architecture") == "dbow"
+        return cls.model_fields["window"].default if ignored else window
+
+    @field_validator("negative")
+    @classmethod
+    def _reset_ignored_negative(cls, negative: int, info: ValidationInfo) -> int:
+        ignored = info.data.get("objective") == "hierarchical"
+        return cls.model_fields["negative"].default if ignored else negative
+
+    @field_validator("orders")
+    @classmethod
+    def _sort_orders(cls, orders: tuple[int, ...]) -> tuple[int, ...]:
+        if 1 not in orders:
+            raise ValueError("doc2vec always predicts single words. Add 1, as in orders = [1, 2].")
+        return tuple(sorted(set(orders)))
+
+    @model_validator(mode="after")
+    def _refuse_impossible_combinations(self) -> Self:
+        if self.orders != (1,) and self.architecture != "dbow":
+            raise ValueError(
+                f'"{self.architecture}" predicts single words only. '
+                'Leave out orders, or use architecture = "dbow".'
+            )
+        if self.orders != (1,) and self.engine == "gensim":
+            raise ValueError(
+                "gensim predicts single words only. Leave out orders, or use the native engine."
+            )
+        if self.slots * self.dimensions > MAX_CONCATENATED_DIMENSIONS:
+            raise ValueError(
+                f'"dm-concat" would join {self.slots} vectors of {self.dimensions} dimensions, and '
+                f"the limit is {MAX_CONCATENATED_DIMENSIONS:,} in all. Lower window or dimensions."
+            )
+        return self
