@@ -32,14 +32,20 @@ class SignificanceSettings(Settings):
     level: float = Field(default=0.05, ge=1e-12, lt=1)
     resamples: int = Field(default=5000, ge=1, le=MAX_RESAMPLES)
 
+    @property
+    def too_few_resamples(self) -> bool:
+        """Whether the test samples its p-value too coarsely ever to reach the level."""
+        return self.test == "permutation" and 1 / (self.resamples + 1) > self.level
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pair:
     """Two systems, compared. Differences are `a` less `b`; `plus` counts the items that `a` wins.
 
-    `p` comes from the test that the settings name. `detectable` is the smallest true difference
-    that this test would find with 80% power, or None if it could find none. Real-valued scores
-    have no McNemar test, no macro-F1 and, under the sign test, no `detectable`.
+    `p` comes from the test that the settings name, and `a_leads` is the direction in which that
+    test looks. `detectable` is the smallest true difference that it would find with 80% power, or
+    None if it could find none. Real-valued scores have no McNemar test, no macro-F1 and, under the
+    sign test, no `detectable`.
     """
 
     a: str
@@ -56,6 +62,7 @@ class Pair:
     macro_f1_p: float | None = None
     p: float
     holm_p: float
+    a_leads: bool
     significant: bool
     significant_after_holm: bool
     tests_disagree: bool
@@ -132,7 +139,7 @@ def _pair(
         finest_p = permutation.p_value
         interval = mean_interval(first - second, level)
         detectable = None if by_sign else detectable_mean_difference(first - second, level)
-    if settings.test == "permutation" and 1 / (settings.resamples + 1) > level:
+    if settings.too_few_resamples:
         detectable = None
     p_values = {"sign": sign.p_value, "permutation": permutation.p_value, "mcnemar": finest_p}
     p = p_values[settings.test]
@@ -149,6 +156,7 @@ def _pair(
         mcnemar_p=finest_p if binary else None,
         p=p,
         holm_p=p if by_sign else finest_p,
+        a_leads=sign.plus > sign.minus if by_sign else permutation.difference > 0,
         significant=p <= level,
         significant_after_holm=p <= level,
         tests_disagree=(sign.p_value <= level) != (permutation.p_value <= level),
