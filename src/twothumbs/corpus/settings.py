@@ -17,3 +17,8 @@ class CorpusSettings(Settings):
     rating_column: str | None = None
     negative_max: float | None = None
     positive_min: float | None = None
+
+    @property
+    def column_names(self) -> list[str]:
+        """The columns that are asked for by name."""
+        return [name for key, name in self if key.endswith("_column") and name]

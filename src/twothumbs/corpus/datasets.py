@@ -1,0 +1,169 @@
+"""Named data sets: where they are kept, how they are fetched, and whom to credit."""
+
+import hashlib
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from twothumbs.corpus.members import members, reading
+from twothumbs.errors import InputError
+from twothumbs.progress import Progress, silent
+
+SAMPLE = Path(__file__).parent.parent / "sample" / "reviews.csv"
+
+
+@dataclass(frozen=True)
+class NamedSet:
+    url: str
+    size: int
+    sha256: str
+    pretokenized: bool
+    citation: str
+    landmarks: tuple[str, ...]
+    """Ids, in lower case, by which another edition or an unpacked copy is known."""
+    repacks: str | None = None
+    """A pattern for the names of other archives that serve as well."""
+
+    @property
+    def file_name(self) -> str:
+        return self.url.rpartition("/")[2]
+
+
+_CORNELL = "https://www.cs.cornell.edu/people/pabo/movie-review-data"
+NAMED_SETS = {
+    "polarity": NamedSet(
+        url=f"{_CORNELL}/review_polarity.tar.gz",
+        size=3_127_238,
+        sha256="fc0dccc2671af5db3c5d8f81f77a1ebfec953ecdd422334062df61ede36b2179",
+        pretokenized=True,
+        citation="Polarity dataset v2.0 (Pang and Lee, 2004)",
+        landmarks=("neg/cv000_29416", "pos/cv999_13106"),
+    ),
+    "polarity-2002": NamedSet(
+        url=f"{_CORNELL}/mix20_rand700_tokens_cleaned.zip",
+        size=2_779_495,
+        sha256="44de57da8bb5555eac43ec24d36e9a608e3f9442517ed0bd000ccbd970566fdb",
+        pretokenized=True,
+        citation="Polarity dataset v1.0 (Pang, Lee and Vaithyanathan, 2002)",
+        landmarks=("neg/cv000_tok-9611", "neg/cv001_tok-19324"),
+    ),
+    "imdb": NamedSet(
+        url="https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz",
+        size=84_125_825,
+        sha256="c40f74a18d3b61f90feba1e17730e0d38e8b97c05fde7008942e91923d1658fe",
+        pretokenized=False,
+        citation="Large Movie Review Dataset (Maas et al., 2011)",
+        landmarks=("train/pos/0_9", "train/pos/10000_8", "test/neg/0_2"),
+        repacks="aclImdb*.tar.[gx]z",
+    ),
+}
+NAMES = (*NAMED_SETS, "sample")
+
+
+def locate(path_or_name: str, progress: Progress = silent) -> Path:
+    """The file or folder meant, downloaded if need be. A name wins over a path: write ./imdb."""
+    if path_or_name == "sample":
+        return SAMPLE
+    if named := NAMED_SETS.get(path_or_name):
+        folder = _data_folder()
+        copies = [folder / named.file_name, *sorted(folder.glob(named.repacks or named.file_name))]
+        return next(filter(Path.is_file, copies), None) or _download(named, folder, progress)
+    path = Path(os.path.expanduser(path_or_name))  # noqa: PTH111 (Path's raises on "~draft.csv")
+    if not path_or_name or not os.path.exists(path):  # noqa: PTH110 (Path's raises on long names)
+        raise InputError(
+            f"{path_or_name or 'An empty path'}: no such file or folder. "
+            f"Give a path, or one of the names {', '.join(NAMES)}."
+        )
+    return path
+
+
+def recognise(path_or_name: str, path: Path) -> NamedSet | None:
+    """The named set that was asked for, or whose own archive this is."""
+    for name, named in NAMED_SETS.items():
+        if name == path_or_name or (
+            path.stat().st_size == named.size and content_hash(path) == named.sha256
+        ):
+            return named
+    return None
+
+
+def is_sample(path: Path) -> bool:
+    """Whether this is the bundled, model-written sample, or a copy of it."""
+    same_size = SAMPLE.is_file() and path.stat().st_size == SAMPLE.stat().st_size
+    return same_size and content_hash(path) == content_hash(SAMPLE)
+
+
+def citation_for(ids: list[str]) -> str | None:
+    """Whom to credit for a corpus with these ids."""
+    present = set(map(str.lower, ids))
+    return next((s.citation for s in NAMED_SETS.values() if present.issuperset(s.landmarks)), None)
+
+
+def content_hash(path: Path) -> str:
+    """The SHA-256 of a file, or one of the names and contents of a folder's files."""
+    with reading(path):
+        if not path.is_dir():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        digests = []
+        for member in members(path):
+            if member.open:
+                with member.open() as stream:
+                    digest = hashlib.sha256(os.fsencode(member.name) + b"\0")
+                    while block := stream.read(1 << 16):
+                        digest.update(block)
+                digests.append(digest.digest())
+        return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+
+
+def _data_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    chosen = os.environ.get("TWOTHUMBS_DATA")
+    return Path(chosen).expanduser() if chosen else user_cache_path("twothumbs") / "data"
+
+
+@dataclass
+class _Bar:
+    """A progress callback in the shape that pooch expects."""
+
+    what: str
+    size: int
+    progress: Progress
+    received: int = 0
+
+    def update(self, count: int) -> None:
+        self.received += count
+        self.progress(self.what, min(self.received / self.size, 0.99))
+
+    def reset(self) -> None:
+        self.received = 0
+
+    def close(self) -> None:
+        self.progress(self.what, 1)
+
+
+def _download(named: NamedSet, folder: Path, progress: Progress) -> Path:
+    import pooch
+
+    bar = _Bar(f"Downloading {named.file_name}", named.size, progress)
+    downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=20)
+    logger = pooch.get_logger()
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        return Path(
+            pooch.retrieve(named.url, named.sha256, named.file_name, folder, None, downloader)
+        )
+    except (OSError, ValueError) as error:
+        if isinstance(error, OSError):
+            cause = error.strerror or str(getattr(error, "response", None) or type(error).__name__)
+        else:
+            cause = "what arrived has the wrong checksum"
+        raise InputError(
+            f"{named.file_name}: could not be downloaded ({cause}). Fetch {named.url} "
+            f"and put it in {folder}, or set TWOTHUMBS_DATA to a folder that holds it."
+        ) from error
+    finally:
+        logger.setLevel(level)

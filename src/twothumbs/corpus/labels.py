@@ -1,0 +1,71 @@
+"""The spellings of labels."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from twothumbs.corpus.wording import listed
+from twothumbs.errors import InputError
+
+POLARITIES = {
+    **{"neg": "neg", "neu": "neu", "pos": "pos"},
+    **{"negative": "neg", "neutral": "neu", "positive": "pos"},
+}
+UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
+MISSING = {"", "-", "?", "n/a", "#n/a", "na", "nan", "null"}
+
+
+def meaning(label: str) -> str:
+    """What the spellings of one label have in common.
+
+    >>> meaning(" Positive"), meaning("1.0")
+    ('pos', '1')
+    """
+    label = " ".join(label.split()).casefold()
+    whole = re.fullmatch(r"\+?(-?\d+)([.,]0+)?", label)
+    return whole[1] if whole else POLARITIES.get(label, label)
+
+
+def merge_spellings(labels: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Spell each label in its commonest way. Returns the labels, and notes of what was merged.
+
+    >>> merge_spellings(["Good", "good ", "good", "BAD"])[0]
+    ['good', 'good', 'good', 'BAD']
+    """
+    counts = Counter(label.strip() for label in labels)
+    spellings = defaultdict(list)
+    for label in sorted(counts, key=lambda label: (counts[label], label), reverse=True):
+        spellings[meaning(label)].append(label)
+    chosen = {label: same[0] for same in spellings.values() for label in same}
+    notes = [
+        f'Merged {listed(others)} ({sum(map(counts.__getitem__, others)):,}) into "{first}".'
+        for first, *others in spellings.values()
+        if others
+    ]
+    return [chosen[label.strip()] for label in labels], notes
+
+
+def match_labels(
+    labels: Iterable[str], classes: Sequence[str], mapping: dict[str, str]
+) -> list[str]:
+    """Spell a test set's labels as a model's classes are spelt.
+
+    >>> match_labels(["positive", "0"], ["NEG", "POS"], {"0": "neg"})
+    ['POS', 'NEG']
+    """
+    labels = list(labels)
+    known = {meaning(name): name for name in classes}
+    for source, target in mapping.items():
+        if meaning(target) not in known:
+            raise InputError(
+                f'"{source}" is mapped to "{target}", which is not a class of the model. '
+                f"Map it to one of {listed(classes)}."
+            )
+    known |= {meaning(source): known[meaning(target)] for source, target in mapping.items()}
+    meanings = {label: meaning(label) for label in set(labels)}
+    if unknown := sorted(label for label, meant in meanings.items() if meant not in known):
+        raise InputError(
+            f"The model's classes are {listed(classes)}, but the test set has {listed(unknown)}. "
+            "Say which is which with --map FROM=TO, once for each label (in a study, the key map)."
+        )
+    return [known[meanings[label]] for label in labels]

@@ -1,0 +1,61 @@
+"""What the place of a file says about it: its id, its class and its split."""
+
+import os
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from twothumbs.corpus.labels import UNLABELLED, meaning
+
+SPLITS = {
+    **dict.fromkeys(["train", "training", "dev", "val", "valid", "validation"], "train"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+_DIGITS = re.compile(r"[0-9]+")
+
+
+class Place(NamedTuple):
+    """A folder of documents. A label or split that it lacks is empty."""
+
+    prefix: str
+    label: str
+    split: str
+
+    @property
+    def order(self) -> tuple[bool, bool, str, str]:
+        return self.split == "test", not self.label, meaning(self.label), natural(self.prefix)
+
+
+def natural(name: str) -> str:
+    """A key that sorts numbers by their value.
+
+    >>> sorted(["a10", "B1", "a9"], key=natural)
+    ['a9', 'a10', 'B1']
+    """
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()) + "\0" + name
+
+
+def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Place]:
+    """Place the folders that hold documents. Files in the others lie beside the class folders.
+
+    >>> place_folders(["set", "set/pos", "set/neg"], archived=True)["set/pos"]
+    Place(prefix='pos/', label='pos', split='')
+    """
+    paths = {folder: tuple(filter(None, folder.split("/"))) for folder in folders}
+    parents = {path[:end] for path in paths.values() for end in range(len(path))}
+    leaves = [path for path in paths.values() if path not in parents]
+    root = tuple(os.path.commonprefix(leaves))
+    if len(leaves) == 1 and len(root) > archived:
+        root = root[:-1]  # A lone folder is a class, unless it is just the archive's wrapper.
+    named = {SPLITS.get(part.casefold()) for leaf in leaves for part in leaf[len(root) :]}
+    splits = SPLITS if named >= {"train", "test"} else {}
+
+    places = {}
+    for folder, path in paths.items():
+        inner = path[len(root) :]
+        label = next((part for part in inner if part.casefold() not in splits), "")
+        split = next((splits[part.casefold()] for part in inner if part.casefold() in splits), "")
+        if label or path not in parents:
+            label = "" if label.casefold() in UNLABELLED else label
+            places[folder] = Place("".join(f"{part}/" for part in inner), label, split)
+    return places
