@@ -1,12 +1,15 @@
 """The token table: a corpus as one array of integers."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+_WORD = re.compile(r"^[^\w@]*[^\W_]")  # What follows an "_" or "@" is a tag or a position.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,11 @@ class TokenTable:
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """For each token, whether its type passes `test`."""
         return np.array([bool(test(name)) for name in self.types], dtype=bool)[self.ids]
+
+    def count_words(self, among: Container[str] | None = None) -> np.ndarray:
+        """For each document, how many tokens are words, not punctuation, and are `among` these."""
+        words = self.where(lambda name: (among is None or name in among) and _WORD.search(name))
+        return np.diff(offsets_of(words)[self.offsets])
 
     def recode(self, types: Sequence[str]) -> np.ndarray:
         """The tokens as indices into other sorted `types`, with -1 for those that it lacks."""

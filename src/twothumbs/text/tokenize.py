@@ -43,12 +43,13 @@ def _tabulate(texts: Iterator[str], split: Callable[[str], list[str]]) -> TokenT
     chunks = _Chunks(split)
     ids, lengths = array("i"), array("q")
     while batch := list(islice(texts, _BATCH)):
-        numbers, ends = array("i"), [0]
+        numbers: list[int] = []
+        ends = [0]
         for text in batch:
             # Bytes split on ASCII white space alone, and faster than strings do.
             numbers.extend(map(chunks.__getitem__, text.encode(errors="replace").split()))
             ends.append(len(numbers))
-        tokens, starts = chunks.expand(np.asarray(numbers))
+        tokens, starts = chunks.expand(np.fromiter(numbers, np.intp, len(numbers)))
         ids.frombytes(tokens.tobytes())
         lengths.frombytes(np.diff(starts[ends]).tobytes())
     return TokenTable.from_names(list(chunks.types), np.asarray(ids), offsets_of(lengths))

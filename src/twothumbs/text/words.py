@@ -31,6 +31,10 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+# Most chunks are a word with a mark or two beside it, and need none of the slower rules.
+_SIMPLE = re.compile(
+    r"""(["(]?)(?!(?i:cannot))([A-Za-z]+(?:-[A-Za-z]+)*)([")]?)([.,!?:;]?)([")]?)"""
+)
 _CLITIC = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not)", re.IGNORECASE)
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "´": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
 _ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
@@ -64,15 +68,20 @@ class Convention:
         >>> Convention(split_clitics=False, treebank_escapes=True).split("(didn't!)")
         ['-LRB-', "didn't", '!', '-RRB-']
         """
+        if self.lowercase:
+            chunk = chunk.lower()
+        if not self.treebank_escapes and (simple := _SIMPLE.fullmatch(chunk)):
+            return list(filter(None, simple.groups()))
         if not chunk.isascii():
             chunk = unicodedata.normalize("NFC", chunk).translate(_PLAIN)
-        found = [chunk] if chunk.upper() in _UNESCAPED else _TOKEN.findall(chunk)
-        tokens = [_UNESCAPED.get(token.upper(), token) for token in found]
-        if self.split_clitics:
+        found = _TOKEN.findall(_UNESCAPED.get(chunk.upper(), chunk))
+        tokens = [_UNESCAPED.get(token, token) for token in found]
+        if self.split_clitics and ("'" in chunk or "cannot" in chunk.lower()):
             tokens = [part for token in tokens for part in _split_clitic(token)]
         if self.treebank_escapes:
             tokens = _escape(tokens, opens=chunk != "''")
-        return [token.lower() for token in tokens] if self.lowercase else tokens
+            return [token.lower() for token in tokens] if self.lowercase else tokens
+        return tokens
 
 
 def strip_markup(text: str) -> str:

@@ -1,0 +1,77 @@
+"""N-gram features as a scikit-learn transformer."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from twothumbs.features.ngrams.counts import count_ngrams
+from twothumbs.features.ngrams.settings import NgramFeatures
+from twothumbs.features.ngrams.weighting import learn_weighting
+from twothumbs.settings import validated
+from twothumbs.text.tokens import Tokens, as_texts, text_tokens
+
+
+class NgramVectorizer(TransformerMixin, BaseEstimator):
+    """Turn texts into bags of n-grams. The settings are those of a study's `ngrams` features.
+
+    >>> vectorizer = NgramVectorizer(orders=(1, 2), stem=True).fit(["Not boring!"])
+    >>> vectorizer.get_feature_names_out().tolist()
+    ['!', 'bore', 'not', 'bore !', 'not bore']
+    """
+
+    def __init__(
+        self,
+        orders: Sequence[int] = (1,),
+        *,
+        weight: str = "frequency",
+        stem: bool | str = False,
+        lowercase: bool = True,
+        min_count: int = 1,
+        top_k: int | None = None,
+        negation: bool = False,
+        position: bool = False,
+        pretokenized: bool = False,
+    ) -> None:
+        self.orders = orders
+        self.weight = weight
+        self.stem = stem
+        self.lowercase = lowercase
+        self.min_count = min_count
+        self.top_k = top_k
+        self.negation = negation
+        self.position = position
+        self.pretokenized = pretokenized
+
+    def fit(self, X: Iterable[str], y: object = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: object = None) -> csr_array:
+        settings = self.get_params()
+        del settings["pretokenized"]
+        features = validated(NgramFeatures, settings)
+        counts = count_ngrams(self._tokens(X), features.counting)
+        weighting = learn_weighting(counts, np.arange(counts.values.shape[0]), features)
+        self.vocabulary_, self.weighting_ = weighting.narrow(counts.vocabulary)
+        return weighting.apply(counts.values)
+
+    def transform(self, X: Iterable[str]) -> csr_array:
+        check_is_fitted(self)
+        return self.weighting_.apply(self.vocabulary_.count(self._tokens(X)))
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        check_is_fitted(self)
+        return np.array(self.vocabulary_.names(), dtype=object)
+
+    def _tokens(self, texts: Iterable[str]) -> Tokens:
+        return text_tokens(as_texts(texts), self.pretokenized)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags

@@ -1,0 +1,60 @@
+"""Which columns exist and what they weigh, learned from the training rows."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from twothumbs.errors import InputError
+from twothumbs.features.ngrams.counts import Counts, NgramVocabulary
+from twothumbs.features.ngrams.settings import NgramFeatures
+
+
+@dataclass(frozen=True, eq=False)
+class Weighting:
+    columns: np.ndarray | None
+    """The columns that are kept, or None for all."""
+    presence: bool
+    idf: np.ndarray | None
+
+    def apply(self, counts: csr_array) -> csr_array:
+        kept = counts if self.columns is None else counts[:, self.columns]
+        values = np.ones(kept.nnz) if self.presence else kept.data.astype(np.float64)
+        if self.idf is not None:
+            values = (1 + np.log(values)) * self.idf[kept.indices]
+        return csr_array((values, kept.indices, kept.indptr), shape=kept.shape)
+
+    def narrow(self, vocabulary: NgramVocabulary) -> tuple[NgramVocabulary, "Weighting"]:
+        """The vocabulary of the kept columns alone, and the same weighting for its counts."""
+        kept = vocabulary if self.columns is None else vocabulary.keep(self.columns)
+        return kept, replace(self, columns=None)
+
+
+def learn_weighting(counts: Counts, rows: np.ndarray, features: NgramFeatures) -> Weighting:
+    training = counts.values[rows]
+    totals = (counts.values if features.select_on == "corpus" else training).sum(axis=0)
+    columns = np.concatenate(
+        [
+            start + _select(totals[start:end], features)
+            for start, end in pairwise(counts.vocabulary.starts)
+        ]
+    ).astype(np.int32)
+    if not len(columns):
+        raise InputError(
+            f"no n-gram of order {list(features.orders)} occurs {features.min_count} or more "
+            "times in the training documents. Lower min_count or the orders."
+        )
+    idf = None
+    if features.weight == "tfidf":
+        holding = np.bincount(training.indices, minlength=training.shape[1])[columns]
+        idf = 1 + np.log((1 + len(rows)) / (1 + holding))
+    return Weighting(columns, features.weight == "presence", idf)
+
+
+def _select(totals: np.ndarray, features: NgramFeatures) -> np.ndarray:
+    frequent = np.flatnonzero(totals >= features.min_count)
+    if features.top_k is None:
+        return frequent
+    # Columns are in alphabetical order, so a stable sort breaks ties at the cut the same way always.
+    return np.sort(frequent[np.argsort(-totals[frequent], kind="stable")[: features.top_k]])

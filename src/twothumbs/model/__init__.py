@@ -1,0 +1,1 @@
+"""Systems (features and a classifier), ensembles of them, and their saved form."""

@@ -1,0 +1,28 @@
+"""What a saved model says about itself."""
+
+from dataclasses import dataclass
+
+from twothumbs.model.system import System
+from twothumbs.stats.intervals import Interval
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    system: str
+    settings: dict[str, System]
+    """The system's settings after tuning, or those of each member of an ensemble."""
+    corpus: str
+    fingerprint: str
+    labels: dict[str, int]
+    """How many documents of each class it was trained on."""
+    correct: int
+    total: int
+    interval: Interval
+    """Of the held-out accuracy, which comes from the study's protocol."""
+    signature: str
+    versions: dict[str, str]
+    notes: list[str]
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.total

@@ -1,0 +1,96 @@
+"""Typed values on disk, as safetensors and JSON.
+
+The reader names the type that it expects, so a file can neither run code nor choose a class.
+"""
+
+import errno
+import json
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+from scipy.sparse import csr_array
+
+from twothumbs.files import replacing
+
+_ARRAY, _SPARSE = "\0array", "\0sparse"
+
+
+class DamagedFileError(Exception):
+    """The file is not what `save` wrote."""
+
+
+def save(path: Path, value: object, kind: Any, header: Mapping[str, str] | None = None) -> None:
+    """Write `value`, whose type is `kind`, with a `header` that can be read on its own."""
+    arrays: dict[str, np.ndarray] = {}
+
+    def set_aside(item: object) -> object:
+        if isinstance(item, csr_array):
+            return {_SPARSE: [item.data, item.indices, item.indptr, item.shape]}
+        if not isinstance(item, np.ndarray):
+            raise TypeError(f"cannot store {type(item)}")
+        name = str(len(arrays))
+        arrays[name] = np.ascontiguousarray(item)
+        return {_ARRAY: name}
+
+    structure = json.dumps(_adapter(kind).dump_python((value,))[0], default=set_aside)
+    # Kept as a tensor, since a vocabulary can outgrow the 100 MB that a header may hold.
+    arrays["json"] = np.frombuffer(structure.encode(), dtype=np.uint8)
+    with replacing(path) as draft:
+        draft.touch()
+        permissions = draft.stat().st_mode
+        try:
+            save_file(arrays, draft, {**(header or {}), "checksum": _checksum(arrays)})
+        except SafetensorError as error:
+            raise OSError(errno.EIO, str(error)) from error
+        draft.chmod(permissions)  # safetensors leaves a file that only its owner can read.
+
+
+def read_header(path: Path) -> dict[str, str]:
+    try:
+        with safe_open(path, "numpy") as file:
+            return file.metadata() or {}
+    except (SafetensorError, OSError) as error:
+        raise DamagedFileError(str(error)) from error
+
+
+def load(path: Path, kind: Any) -> Any:
+    """Read a value of type `kind`."""
+
+    def take_back(item: dict[str, Any]) -> object:
+        if _SPARSE in item:
+            *parts, shape = item[_SPARSE]
+            matrix = csr_array(tuple(parts), shape=tuple(shape))
+            matrix.check_format()
+            return matrix
+        return arrays[item[_ARRAY]] if _ARRAY in item else item
+
+    try:
+        with safe_open(path, "numpy") as file:
+            arrays, header = file.get_tensors(), file.metadata() or {}
+        if header.get("checksum") != _checksum(arrays):
+            raise ValueError("its checksum does not match")
+        structure = json.loads(arrays["json"].tobytes(), object_hook=take_back)
+        return _adapter(kind).validate_python((structure,))[0]
+    except (SafetensorError, OSError, ValueError, TypeError, KeyError, RecursionError) as error:
+        raise DamagedFileError(str(error).partition("\n")[0]) from error
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    # Inside a tuple, because pydantic takes no configuration for a bare dataclass.
+    return TypeAdapter(tuple[kind], config=ConfigDict(arbitrary_types_allowed=True))
+
+
+def _checksum(arrays: Mapping[str, np.ndarray]) -> str:
+    checksum = 0
+    for name, array in sorted(arrays.items()):
+        checksum = zlib.crc32(f"{name} {array.dtype} {array.shape}".encode(), checksum)
+        checksum = zlib.crc32(array.data, checksum)
+    return f"{checksum:08x}"
