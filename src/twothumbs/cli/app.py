@@ -5,6 +5,7 @@ import warnings
 
 import typer
 
+from twothumbs.cli.compare import compare
 from twothumbs.errors import InputError
 
 app = typer.Typer(
@@ -14,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(compare)
 
 
 @app.callback()

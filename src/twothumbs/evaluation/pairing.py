@@ -1,10 +1,11 @@
 """Line up several systems' rows by id, since a paired test is worthless on mismatched rows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError
 from twothumbs.evaluation.measurements import Measurements
 from twothumbs.evaluation.predictions import Predictions
@@ -28,20 +29,10 @@ def pair_by_id(systems: Mapping[str, Rows]) -> dict[str, Rows]:
     return paired
 
 
-def some_of(items: Sequence[str], shown: int = 5) -> str:
-    """Quote the first few items, and count the rest.
-
-    >>> some_of(["a", "b", "c"], shown=2)
-    '"a", "b" and 1 more'
-    """
-    rest = f" and {len(items) - shown:,} more" if len(items) > shown else ""
-    return ", ".join(f'"{item}"' for item in items[:shown]) + rest
-
-
 def _check_unique(name: str, ids: list[str]) -> None:
     if repeated := [id_ for id_, count in Counter(ids).items() if count > 1]:
         raise InputError(
-            f"{name}: ids are repeated: {some_of(repeated)}. "
+            f"{name}: ids are repeated: {listed(repeated)}. "
             "Give each item one row and an id of its own."
         )
 
@@ -50,9 +41,9 @@ def _check_covers(name: str, ids: list[str], other_name: str, other_ids: list[st
     present = set(ids)
     if missing := [id_ for id_ in other_ids if id_ not in present]:
         own = sorted(present.difference(other_ids))
-        instead = f" It has {some_of(own)} instead." if own else ""
+        instead = f" It has {listed(own)} instead." if own else ""
         raise InputError(
-            f"{name}: ids that {other_name} has are missing: {some_of(missing)}.{instead} "
+            f"{name}: ids that {other_name} has are missing: {listed(missing)}.{instead} "
             "A paired test needs every system's results on the same items."
         )
 
@@ -63,7 +54,7 @@ def _check_labels(name: str, rows: Predictions, first_name: str, first: Predicti
     clashes = [i for i, label in enumerate(rows.labels) if label != first.labels[i]]
     raise InputError(
         f"{name} and {first_name} disagree on the true label of "
-        f"{some_of([rows.ids[i] for i in clashes])} "
+        f"{listed([rows.ids[i] for i in clashes])} "
         f'("{rows.labels[clashes[0]]}" against "{first.labels[clashes[0]]}"). '
         "Check that both use the same ids and the same names for the classes."
     )

@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -87,8 +88,13 @@ def write_predictions(predictions: Predictions, path: Path) -> None:
         blank if predictions.scores is None else map(float, predictions.scores),
         strict=True,
     )
+    # Left to itself, the writer does not quote a lone carriage return in every Python version.
+    texts = chain(predictions.ids, predictions.labels, predictions.predicted)
+    quote = any("\r" in text for text in texts)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
+        writer = csv.writer(
+            file, lineterminator="\n", quoting=csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL
+        )
         writer.writerow(COLUMNS)
         writer.writerows(rows)
 

@@ -6,21 +6,21 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 from scipy.sparse import csr_array, sparray, spmatrix
 
+from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError
-from twothumbs.evaluation.pairing import some_of
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.files import replacing
 from twothumbs.settings import Settings
 
 MANIFEST = "svmlight.json"
 
-Vectors = NDArray | sparray | spmatrix
+Vectors: TypeAlias = NDArray | sparray | spmatrix
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ def write_folds(directory: Path, classes: Sequence[str], folds: Iterable[FoldVec
     if len(classes) != 2:
         raise InputError(
             f"SVMlight separates two classes, but this corpus has {len(classes)}: "
-            f"{some_of(classes)}. Export a corpus of two classes."
+            f"{listed(classes)}. Export a corpus of two classes."
         )
     if stale := sorted(path.name for path in directory.glob("fold*.predictions")):
         raise InputError(
-            f"{directory}: holds {some_of(stale, 2)} from an earlier export, which would pass for "
+            f"{directory}: holds {listed(stale, 2)} from an earlier export, which would pass for "
             "this one's predictions. Move them away, or choose another folder."
         )
     targets = {classes[0]: "-1", classes[1]: "+1"}
@@ -92,7 +92,7 @@ def read_folds(directory: Path) -> Predictions:
     paths = {rows.fold: _file(directory, rows.fold, "predictions") for rows in manifest.folds}
     if missing := [fold for fold, path in paths.items() if not path.exists()]:
         raise InputError(
-            f"{directory}: lacks {some_of([paths[fold].name for fold in missing], 3)}. "
+            f"{directory}: lacks {listed([paths[fold].name for fold in missing], 3)}. "
             "Make them with SVMlight:\n"
             + "\n".join(f"  {fold_commands(directory, fold)}" for fold in missing)
         )
