@@ -5,6 +5,7 @@ import warnings
 
 import typer
 
+from twothumbs.cli.check import check
 from twothumbs.cli.compare import compare
 from twothumbs.errors import InputError
 
@@ -15,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(check)
 app.command()(compare)
 
 

@@ -1,8 +1,8 @@
 """What the place of a file says about it: its id, its class and its split."""
 
-import os
 import re
 from collections.abc import Collection
+from itertools import takewhile
 from typing import NamedTuple
 
 from twothumbs.corpus.labels import UNLABELLED, meaning
@@ -44,7 +44,8 @@ def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Plac
     paths = {folder: tuple(filter(None, folder.split("/"))) for folder in folders}
     parents = {path[:end] for path in paths.values() for end in range(len(path))}
     leaves = [path for path in paths.values() if path not in parents]
-    root = tuple(os.path.commonprefix(leaves))
+    shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*leaves, strict=False))
+    root = tuple(parts[0] for parts in shared)
     if len(leaves) == 1 and len(root) > archived:
         root = root[:-1]  # A lone folder is a class, unless it is just the archive's wrapper.
     named = {SPLITS.get(part.casefold()) for leaf in leaves for part in leaf[len(root) :]}

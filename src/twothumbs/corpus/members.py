@@ -1,5 +1,6 @@
 """The files of a folder or an archive, one at a time. Nothing is unpacked to disk."""
 
+import io
 import lzma
 import os
 import re
@@ -74,7 +75,7 @@ def _in_folder(root: Path) -> Iterator[Member]:
     names = list(_walk(str(root), "", frozenset()))
     for position, name in enumerate(names):
         file = root / name
-        opener = partial(file.open, "rb") if file.is_file() else None
+        opener = partial(io.FileIO, file) if file.is_file() else None
         yield Member(name, file.stat().st_size if opener else 0, opener, position / len(names))
 
 
@@ -96,7 +97,7 @@ def _in_zip(path: Path) -> Iterator[Member]:
             return archive.open(entry)
         except RuntimeError as error:
             raise InputError(
-                f"{path}: has a password, or an unusual compression. Unpack it, and name the folder."
+                f"{path}: has a password or an unusual compression. Unpack it first."
             ) from error
 
     with zipfile.ZipFile(path) as archive:

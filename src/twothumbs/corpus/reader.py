@@ -44,9 +44,9 @@ def read_corpus(
         if labels is not None:
             raise InputError("`labels` goes with a list of texts. For a file, use label_column.")
         path = source if isinstance(source, str) else str(Path(source).absolute())
-        return load_corpus(_settings(path, options), progress)
+        return load_corpus(settings_from(path, **options), progress)
     table = table_in_memory(source, labels)
-    settings = _settings("corpus", options)
+    settings = settings_from("corpus", **options)
     entries = replace(labelled_rows(table, settings), pretokenized=bool(settings.pretokenized))
     return _sift(entries, settings.path, need_labels=True)
 
@@ -68,13 +68,14 @@ def read_documents(settings: CorpusSettings, progress: Progress = silent) -> Doc
     return Documents(entries.ids, entries.texts, entries.notes, entries.pretokenized)
 
 
-def _settings(path: str, options: dict[str, Any]) -> CorpusSettings:
+def settings_from(path: str, /, **options: Any) -> CorpusSettings:
+    """The settings, or a message about the options that are wrong."""
     try:
-        return CorpusSettings(path=path, **options)
+        return CorpusSettings.model_validate({**options, "path": path})
     except ValidationError as error:
         faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
         known = ", ".join(list(CorpusSettings.model_fields)[1:])
-        raise InputError(f"read_corpus: {faults}. The options are {known}.") from None
+        raise InputError(f"{path}: {faults}. The options are {known}.") from None
 
 
 def _read(settings: CorpusSettings, progress: Progress, *, with_labels: bool) -> Corpus:
@@ -141,7 +142,6 @@ def _sift(entries: Corpus, place: str, *, need_labels: bool) -> Corpus:
         notes.append(f"Left out {counted(empty, 'document')} with no text.")
     if not labelled:
         if need_labels:
-            # A reader that finds no labels ends its notes with the remedy.
             advice = [note for note in entries.notes if note.startswith("No labels")]
             raise InputError(f"{place}: {advice[0] if advice else 'no document has a label.'}")
         return replace(entries.select(rows), labels=[""] * len(rows), notes=notes, empty=empty)

@@ -36,17 +36,17 @@ def is_json(line: str) -> bool:
 
 
 def parse_json(lines: Iterable[str], place: str, *, by_line: bool) -> Table:
-    if by_line:
-        records = (_load(line, place, at) for at, line in enumerate(lines) if line.strip())
-    else:
-        records = _records(_load("".join(lines), place, 0), place)
-    return tabulate(records, place)
+    if not by_line:
+        return tabulate(_records(_load("".join(lines), place, 0), place), place)
+    return tabulate(
+        (_load(line, place, at) for at, line in enumerate(lines) if line.strip()), place
+    )
 
 
 def tabulate(records: Iterable[Any], place: str) -> Table:
     """A table from objects, from arrays of cells, or from texts."""
     records = iter(records)
-    first = next(records, {})
+    first: Any = next(records, {})
     records = chain([first], records)
     if isinstance(first, list | tuple):
         arrays = (record if isinstance(record, list | tuple) else [record] for record in records)

@@ -171,9 +171,9 @@ def _choices(columns: Columns) -> list[str]:
 def _how_to_label(columns: Columns) -> str:
     if "rating" in columns.chosen:
         return (
-            f"No labels, but {columns.listing([columns.chosen['rating']])} holds ratings. Turn them "
-            "into labels with --negative-max and --positive-min (in a study, negative_max and "
-            "positive_min), or choose a column with --label-column."
+            f"No labels, but {columns.listing([columns.chosen['rating']])} holds ratings. "
+            "Turn them into labels with --negative-max and --positive-min (in a study, "
+            "negative_max and positive_min), or choose a column with --label-column."
         )
     if columns.free:
         return (

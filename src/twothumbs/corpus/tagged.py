@@ -1,4 +1,4 @@
-"""`.tag` files: a token a line, perhaps with a tab and its tag, and a blank line after a sentence."""
+"""`.tag` files: a token a line, perhaps with a tab and its tag. A blank line ends a sentence."""
 
 import re
 

@@ -1,0 +1,51 @@
+"""Ratings left in a review's text, which give its label away."""
+
+import re
+
+_COUNT = r"(?:\d{1,3}(?:[.,]\d)?|zero|one|two|three|four|five|six|seven|eight|nine|ten)"
+_AMOUNT = rf"{_COUNT}(?:\ and\ a\ half|\ ?1/2|\ ?½)?"
+_SCALE = r"(?:4|5|10|100|four|five|ten)"
+_NO_FRACTION = r"(?!\ (?:of|times|people|cases|way|through|into|the\ way)\b)"
+
+RATING_PHRASE = re.compile(
+    rf"""
+      (?<![\w/.,-]) (?:
+          \d{{1,3}}(?:[.,]\d)? \ ?/\ ? (?:4|5|10|100) (?![\w/]) {_NO_FRACTION}  # 7/10, no date
+        | {_AMOUNT} (?:\ stars?)? \ out\ of\ {_SCALE}\b {_NO_FRACTION} (?:\ stars)?
+        | (?:10|\d)(?:[.,]\d)? [\ -]stars?\b
+        | (?:give|gives|gave|giving|rate|rated)\ (?:it|this)\ (?:a\ )? {_AMOUNT} [\ -]stars?\b
+        | (?:rating|grade) \ ?:\ ? (?:\d[\d./]{{0,6}} | [a-f][+-]?(?![\w'\ ]\w) | \*+)
+      )
+    | ^ {_AMOUNT} \ stars?\b
+    | \*[*\ ]{{0,9}} (?:1/2\ )? \(?\ ? out\ of\ (?:\*+|{_SCALE}\b)
+    | [★⭐][★⭐☆]*
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+"""A rating in English or in figures, such as "4 out of 5 stars", "7/10" or "Grade: B+"."""
+
+_CUES = ("out of", "star", "rating", "grade", "★", "⭐")
+_SLASH = re.compile("/ ?[145]")
+_REACH = 40
+
+
+def find_rating_phrase(text: str) -> str | None:
+    """A rating that the text states.
+
+    >>> find_rating_phrase("Slow, but I give it 4 out of 5 stars.")
+    '4 out of 5 stars'
+    >>> find_rating_phrase("Its two stars sleep through 3/4 of it.")
+    """
+    # Every phrase holds a cue, and trying the pattern only near those is many times quicker.
+    text = text.lower()
+    places = [match.start() for match in _SLASH.finditer(text)]
+    for cue in _CUES:
+        place = -1
+        while (place := text.find(cue, place + 1)) >= 0:
+            places.append(place)
+    for place in sorted(places):
+        match = RATING_PHRASE.search(text, max(0, place - _REACH), place + _REACH)
+        # The window's edge may hide what would have undone the match.
+        if match and (whole := RATING_PHRASE.match(text, match.start())):
+            return whole[0]
+    return None
