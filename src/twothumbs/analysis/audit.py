@@ -130,6 +130,8 @@ def _about_classes(audit: Audit) -> Iterator[str]:
             f'Always answering "{most}" scores {counts[most] / audit.documents:.0%}, '
             "so read macro-F1 beside accuracy."
         )
+    if (lone := [label for label, count in counts.items() if count == 1]) and len(counts) > 2:
+        yield f"Only one document has the label {listed(lone)}. Is it a slip, or a stray row?"
     if audit.empty:
         yield f"Left out {counted(audit.empty, 'document')} with no text."
 

@@ -14,7 +14,7 @@ RATING_PHRASE = re.compile(
         | {_AMOUNT} (?:\ stars?)? \ out\ of\ {_SCALE}\b {_NO_FRACTION} (?:\ stars)?
         | (?:10|\d)(?:[.,]\d)? [\ -]stars?\b
         | (?:give|gives|gave|giving|rate|rated)\ (?:it|this)\ (?:a\ )? {_AMOUNT} [\ -]stars?\b
-        | (?:rating|grade) \ ?:\ ? (?:\d[\d./]{{0,6}} | [a-f][+-]?(?![\w'\ ]\w) | \*+)
+        | (?:rating|grade) \ ?:\ ? (?:\d+(?:[./]\d+){{0,2}} | [a-f][+-]?(?![\w'\ ]\w) | \*+)
       )
     | ^ {_AMOUNT} \ stars?\b
     | \*[*\ ]{{0,9}} (?:1/2\ )? \(?\ ? out\ of\ (?:\*+|{_SCALE}\b)

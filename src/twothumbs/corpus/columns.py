@@ -1,5 +1,6 @@
 """Which column holds what. A choice is made only where it is obvious."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import fmean
@@ -7,10 +8,12 @@ from statistics import fmean
 from twothumbs.corpus import names
 from twothumbs.corpus.grid import Table
 from twothumbs.corpus.labels import MISSING, POLARITIES, meaning
+from twothumbs.corpus.ratings import RATING
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError
 
+_LETTER = re.compile(r"[^\W\d]")
 _ROLES = ("text", "label", "id", "fold", "group", "rating")
 
 
@@ -70,7 +73,7 @@ class Columns:
         if named := [index for index in self.called(names.TEXT) if index in worded]:
             return [index for index in named if samples[index]] or named
         taken = self.called(names.LABEL | names.ID | names.FOLD | names.RATINGS)
-        worded = [index for index in worded if samples[index] and index not in taken]
+        worded = [i for i in worded if i not in taken and any(map(_LETTER.search, samples[i]))]
         words = {index: fmean(map(_words, samples[index])) for index in worded}
         most = max(words.values(), default=0)
         if most < 2:  # Single words all: the labels are those that repeat.
@@ -87,7 +90,14 @@ class Columns:
         suffixed = [i for i in few if names.plain(self.names[i]).endswith(tuple(names.LABEL))]
         others = [index for index in self.free if index not in self.called(names.ID)]
         alone = len(others) == 1 and others[0] in few and not self.called(names.RATINGS)
-        return polar or suffixed or (others if alone else [])
+        telling = alone and (
+            len(values[others[0]]) > 1 or all(map(names.is_value, values[others[0]]))
+        )
+        return polar or suffixed or (others if telling else [])
+
+    def could_be_ratings(self) -> list[int]:
+        numeric = [i for i in self.free if any(map(RATING.fullmatch, self._sample(i)))]
+        return self.called(names.RATINGS) or numeric
 
     def _sample(self, index: int) -> list[str]:
         rows = self.table.rows

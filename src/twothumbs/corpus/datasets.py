@@ -157,10 +157,12 @@ def _download(named: NamedSet, folder: Path, progress: Progress) -> Path:
             pooch.retrieve(named.url, named.sha256, named.file_name, folder, None, downloader)
         )
     except (OSError, ValueError) as error:
-        if isinstance(error, OSError):
-            cause = error.strerror or str(getattr(error, "response", None) or type(error).__name__)
-        else:
+        if not isinstance(error, OSError):
             cause = "what arrived has the wrong checksum"
+        elif (response := getattr(error, "response", None)) is not None:
+            cause = f"the server answered {response.status_code}"
+        else:
+            cause = error.strerror or "the connection failed"
         raise InputError(
             f"{named.file_name}: could not be downloaded ({cause}). Fetch {named.url} "
             f"and put it in {folder}, or set TWOTHUMBS_DATA to a folder that holds it."

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
@@ -11,6 +12,8 @@ from twothumbs.corpus.wording import counted
 from twothumbs.errors import InputError
 
 _BLOCK_BYTES = 1 << 22
+# A stray NUL is left by some exports. NULs close together, or other controls, are not text.
+_BINARY = re.compile("\0.?\0|[\x01-\x08]")
 
 
 class Decoder:
@@ -32,7 +35,7 @@ class Decoder:
             text = guess.unicode_markup or ""
             if guess.original_encoding not in (None, "utf-8"):
                 self._guessed[str(guess.original_encoding)].add(place)
-        if "\0" in text[:4096]:
+        if "\0" in text[:4096] and _BINARY.search(text, 0, 4096):
             raise InputError(
                 f"{place}: holds binary data, not text. "
                 "If it is text, name its encoding with --encoding, such as utf-16-le."

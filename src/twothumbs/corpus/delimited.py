@@ -1,14 +1,15 @@
 """Rows of cells from lines with a separator: CSV, TSV and their kin."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
-from twothumbs import limits
 from twothumbs.corpus.grid import Table, filled, find_table, named_header
+from twothumbs.corpus.labels import POLARITIES
 from twothumbs.corpus.names import TEXT, is_value, plain
 from twothumbs.errors import InputError
 
@@ -21,29 +22,28 @@ def find_separator(lines: list[str], wanted: Collection[str], *, expected: bool)
 
     Unless a table is `expected`, prose that happens to hold commas is not taken for one.
     """
-    _allow_long_cells()
     best, most = None, (False, 0.0)
-    for separator in _SEPARATORS:
-        for quoting in csv.QUOTE_MINIMAL, csv.QUOTE_NONE:
-            reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
-            rows = list(islice(filter(filled, reader), 200))
-            widths = Counter(len(row) for row in rows if len(row) > 1)
-            if not widths:
-                continue
-            at = named_header(rows, wanted)
-            named = at is not None and len(rows[at]) > 1
-            width = len(rows[at or 0]) if named else widths.most_common(1)[0][0]
-            share = widths[width] / len(rows[at if named else 0 :])
-            if named:
-                credible = expected or separator == "\t" or share > 0.8
-            else:
-                full = [row for row in rows if len(row) == width][1:] or rows
-                edge = any(all(is_value(row[end]) for row in full) for end in (0, -1))
-                lone = len(rows[0]) == 1 and plain(rows[0][0]) in TEXT and not edge
-                sound = expected and quoting == csv.QUOTE_MINIMAL and not lone
-                credible = share >= 0.5 and (sound or edge or separator == "\t")
-            if credible and (named, share) > most:
-                best, most = separator, (named, share)
+    for separator, quoting in product(_SEPARATORS, (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)):
+        rows = list(islice(filter(filled, _reader(lines, separator, quoting=quoting)), 200))
+        at = named_header(rows, wanted)
+        named = at is not None and len(rows[at]) > 1
+        rows = rows[at if named else 0 :]
+        widths = Counter(len(row) for row in rows[: 1 if named else None] if len(row) > 1)
+        if not widths:
+            continue
+        [(width, _)] = widths.most_common(1)
+        full = [row for row in rows if len(row) == width]
+        share = len(full) / len(rows)
+        if separator == "\t":
+            credible = named or share >= 0.5
+        elif expected:
+            one_column = len(rows[0]) == 1 and plain(rows[0][0]) in TEXT
+            sound = quoting == csv.QUOTE_MINIMAL and not one_column
+            credible = named or (share >= 0.5 and (sound or _ends_in_labels(full)))
+        else:
+            credible = share > 0.8 and len(full) > 1 and (named or _ends_in_labels(full))
+        if credible and (named, share) > most:
+            best, most = separator, (named, share)
     return best
 
 
@@ -54,9 +54,7 @@ def parse_delimited(lines: list[str], separator: str, place: str, wanted: Collec
         escaped, escaped_fault = _parse(lines, separator, escapechar="\\")
         if not escaped_fault:
             return find_table(escaped, place, wanted)
-    # Tab-separated files seldom quote, so two stray quotes may pair up around whole rows.
-    swallowed = separator == "\t" and any("\t" in c and "\n" in c for row in rows for c in row)
-    if fault or swallowed:
+    if fault or _swallows_rows(rows, separator):
         literal, _ = _parse(lines, separator, quoting=csv.QUOTE_NONE)
         widths = [len(row) for row in literal if filled(row)]
         while widths and widths[0] == 1:
@@ -74,7 +72,7 @@ def parse_delimited(lines: list[str], separator: str, place: str, wanted: Collec
 
 def parse_column(lines: list[str], place: str, wanted: Collection[str]) -> Table:
     """A CSV file of one column. An empty row in it is an empty text."""
-    rows, fault = _parse(lines, ",")
+    rows, fault = _parse(lines, "\x1f")  # No separator, but a cell may still be quoted.
     if fault or any(len(row) > 1 for row in rows):
         rows = [[line.rstrip("\r\n")] for line in lines]
     table = find_table(rows, place, wanted)
@@ -85,9 +83,25 @@ def parse_column(lines: list[str], place: str, wanted: Collection[str]) -> Table
     return Table(table.header, [rows[number - 1] or [""] for number in numbers], notes, numbers)
 
 
+def _ends_in_labels(rows: list[list[str]]) -> bool:
+    """Whether the first or last column is labels, perhaps under a name. Prose may end in 8/10."""
+    body = rows[1:] if len(rows) > 3 else rows
+    return any(all(is_value(row[end]) and "/" not in row[end] for row in body) for end in (0, -1))
+
+
+def _swallows_rows(rows: list[list[str]], separator: str) -> bool:
+    """Whether two stray quotes seem to have paired up around the end of a row."""
+    cells = (cell for row in rows for cell in row if "\n" in cell or "\r" in cell)
+    if separator == "\t":
+        return any("\t" in cell for cell in cells)
+    mark, label = re.escape(separator), "|".join([*POLARITIES, "0", "1"])
+    row_end = re.compile(rf"{mark}({label})[\r\n]|[\r\n]({label}){mark}", re.IGNORECASE)
+    return any(map(row_end.search, cells))
+
+
 def _parse(lines: list[str], separator: str, **dialect: Any) -> tuple[list[list[str]], int | None]:
     """The rows, and the line where the first that is badly quoted begins."""
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True, **dialect)
+    reader = _reader(lines, separator, strict=True, **dialect)
     rows, line = [], 0
     try:
         for row in reader:
@@ -98,6 +112,7 @@ def _parse(lines: list[str], separator: str, **dialect: Any) -> tuple[list[list[
     return rows, None
 
 
-def _allow_long_cells() -> None:
+def _reader(lines: list[str], separator: str, **dialect: Any) -> Any:
     # The module's own limit is 131,072 characters, and it has no setting for a single reader.
-    csv.field_size_limit(max(csv.field_size_limit(), min(limits.MAX_UNPACKED_BYTES, 2**31 - 1)))
+    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)

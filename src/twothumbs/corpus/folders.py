@@ -11,8 +11,9 @@ from twothumbs import limits
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.decoding import Decoder, check_document_size
 from twothumbs.corpus.labels import POLARITIES, UNLABELLED
-from twothumbs.corpus.layout import SPLITS, Place, natural, place_folders
+from twothumbs.corpus.layout import SPLITS, Place, natural, place_folders, train_and_test
 from twothumbs.corpus.members import members
+from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.corpus.tables import TABLE_NAME, Table, parse_table
 from twothumbs.corpus.tagged import parse_tagged
 from twothumbs.corpus.wording import counted, listed
@@ -22,6 +23,7 @@ from twothumbs.progress import Progress
 _DOCUMENT = re.compile(r"(^[^.]*|\.(txt|tag|text|md|html?|pos|neg|neu|\d+))$", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.[a-z]+$", re.IGNORECASE)
 _ABOUT = re.compile(r"(^|\.)(read_?me|licen[cs]e|copying)(\.|$)", re.IGNORECASE)
+_VALIDATION = re.compile(r"(^|/)(dev|val|valid|validation)/", re.IGNORECASE)
 _RATED = re.compile(r".*/\d+_([1-9]|10)")
 
 
@@ -33,21 +35,22 @@ class _Contents:
     skipped: list[str] = field(default_factory=list)
 
 
-def read_folder(path: Path, encoding: str | None, progress: Progress) -> Corpus | Table:
+def read_folder(path: Path, settings: CorpusSettings, progress: Progress) -> Corpus | Table:
     """Every document, with an empty label where it has none; or the one table that is there."""
     contents = _collect(path, progress)
     places = place_folders(contents.texts, archived=not path.is_dir()) if contents.texts else {}
     texts = {_join(folder, name) for folder in places for name in contents.texts[folder]}
     beside = [_join(f, name) for f in contents.texts.keys() - places for name in contents.texts[f]]
     others = contents.skipped + beside
-    decoder = Decoder(encoding)
+    decoder = Decoder(settings.encoding)
     found: Corpus | Table
 
     if class_files := _class_files(texts):
         found = _read_class_files(path, class_files, decoder)
         others += [*contents.tables, *(texts - class_files.keys())]
     elif lone := _lone_table(path, texts, contents.tables, places):
-        [found] = [parse_table(file, f"{path}/{lone}", encoding) for _, file in _open(path, [lone])]
+        for _, file in _open(path, [lone]):
+            found = parse_table(file, f"{path}/{lone}", settings.encoding, settings.column_names)
         found = replace(found, notes=[f'Read the table "{_base(lone)}".', *found.notes])
         others += texts - {lone}
     else:
@@ -126,7 +129,7 @@ def _read_class_files(path: Path, classes: dict[str, str], decoder: Decoder) -> 
         labels += [classes[name]] * count
         splits += [SPLITS.get(split, "")] * count
     note = f"Read {listed(sorted(map(_base, classes)))} as classes, with a document on each line."
-    return Corpus(ids, texts, labels, splits=splits if "test" in splits else None, notes=[note])
+    return Corpus(ids, texts, labels, splits=train_and_test(splits), notes=[note])
 
 
 def _lone_table(
@@ -182,15 +185,15 @@ def _read_documents(
     ratings = _ratings_in_names(ids, labels)
     if ratings:
         notes.append("Took ratings from the file names (id_rating).")
-    if any(re.search(r"(?i)(^|/)(dev|val|valid|validation)/", p.prefix) for p in places.values()):
-        notes += ["The validation folder counts as training data."] * any(splits)
+    if any(place.split and _VALIDATION.search(place.prefix) for place in places.values()):
+        notes.append("Counted the validation folder as training data.")
     return Corpus(
         ids,
         texts,
         labels,
         pretokenized=tokenized,
         tags=tagged if len(tagged) == len(ids) else None,
-        splits=splits if any(splits) else None,
+        splits=train_and_test(splits),
         ratings=ratings,
         notes=notes,
     )

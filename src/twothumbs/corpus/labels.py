@@ -1,6 +1,7 @@
 """The spellings of labels."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -8,8 +9,9 @@ from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError
 
 POLARITIES = {
-    **{"neg": "neg", "neu": "neu", "pos": "pos"},
-    **{"negative": "neg", "neutral": "neu", "positive": "pos"},
+    spelling: word[:3]
+    for word in ("negative", "neutral", "positive")
+    for spelling in (word, word[:3])
 }
 UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 MISSING = {"", "-", "?", "n/a", "#n/a", "na", "nan", "null"}
@@ -21,8 +23,9 @@ def meaning(label: str) -> str:
     >>> meaning(" Positive"), meaning("1.0")
     ('pos', '1')
     """
-    label = " ".join(label.split()).casefold()
-    whole = re.fullmatch(r"\+?(-?\d+)([.,]0+)?", label)
+    label = " ".join(unicodedata.normalize("NFKC", label).split()).casefold()
+    label = re.sub(r"(?<=\w)\.$", "", label).replace("−", "-")
+    whole = re.fullmatch(r"\+?(-?\d+)([.,]0+)?(e\+00)?", label)
     return whole[1] if whole else POLARITIES.get(label, label)
 
 

@@ -26,6 +26,11 @@ class Place(NamedTuple):
         return self.split == "test", not self.label, meaning(self.label), natural(self.prefix)
 
 
+def train_and_test(splits: list[str]) -> list[str] | None:
+    """The splits, if there are both."""
+    return splits if {"train", "test"} <= set(splits) else None
+
+
 def natural(name: str) -> str:
     """A key that sorts numbers by their value.
 
@@ -49,7 +54,8 @@ def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Plac
     if len(leaves) == 1 and len(root) > archived:
         root = root[:-1]  # A lone folder is a class, unless it is just the archive's wrapper.
     named = {SPLITS.get(part.casefold()) for leaf in leaves for part in leaf[len(root) :]}
-    splits = SPLITS if named >= {"train", "test"} else {}
+    nested = any(leaf[len(root)].casefold() in SPLITS for leaf in leaves if leaf[len(root) + 1 :])
+    splits = SPLITS if nested or named >= {"train", "test"} else {}
 
     places = {}
     for folder, path in paths.items():

@@ -51,7 +51,8 @@ def members(path: Path) -> Iterator[Member]:
     for member in found:
         check_unpacked_size(total := total + member.size, str(path))
         if not _SYSTEM.search(member.name):
-            yield member
+            # A name that is not UTF-8 must still make an id that can be written out.
+            yield member._replace(name=member.name.encode(errors="backslashreplace").decode())
 
 
 @contextmanager

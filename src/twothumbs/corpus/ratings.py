@@ -1,6 +1,7 @@
 """Ratings as people write them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from twothumbs.corpus.labels import MISSING
@@ -26,7 +27,7 @@ def parse_ratings(cells: Sequence[str], numbers: Sequence[int], place: str) -> l
     for cell in dict.fromkeys(cells):
         if cell.strip().casefold() in MISSING:
             values[cell] = None
-        elif match := RATING.fullmatch(cell.strip()):
+        elif match := RATING.fullmatch(unicodedata.normalize("NFKC", cell).strip()):
             values[cell] = _number(match["value"]) if match["value"] else float(len(match["stars"]))
             if match["scale"] or match["percent"]:
                 scales.setdefault(_number(match["scale"] or "100"), cell)

@@ -83,7 +83,7 @@ def _read(settings: CorpusSettings, progress: Progress, *, with_labels: bool) ->
     with reading(path):
         named = datasets.recognise(settings.path, path)
         if has_members(path):
-            found = read_folder(path, settings.encoding, progress)
+            found = read_folder(path, settings, progress)
         else:
             progress(f"Reading {path.name}", 0)
             found = read_table(path, settings.encoding, settings.column_names)
@@ -107,7 +107,8 @@ def _read(settings: CorpusSettings, progress: Progress, *, with_labels: bool) ->
 
     pretokenized = settings.pretokenized
     if pretokenized is None:
-        pretokenized = entries.pretokenized or bool(named and named.pretokenized)
+        pretokenized = entries.pretokenized or path.suffix == ".tag"
+        pretokenized |= bool(named and named.pretokenized)
     return replace(
         entries,
         pretokenized=pretokenized,

@@ -12,7 +12,7 @@ from twothumbs.corpus.labels import POLARITIES
 from twothumbs.corpus.names import KNOWN, plain
 from twothumbs.errors import InputError
 
-FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?: ?,)?[ \t]*")
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?: ?,)?\s*")
 
 
 def parse_fasttext(lines: Iterable[str], place: str) -> Table:
@@ -64,7 +64,9 @@ def tabulate(records: Iterable[Any], place: str) -> Table:
             row[index] = value or row[index]
         if row:
             rows.append(row)
-    return Table(header, [row + [""] * (len(header) - len(row)) for row in rows])
+    for row in rows:
+        row += [""] * (len(header) - len(row))
+    return Table(header, rows)
 
 
 def _load(text: str, place: str, lines_before: int) -> Any:

@@ -1,6 +1,5 @@
 """A table's rows as documents."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from twothumbs.corpus import names
@@ -32,14 +31,12 @@ def labelled_rows(table: Table, settings: CorpusSettings) -> Corpus:
     columns = Columns(table, settings)
     corpus = _with_folds(_with_groups(_documents(columns), columns), columns)
     label = None if thresholds else columns.choose("label", columns.could_be_labels())
-    ratings = _ratings(columns, needed=thresholds is not None)
+    corpus = _with_ratings(corpus, columns, needed=thresholds is not None)
     others: dict[str, list[str]] = {}
     for index in columns.free:
         name = columns.names[index]
         others[f"{name} ({index + 1})" if name in others else name] = table.column(index)
-    corpus = replace(
-        corpus, ratings=ratings, columns=others, notes=corpus.notes + _choices(columns)
-    )
+    corpus = replace(corpus, columns=others, notes=corpus.notes + _choices(columns))
     if thresholds:
         return _label_by_rating(corpus, *thresholds, settings.path)
     if label is None:
@@ -109,22 +106,25 @@ def _with_folds(corpus: Corpus, columns: Columns) -> Corpus:
     return replace(corpus, folds=[numbers.get(cell, -1) for cell in cells])
 
 
-def _ratings(columns: Columns, *, needed: bool) -> list[float | None] | None:
+def _with_ratings(corpus: Corpus, columns: Columns, *, needed: bool) -> Corpus:
     table, place = columns.table, columns.settings.path
-    numbers = table.numbers or range(1, len(table.rows) + 1)
-    candidates = columns.called(names.RATINGS)
-    if needed or "rating" in columns.chosen:
-        index = columns.choose("rating", candidates or columns.free)
-        if index is None:
+    needed |= "rating" in columns.chosen
+    candidates = columns.could_be_ratings() if needed else columns.called(names.RATINGS)[:1]
+    index = columns.choose("rating", candidates)
+    if index is None:
+        if needed:
             raise InputError(f"{place}: has no column of ratings. Leave out the thresholds.")
-        return parse_ratings(table.column(index), numbers, place)
-    if len(candidates) == 1:
-        # Nothing rests on these ratings, so a column that is not ratings stays a plain column.
-        with suppress(InputError):
-            ratings = parse_ratings(table.column(candidates[0]), numbers, place)
-            columns.choose("rating", candidates)
-            return ratings
-    return None
+        return corpus
+    try:
+        numbers = table.numbers or range(1, len(corpus) + 1)
+        return replace(corpus, ratings=parse_ratings(table.column(index), numbers, place))
+    except InputError as error:
+        if needed:
+            raise
+        del columns.chosen["rating"]
+        cause = str(error).removeprefix(place).lstrip(",: ")
+        note = f"Took no ratings from {columns.listing([index])}: {cause}"
+        return replace(corpus, notes=[*corpus.notes, note])
 
 
 def _thresholds(settings: CorpusSettings) -> tuple[float, float] | None:

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path, PurePath
@@ -24,8 +25,10 @@ TABLE_NAME = re.compile(
 )
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_PARQUET = {".parquet", ".pq"}
 _JSON = {".json", ".jsonl", ".ndjson"}
 _LINES = {".pos", ".neg", ".neu"}
+_HEAD_LINES = 1000
 
 
 def read_table(path: Path, encoding: str | None = None, wanted: Collection[str] = ()) -> Table:
@@ -38,21 +41,30 @@ def parse_table(
     file: IO[bytes], place: str, encoding: str | None, wanted: Collection[str] = ()
 ) -> Table:
     """Read an open file, whose format the ending of `place` suggests."""
-    name = PurePath(place.lower())
-    if name.suffix in _UNPACKERS:
-        file, name = _UNPACKERS[name.suffix](file), name.with_suffix("")
-    if name.suffix in {*_WORKBOOKS, ".parquet", ".pq"}:
-        data = bytearray()
-        while block := file.read(1 << 24):
-            data += block
-            check_unpacked_size(len(data), place)
-        if name.suffix in _WORKBOOKS:
-            return parse_workbook(bytes(data), place, wanted)
-        return parse_parquet(bytes(data), place)
+    file, suffix = _unpacked(file, place)
+    if suffix in _WORKBOOKS:
+        return parse_workbook(_read_whole(file, place), place, wanted)
+    if suffix in _PARQUET:
+        return parse_parquet(_read_whole(file, place), place)
     decoder = Decoder(encoding)
-    lines = decoder.lines(file, place, long_lines=name.suffix == ".json")
-    table = _parse_lines(lines, name.suffix, place, wanted)
+    lines = decoder.lines(file, place, long_lines=suffix == ".json")
+    head = list(islice(lines, _HEAD_LINES))
+    parse = _parser_for(head, suffix, place, wanted) or _parse_plain_lines
+    table = parse(chain(head, lines))
     return replace(table, notes=decoder.notes + table.notes)
+
+
+@contextmanager
+def open_plain_lines(path: Path, decoder: Decoder) -> Iterator[Iterator[str] | None]:
+    """A file's lines as they are read if each is a document, and None if it is a table."""
+    with path.open("rb") as packed:
+        file, suffix = _unpacked(packed, str(path))
+        if suffix in _WORKBOOKS | _PARQUET | _JSON:
+            yield None
+            return
+        lines = decoder.lines(file, str(path))
+        head = list(islice(lines, _HEAD_LINES))
+        yield None if _parser_for(head, suffix, str(path), ()) else chain(head, lines)
 
 
 def table_in_memory(source: Any, labels: Iterable[Any] | None) -> Table:
@@ -78,24 +90,43 @@ def table_in_memory(source: Any, labels: Iterable[Any] | None) -> Table:
     return Table(["text", "label"], [[cell(text), cell(label)] for text, label in pairs])
 
 
-def _parse_lines(lines: Iterator[str], suffix: str, place: str, wanted: Collection[str]) -> Table:
-    head = list(islice(lines, 1000))
-    lines = chain(head, lines)
+def _unpacked(file: IO[bytes], place: str) -> tuple[IO[bytes], str]:
+    """The file's content, and the ending that tells its format."""
+    name = PurePath(place.lower())
+    if name.suffix in _UNPACKERS:
+        return _UNPACKERS[name.suffix](file), PurePath(name.stem).suffix
+    return file, name.suffix
+
+
+def _read_whole(file: IO[bytes], place: str) -> bytes:
+    data = bytearray()
+    while block := file.read(1 << 24):
+        data += block
+        check_unpacked_size(len(data), place)
+    return bytes(data)
+
+
+def _parser_for(
+    head: list[str], suffix: str, place: str, wanted: Collection[str]
+) -> Callable[[Iterable[str]], Table] | None:
+    """How to parse a file that starts with these lines, or None if each line is a document."""
     written = [line for line in head if line.strip()]
-    if not written:
-        return Table(["text"], [[line.rstrip("\r\n")] for line in lines])
+    if not written or suffix in _LINES:
+        return None
     if suffix == ".tag":
-        return Table(["text"], [[parse_tagged("".join(lines))[0]]])
+        return lambda lines: Table(["text"], [[parse_tagged("".join(lines))[0]]])
     if suffix in _JSON or (written[0].startswith("{") and is_json(written[0])):
         alone = len(written) == 1 and (suffix == ".json" or written[0].startswith("[{"))
-        return parse_json(lines, place, by_line=not alone and is_json(written[0]))
+        return lambda lines: parse_json(lines, place, by_line=not alone and is_json(written[0]))
     if any(FASTTEXT_LABEL.search(line) for line in written[:5]):
-        return parse_fasttext(lines, place)
+        return lambda lines: parse_fasttext(lines, place)
     if hint := re.fullmatch(r'"?sep=(.)"?\s*', head[0]):  # Excel's own way to name a separator.
-        return parse_delimited(["", *islice(lines, 1, None)], hint[1], place, wanted)
+        return lambda lines: parse_delimited(["", *islice(lines, 1, None)], hint[1], place, wanted)
     expected = suffix in (".csv", ".tsv")
-    if suffix not in _LINES and (separator := find_separator(head, wanted, expected=expected)):
-        return parse_delimited(list(lines), separator, place, wanted)
-    if expected:
-        return parse_column(list(lines), place, wanted)
+    if separator := find_separator(head, wanted, expected=expected):
+        return lambda lines: parse_delimited(list(lines), separator, place, wanted)
+    return (lambda lines: parse_column(list(lines), place, wanted)) if expected else None
+
+
+def _parse_plain_lines(lines: Iterable[str]) -> Table:
     return Table(["text"], [[line.rstrip("\r\n")] for line in lines], ["Read a document a line."])

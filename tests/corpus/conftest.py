@@ -1,0 +1,29 @@
+import socket
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _loopback_only(monkeypatch):
+    """No test here may reach the data sets' real addresses."""
+    resolve = socket.getaddrinfo
+
+    def guarded(host, *arguments, **options):
+        assert host == "127.0.0.1", f"a test tried to reach {host}"
+        return resolve(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+    monkeypatch.setenv("no_proxy", "*")
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text or bytes to a file, and give its path."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write

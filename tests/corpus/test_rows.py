@@ -1,0 +1,89 @@
+import pandas as pd
+import pytest
+
+from twothumbs.corpus import read_corpus
+from twothumbs.errors import InputError
+
+LONG = ["It wins you over by slow degrees", "Nothing in it works for a minute"] * 2
+SHORT = ["Well worth a look", "Give it a miss"] * 2
+LABELS = ["pos", "neg"] * 2
+
+
+def read(options=None, **columns):
+    return read_corpus(pd.DataFrame(columns), **options or {})
+
+
+def test_obvious_columns_are_found_and_named():
+    corpus = read(film=["Ur", "Ys"] * 2, words=LONG, seen=["true", "false"] * 2, verdict=LABELS)
+    assert (corpus.texts, corpus.labels) == (LONG, LABELS)
+    assert list(corpus.columns) == ["film", "seen"]
+    assert corpus.notes == ['Columns: text in "words", label in "verdict".']
+
+
+def test_a_script_without_spaces_is_text():
+    texts = ["这部电影非常好看", "情节拖沓令人失望"] * 2
+    assert read(片名=["甲", "乙", "丙", "丁"], 内容=texts, label=LABELS).texts == texts
+
+
+def test_rival_texts_are_listed_and_an_option_settles_it():
+    columns = {"title": SHORT, "body": LONG, "label": LABELS}
+    with pytest.raises(InputError, match=r'"title" and "body"\. Choose one with --text-column'):
+        read(**columns)
+    assert read({"text_column": " BODY"}, **columns).texts == LONG
+    assert read({"text_column": "1"}, **columns).texts == SHORT
+
+
+@pytest.mark.parametrize(
+    ("options", "columns", "message"),
+    [
+        ({}, {"label": LABELS, "sentiment": LABELS}, '"label" and "sentiment".*--label-column'),
+        ({}, {"a": list("xyxy"), "b": list("xxyy")}, 'Choose from "a" and "b"'),
+        ({}, {"stars": [1, 5, 2, 4]}, "--negative-max"),
+        ({}, {}, "only texts"),
+        ({"label_column": "lable"}, {"label": LABELS}, 'no column "lable".*"text" and "label"'),
+        ({"id_column": "n"}, {"label": LABELS, "n": [1, 2, 1, 3]}, 'row 3 repeats the id "1"'),
+        ({}, {"label": LABELS, "fold": [1, 2, None, 1]}, "document 3 has no fold"),
+        ({"negative_max": 4}, {"stars": [1] * 4}, "two thresholds"),
+        ({"negative_max": 4, "positive_min": 4}, {"stars": [1] * 4}, "two thresholds"),
+        ({"negative_max": 2, "positive_min": 4}, {"stars": [3] * 4}, "every rating is between"),
+        ({"negative_max": 2, "positive_min": 4}, {"label": LABELS}, "no column of ratings"),
+        ({"rating_column": "r"}, {"r": [1, "good", 2, 3]}, 'row 2: "good" is not a rating'),
+        ({"rating_column": "r"}, {"r": ["4/5", "4/10"] * 2}, "different scales"),
+        ({"txt_column": "text"}, {}, "txt_column.*text_column"),
+    ],
+)
+def test_mistakes(options, columns, message):
+    with pytest.raises(InputError, match=message):
+        read(options, text=LONG, **columns)
+
+
+def test_ratings_become_labels_and_the_middle_is_counted():
+    ratings = ["8", "6/10", "4", "3,5", "7.0 out of 10", "", "4.5"]
+    corpus = read({"negative_max": 4, "positive_min": 7}, text=list("abcdefg"), score=ratings)
+    assert (corpus.ids, corpus.labels) == (["1", "3", "4", "5"], ["pos", "neg", "neg", "pos"])
+    assert corpus.ratings == [8, 4, 3.5, 7]
+    assert (corpus.between_thresholds, corpus.unlabelled) == (2, ["f"])
+
+
+def test_unneeded_ratings_that_make_no_sense_stop_nothing():
+    corpus = read(text=LONG, label=LABELS, rating=["PG", "R"] * 2)
+    assert (corpus.ratings, list(corpus.columns)) == (None, ["rating"])
+    assert corpus.notes[0].startswith('Took no ratings from "rating"')
+
+
+def test_ids_folds_and_groups():
+    extra = {"ID": list("wxyz"), "fold": [10, 2, 2, 7], "film": ["Ur", "ur ", None, "Ys"]}
+    corpus = read({"group_column": "film"}, text=LONG, label=LABELS, **extra)
+    assert (corpus.ids, corpus.folds) == (list("wxyz"), [2, 0, 0, 1])
+    assert corpus.groups == ["ur", "ur", "(none: y)", "Ys"]
+
+
+def test_a_split_column():
+    corpus = read(text=LONG, label=LABELS, split=["Train", "dev", "test", "test"])
+    assert (corpus.splits, corpus.folds) == (["train", "train", "test", "test"], None)
+
+
+def test_repeated_ids_give_way_to_numbers():
+    corpus = read(text=LONG, label=LABELS, id=[5, 5, 6, 7])
+    assert corpus.ids == ["1", "2", "3", "4"]
+    assert "repeats the id" in corpus.notes[0]
