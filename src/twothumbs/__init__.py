@@ -1,3 +1,59 @@
 """Find out which sentiment classifier is really better, and why."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from twothumbs.analysis.explanation import explain as explain
+    from twothumbs.analysis.neighbours import nearest_documents as nearest_documents
+    from twothumbs.analysis.neighbours import nearest_words as nearest_words
+    from twothumbs.api import load_results as load_results
+    from twothumbs.api import run_study as run_study
+    from twothumbs.api import train_model as train_model
+    from twothumbs.corpus.reader import read_corpus as read_corpus
+    from twothumbs.errors import InputError as InputError
+    from twothumbs.errors import TwoThumbsWarning as TwoThumbsWarning
+    from twothumbs.evaluation.deployment import evaluate as evaluate
+    from twothumbs.evaluation.splitter import RoundRobinKFold as RoundRobinKFold
+    from twothumbs.features.doc2vec.estimator import Doc2Vec as Doc2Vec
+    from twothumbs.features.ngrams.estimator import NgramVectorizer as NgramVectorizer
+    from twothumbs.model.saved import load_model as load_model
+    from twothumbs.model.saved import save_model as save_model
+    from twothumbs.report.comparison import compare as compare
+    from twothumbs.stats.permutation import permutation_test as permutation_test
+    from twothumbs.stats.sign import sign_test as sign_test
+
 __version__ = "0.1.0"
+
+# Each is imported on first use, so that the command starts at once.
+_HOMES = {
+    "Doc2Vec": "features.doc2vec.estimator",
+    "InputError": "errors",
+    "NgramVectorizer": "features.ngrams.estimator",
+    "RoundRobinKFold": "evaluation.splitter",
+    "TwoThumbsWarning": "errors",
+    "compare": "report.comparison",
+    "evaluate": "evaluation.deployment",
+    "explain": "analysis.explanation",
+    "load_model": "model.saved",
+    "load_results": "api",
+    "nearest_documents": "analysis.neighbours",
+    "nearest_words": "analysis.neighbours",
+    "permutation_test": "stats.permutation",
+    "read_corpus": "corpus.reader",
+    "run_study": "api",
+    "save_model": "model.saved",
+    "sign_test": "stats.sign",
+    "train_model": "api",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -9,18 +9,26 @@ from twothumbs.errors import InputError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft's path, which takes the place of `path` if the block succeeds."""
-    draft = path.parent / f".{secrets.token_hex(8)}.partial"
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` into a message."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-        draft.replace(path)
+        yield
     except OSError as error:
         raise InputError(
             f"{path}: cannot be written ({error.strerror or error}). "
             "Free some space, or choose another place."
         ) from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft's path, which takes the place of `path` if the block succeeds."""
+    draft = path.parent / f".{secrets.token_hex(8)}.partial"
+    try:
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            yield draft
+            draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -20,6 +20,7 @@ from scipy.sparse import csr_array
 from twothumbs.files import replacing
 
 _ARRAY, _SPARSE = "\0array", "\0sparse"
+_DAMAGE = (SafetensorError, OSError, ValueError, TypeError, KeyError, RecursionError)
 
 
 class DamagedFileError(Exception):
@@ -72,14 +73,27 @@ def load(path: Path, kind: Any) -> Any:
         return arrays[item[_ARRAY]] if _ARRAY in item else item
 
     try:
-        with safe_open(path, "numpy") as file:
-            arrays, header = file.get_tensors(), file.metadata() or {}
-        if header.get("checksum") != _checksum(arrays):
-            raise ValueError("its checksum does not match")
+        arrays = _read_arrays(path)
         structure = json.loads(arrays["json"].tobytes(), object_hook=take_back)
         return _adapter(kind).validate_python((structure,))[0]
-    except (SafetensorError, OSError, ValueError, TypeError, KeyError, RecursionError) as error:
+    except _DAMAGE as error:
         raise DamagedFileError(str(error).partition("\n")[0]) from error
+
+
+def is_intact(path: Path) -> bool:
+    try:
+        _read_arrays(path)
+    except _DAMAGE:
+        return False
+    return True
+
+
+def _read_arrays(path: Path) -> dict[str, np.ndarray]:
+    with safe_open(path, "numpy") as file:
+        arrays, header = file.get_tensors(), file.metadata() or {}
+    if header.get("checksum") != _checksum(arrays):
+        raise ValueError("its checksum does not match")
+    return arrays
 
 
 @cache

@@ -2,11 +2,24 @@
 
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
+from twothumbs import __version__
+from twothumbs.cli.cache import cache
 from twothumbs.cli.check import check
 from twothumbs.cli.compare import compare
+from twothumbs.cli.evaluate import evaluate
+from twothumbs.cli.explain import explain
+from twothumbs.cli.export import export
+from twothumbs.cli.groups import with_groups
+from twothumbs.cli.init import init
+from twothumbs.cli.neighbours import neighbours
+from twothumbs.cli.predict import predict
+from twothumbs.cli.report import report
+from twothumbs.cli.run import demo, run
+from twothumbs.cli.train import train
 from twothumbs.errors import InputError
 
 app = typer.Typer(
@@ -16,20 +29,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(check)
-app.command()(compare)
+_ON_STUDIES = (demo, run, init, check, compare, report, export, cache)
+_ON_MODELS = (train, predict, evaluate, explain, neighbours)
+for _command in _ON_STUDIES + _ON_MODELS:
+    app.command()(with_groups(_command))
 
 
-@app.callback()
-def _options() -> None:
-    pass
+@app.callback(invoke_without_command=True)
+def _version(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        typer.echo(f"twothumbs {__version__}")
+        raise typer.Exit
 
 
 def main() -> None:
     """Run the command, turning a user's mistake into one message and exit status 2."""
     warnings.showwarning = _show_warning
     try:
-        app()
+        app(prog_name="twothumbs")
     except InputError as error:
         from twothumbs.cli.console import remark
 

@@ -1,10 +1,18 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    Task,
+    TaskID,
+    TaskProgressColumn,
+    TextColumn,
+    TimeRemainingColumn,
+)
 from rich.progress import Progress as Bars
 
 from twothumbs.progress import Progress
@@ -12,6 +20,8 @@ from twothumbs.report.escaping import printable
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+_SECONDS_BETWEEN_LINES = 30
 
 
 def say(message: str) -> None:
@@ -26,7 +36,7 @@ def remark(message: str, style: str | None = None) -> None:
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """Show a bar, with the time left, for each piece of work under way."""
+    """Show a bar, with the time left, for each piece of work. A log gets a line now and then."""
     bars = Bars(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -38,13 +48,23 @@ def progress_bars() -> Iterator[Progress]:
         disable=not stderr.is_terminal,
     )
     shown: dict[str, TaskID] = {}
+    next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     def report(what: str, done: float) -> None:
+        nonlocal next_line
         if what not in shown:
             shown[what] = bars.add_task(printable(what), total=1)
         bars.update(shown[what], completed=done)
         if done >= 1:
             bars.remove_task(shown.pop(what))
+        elif bars.disable and time.monotonic() > next_line:
+            next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
+            remark("; ".join(map(_in_words, bars.tasks)))
 
     with bars:
         yield report
+
+
+def _in_words(task: Task) -> str:
+    left = "" if task.time_remaining is None else f", {task.time_remaining:.0f} s left"
+    return f"{task.description}: {task.percentage:.0f}%{left}"

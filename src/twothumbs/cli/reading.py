@@ -1,8 +1,12 @@
 """The options of every command that reads a corpus."""
 
-from typing import Annotated
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from twothumbs.corpus.settings import CorpusSettings
 
 
 def _column(name: str, holds: str) -> typer.models.OptionInfo:
@@ -33,3 +37,23 @@ Pretokenized = Annotated[
         "--pretokenized/--raw", help="Whether the texts are already tokens between spaces."
     ),
 ]
+
+
+@dataclass(frozen=True)
+class ReadingOptions:
+    text_column: TextColumn = None
+    label_column: LabelColumn = None
+    id_column: IdColumn = None
+    fold_column: FoldColumn = None
+    group_column: GroupColumn = None
+    rating_column: RatingColumn = None
+    negative_max: NegativeMax = None
+    positive_min: PositiveMin = None
+    encoding: Encoding = None
+    pretokenized: Pretokenized = None
+
+    def settings(self, path: str) -> "CorpusSettings":
+        from twothumbs.corpus.settings import CorpusSettings
+        from twothumbs.settings import validated
+
+        return validated(CorpusSettings, {"path": path, **asdict(self)})

@@ -48,3 +48,8 @@ def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> Deployed:
         no_known_words=int((verdicts.known_words == 0).sum()),
     )
     return Deployed(scores, predictions)
+
+
+def evaluate(model: Model, corpus: Corpus, mapping: Mapping[str, str] | None = None) -> Deployment:
+    """Test a model on labelled reviews. `mapping` says which of their labels is which class."""
+    return deploy(model, with_classes(corpus, model.classes, mapping or {})).scores

@@ -12,7 +12,7 @@ _NUMBERED = re.compile(r"(?:^|/)cv(\d{1,9})(?!\d)[^/]*$", re.IGNORECASE)
 
 
 def round_robin(corpus: Corpus, folds: int) -> np.ndarray:
-    """The `cvNNN` number modulo `folds` where all names have one, or else the place in its class."""
+    """The `cvNNN` number modulo `folds` where all names have one, else the place in its class."""
     matches = [_NUMBERED.search(name) for name in corpus.ids]
     if all(matches):
         return np.array([int(match[1]) for match in matches if match]) % folds

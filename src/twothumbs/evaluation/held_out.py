@@ -7,10 +7,12 @@ import numpy as np
 
 from twothumbs.classifiers.rules import scores, winners
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.evaluation.deployment import Deployed, deploy
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol import Split
 from twothumbs.model.prepared import Prepared
 from twothumbs.progress import Progress, silent
+from twothumbs.text.tokens import Tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,3 +54,10 @@ def cross_validate(
     return HeldOut(
         rows[order], folds[order], np.concatenate(decisions)[order], mean_features, converged
     )
+
+
+def fit_and_deploy(
+    prepared: Prepared, rows: np.ndarray, tokens: Tokens, test_set: Corpus, level: float
+) -> Deployed:
+    """Train on some rows of the corpus, and test on another corpus."""
+    return deploy(prepared.model(prepared.fit(rows), tokens.convention), test_set, level)

@@ -77,13 +77,13 @@ def write_folds(directory: Path, classes: Sequence[str], folds: Iterable[FoldVec
         manifest_draft.write_text(manifest.model_dump_json() + "\n", encoding="utf-8")
 
 
-def fold_commands(directory: Path, fold: int) -> str:
+def fold_commands(directory: Path, fold: int, options: str = "") -> str:
     """Return the shell commands that make one exported fold's predictions."""
     train, test, model, predictions = (
         shlex.quote(str(_file(directory, fold, part)))
         for part in ("train", "test", "model", "predictions")
     )
-    return f"svm_learn {train} {model} && svm_classify {test} {model} {predictions}"
+    return f"svm_learn {options}{train} {model} && svm_classify {test} {model} {predictions}"
 
 
 def read_folds(directory: Path) -> Predictions:

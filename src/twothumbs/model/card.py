@@ -26,3 +26,18 @@ class Card:
     @property
     def accuracy(self) -> float:
         return self.correct / self.total
+
+    def __str__(self) -> str:
+        classes = ", ".join(f"{label}: {count:,}" for label, count in self.labels.items())
+        interval = f"{self.interval.low:.1%} to {self.interval.high:.1%}"
+        lines = [
+            f"System     {self.system}",
+            f"Corpus     {self.corpus} ({classes})",
+            f"Held out   {self.accuracy:.1%} ({interval}), {self.correct:,} of {self.total:,}",
+            *(
+                f"Settings   {name}: {each.model_dump_json()}"
+                for name, each in self.settings.items()
+            ),
+            f"Signature  {self.signature}",
+        ]
+        return "\n".join(lines + self.notes)

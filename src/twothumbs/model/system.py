@@ -9,6 +9,9 @@ from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.ngrams.settings import NgramFeatures
 from twothumbs.settings import Settings
 
+OWN_TEXTS = "corpus"
+"""The background that is the corpus itself."""
+
 
 class Doc2VecFeatures(Doc2VecSettings):
     """A doc2vec model, and the text that it is trained on."""
@@ -18,6 +21,11 @@ class Doc2VecFeatures(Doc2VecSettings):
     include_evaluated: bool = False
 
     @property
+    def drops_evaluated(self) -> bool:
+        """With no background named, doc2vec trains on the whole corpus, and the results say so."""
+        return self.background is not None and not self.include_evaluated
+
+    @property
     def training(self) -> Doc2VecSettings:
         return Doc2VecSettings(**{key: getattr(self, key) for key in Doc2VecSettings.model_fields})
 
@@ -25,6 +33,10 @@ class Doc2VecFeatures(Doc2VecSettings):
 class System(Settings):
     features: Annotated[NgramFeatures | Doc2VecFeatures, Field(discriminator="kind")]
     classifier: ClassifierSettings
+
+    @property
+    def needs_tags(self) -> bool:
+        return isinstance(self.features, NgramFeatures) and self.features.needs_tags
 
     @model_validator(mode="before")
     @classmethod

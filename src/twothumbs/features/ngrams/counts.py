@@ -107,7 +107,7 @@ def count_ngrams(tokens: Tokens, counting: Counting) -> Counts:
 
 
 def counted_tables(tokens: Tokens, counting: Counting) -> list[TokenTable]:
-    """The tokens that each order's n-grams are made of. Negation and position mark unigrams only."""
+    """The tokens of each order's n-grams. Negation and position mark unigrams only."""
     plain = tokens.words.map_types(str.lower) if counting.lowercase else tokens.words
     if counting.stem:
         plain = stem(plain, "porter" if counting.stem is True else counting.stem)

@@ -56,5 +56,5 @@ def _select(totals: np.ndarray, features: NgramFeatures) -> np.ndarray:
     frequent = np.flatnonzero(totals >= features.min_count)
     if features.top_k is None:
         return frequent
-    # Columns are in alphabetical order, so a stable sort breaks ties at the cut the same way always.
+    # Columns are in alphabetical order, so a stable sort always breaks ties at the cut alike.
     return np.sort(frequent[np.argsort(-totals[frequent], kind="stable")[: features.top_k]])

@@ -1,0 +1,58 @@
+"""The options of every command that runs a study."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from twothumbs.cli.reading import ReadingOptions
+
+if TYPE_CHECKING:
+    from twothumbs.study.experiment import Experiment
+    from twothumbs.study.opening import Request
+
+Study = Annotated[str, Argument(metavar="STUDY", help="A study file, or a preset's name.")]
+SystemName = Annotated[str, Option("--system", metavar="NAME", help="One of the study's systems.")]
+CacheFolder = Annotated[
+    Path | None, Option("--cache", metavar="DIR", help="Where finished tasks are kept.")
+]
+
+
+@dataclass(frozen=True)
+class StudyOptions:
+    corpus: Annotated[
+        str | None, Option(metavar="PATH", help="Use this corpus in place of the study's.")
+    ] = None
+    background: Annotated[
+        str | None, Option(metavar="PATH", help="Train doc2vec on these texts.")
+    ] = None
+    engine: Annotated[Literal["native", "gensim"] | None, Option(help="What trains doc2vec.")] = (
+        None
+    )
+    jobs: Annotated[int | None, Option(metavar="N", help="Use N cores, not all.")] = None
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None
+    cache: CacheFolder = None
+
+    def request(self, study: str, reading: ReadingOptions) -> "Request":
+        from twothumbs.study.file import Overrides
+        from twothumbs.study.opening import Request
+
+        overrides = Overrides(self.corpus, self.background, self.engine, asdict(reading))
+        return Request(study, overrides, self.jobs, self.scheduler, self.cache)
+
+
+@contextmanager
+def under_way(request: "Request", system: str | None = None) -> Iterator["Experiment"]:
+    """Open an experiment with progress bars, having said what was read."""
+    from twothumbs.cli.console import progress_bars, remark
+    from twothumbs.study.opening import opened
+
+    with progress_bars() as progress, opened(request, progress, system) as experiment:
+        for note in experiment.inputs.notes:
+            remark(note)
+        yield experiment

@@ -1,0 +1,59 @@
+"""From what a caller asks for to an experiment that is ready to run."""
+
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.progress import Progress
+from twothumbs.study.experiment import Experiment
+from twothumbs.study.file import Overrides, StrPath, load_study
+from twothumbs.study.inputs import gather
+from twothumbs.study.tasks.cache import Cache
+from twothumbs.study.tasks.cluster import cluster_executor
+from twothumbs.study.tasks.local import local_executor
+from twothumbs.study.tasks.runner import Runner
+
+
+@dataclass(frozen=True)
+class Request:
+    study: StrPath | Mapping[str, Any]
+    overrides: Overrides
+    jobs: int | None = None
+    scheduler: str | None = None
+    cache: StrPath | None = None
+    corpus: Corpus | None = None
+    """One that is in memory already, in place of the study's."""
+
+    @property
+    def command(self) -> str:
+        """How to get the same results again."""
+        if isinstance(self.study, Mapping) or self.corpus is not None:
+            return "twothumbs.run_study(...), from Python"
+        overrides = self.overrides
+        given = {key: getattr(overrides, key) for key in ("corpus", "background", "engine")}
+        words = ["twothumbs", "run", os.fspath(self.study)]
+        for key, value in (given | dict(overrides.reading)).items():
+            if isinstance(value, bool):
+                words.append("--pretokenized" if value else "--raw")
+            elif value is not None:
+                words += [f"--{key.replace('_', '-')}", str(value)]
+        return shlex.join(words)
+
+
+@contextmanager
+def opened(request: Request, progress: Progress, system: str | None = None) -> Iterator[Experiment]:
+    """Check all that can be checked quickly. With `system`, the study holds that one alone."""
+    study = load_study(request.study, request.overrides)
+    if system is not None:
+        study = study.narrowed_to(system)
+    with ExitStack() as stack:
+        if request.scheduler:
+            executor = stack.enter_context(cluster_executor(request.scheduler))
+        else:
+            executor = local_executor(request.jobs)
+        inputs = gather(study, progress, request.corpus)
+        yield Experiment(inputs, Runner(Cache.at(request.cache), executor, progress))
