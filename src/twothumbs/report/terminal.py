@@ -13,6 +13,7 @@ from twothumbs.evaluation.comparison import Pair, SignificanceSettings
 from twothumbs.evaluation.measurements import MeanScore
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.report.escaping import printable
+from twothumbs.report.formats import confidence, p_value
 from twothumbs.report.triangle import Triangle
 from twothumbs.report.verdicts import describe_test, verdicts
 from twothumbs.stats.intervals import Interval
@@ -102,12 +103,12 @@ def pair_table(
     }
     tests = {
         "Pair": labels,
-        "Sign\np": [_p(pair.sign_p) for pair in pairs],
-        "Permutation\np": [_p(pair.permutation_p) for pair in pairs],
-        "McNemar\np": [_p(pair.mcnemar_p) for pair in pairs],
-        "Holm\np": [_p(pair.holm_p) for pair in pairs],
+        "Sign\np": [p_value(pair.sign_p) for pair in pairs],
+        "Permutation\np": [p_value(pair.permutation_p) for pair in pairs],
+        "McNemar\np": [p_value(pair.mcnemar_p) for pair in pairs],
+        "Holm\np": [p_value(pair.holm_p) for pair in pairs],
         "Macro-F1\ndifference": [_optional(p.macro_f1_difference, form, scale) for p in pairs],
-        "Macro-F1\np": [_p(pair.macro_f1_p) for pair in pairs],
+        "Macro-F1\np": [p_value(pair.macro_f1_p) for pair in pairs],
     }
     sizes, tests = ({h: cells for h, cells in t.items() if any(cells)} for t in (sizes, tests))
     return Group(_table(sizes, words=["Pair"]), Text(), _table(tests, words=["Pair"]))
@@ -123,7 +124,7 @@ def significance_matrix(
     places = {(position[pair.b], position[pair.a]): pair for pair in pairs}
     triangle = Triangle(
         names=[_literal(name) for name in names],
-        full={at: _mark(pair) + _p(pair.p).rjust(7) for at, pair in places.items()},
+        full={at: _mark(pair) + p_value(pair.p).rjust(7) for at, pair in places.items()},
         brief={at: _mark(pair) for at, pair in places.items()},
     )
     key = "The row is B better, W worse, or . not significantly different."
@@ -167,7 +168,7 @@ def _literal(text: str, style: str = "") -> Text:
 
 
 def _interval_heading(level: float) -> str:
-    return f"{100 * (1 - level):.12g}%\ninterval"
+    return f"{confidence(level)}\ninterval"
 
 
 def _span(interval: Interval, form: str, scale: float = 1, joint: str = " to ") -> str:
@@ -176,7 +177,3 @@ def _span(interval: Interval, form: str, scale: float = 1, joint: str = " to ") 
 
 def _optional(value: float | None, form: str, scale: float = 1) -> str:
     return "" if value is None else form.format(scale * value)
-
-
-def _p(p_value: float | None) -> str:
-    return "<0.0001" if p_value is not None and p_value < 0.0001 else _optional(p_value, "{:.4f}")

@@ -16,7 +16,7 @@ def describe_test(settings: SignificanceSettings) -> str:
 
 def verdicts(pairs: Sequence[Pair], settings: SignificanceSettings) -> list[str]:
     """Say what is significant, where the tests disagree, and what could have been missed."""
-    sentences = [_summary(pairs), _disagreement(pairs), _power(pairs, settings)]
+    sentences = [_summary(pairs), disagreement(pairs), power(pairs, settings)]
     return [sentence for sentence in sentences if sentence]
 
 
@@ -35,7 +35,7 @@ def _summary(pairs: Sequence[Pair]) -> str:
     )
 
 
-def _disagreement(pairs: Sequence[Pair]) -> str | None:
+def disagreement(pairs: Sequence[Pair]) -> str | None:
     disputed = [pair for pair in pairs if pair.tests_disagree]
     if not disputed:
         return None
@@ -48,7 +48,7 @@ def _disagreement(pairs: Sequence[Pair]) -> str | None:
     return sentence
 
 
-def _power(pairs: Sequence[Pair], settings: SignificanceSettings) -> str | None:
+def power(pairs: Sequence[Pair], settings: SignificanceSettings) -> str | None:
     undecided = [pair for pair in pairs if not pair.significant]
     if not undecided:
         return None

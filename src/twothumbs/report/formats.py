@@ -1,0 +1,81 @@
+"""Numbers, names and settings as every report spells them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from twothumbs.stats.intervals import Interval
+
+
+def percent(share: float) -> str:
+    """
+    >>> percent(0.8717), points(0.8717), signed(-0.0126), signed(-0.0001)
+    ('87.2%', '87.2', '−1.3', '0.0')
+    """
+    return f"{points(share)}%"
+
+
+def points(share: float | None) -> str:
+    return "" if share is None else f"{100 * share:.1f}"
+
+
+def signed(value: float, scale: float = 100, decimals: int = 1) -> str:
+    text = f"{scale * value:+.{decimals}f}"
+    return text.replace("-", "−") if float(text) else text[1:]
+
+
+def p_value(p: float | None) -> str:
+    """
+    >>> p_value(0.03125), p_value(1e-9)
+    ('0.0312', '<0.0001')
+    """
+    if p is None:
+        return ""
+    return "<0.0001" if p < 0.0001 else f"{p:.4f}"
+
+
+def confidence(level: float) -> str:
+    return f"{100 * (1 - level):.12g}%"
+
+
+def span(interval: Interval) -> str:
+    return f"{points(interval.low)}–{points(interval.high)}"
+
+
+def signed_span(interval: Interval) -> str:
+    return f"{signed(interval.low)} to {signed(interval.high)}"
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"
+
+
+def joined(phrases: Iterable[str], last: str = "and") -> str:
+    """
+    >>> joined("abc"), joined("a")
+    ('a, b and c', 'a')
+    """
+    *others, final = phrases
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def setting(value: Any) -> str:
+    """Spell a value as a study file does, but for the quotation marks."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def short_key(key: str) -> str:
+    """Leave out the table, where the key is clear without it."""
+    return key if key.endswith(".kind") else key.rpartition(".")[2]
+
+
+def assignments(values: Mapping[str, Any]) -> str:
+    """
+    >>> assignments({"features.orders": (1, 2), "classifier.c": 0.1})
+    'orders = [1, 2], c = 0.1'
+    """
+    return ", ".join(f"{short_key(key)} = {setting(value)}" for key, value in values.items())

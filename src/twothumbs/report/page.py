@@ -1,0 +1,43 @@
+"""The HTML report: one file, which asks no host for anything."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+
+from twothumbs.report import analysis_tables, pair_tables, score_tables
+from twothumbs.report.figures import Figure
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.table import Table
+from twothumbs.report.templating import fill
+from twothumbs.report.written.findings import state_tests, state_trends, state_verdict
+from twothumbs.report.written.methods import describe_data, describe_method
+from twothumbs.report.written.paper import describe_failures, reproduction
+from twothumbs.report.written.sources import list_sources
+from twothumbs.study.results import Results
+
+
+def as_page(
+    results: Results, ranking: Ranking, tables: Mapping[str, Table], figures: Mapping[str, Figure]
+) -> str:
+    images = {
+        name: (figure.caption, b64encode(figure.svg.encode()).decode())
+        for name, figure in figures.items()
+    }
+    return fill(
+        "page.html",
+        results=results,
+        analysis=results.analysis,
+        ranking=ranking,
+        tables=tables,
+        images=images,
+        notices=[*results.disclosures, *describe_failures(results)],
+        verdict=list(state_verdict(results, ranking)),
+        trends=list(state_trends(results, ranking)),
+        tests=list(state_tests(results, ranking)),
+        data=list(describe_data(results, ranking)),
+        method=list(describe_method(results)),
+        reproduction=reproduction(results),
+        sources=list_sources(results),
+        score_tables=score_tables,
+        pair_tables=pair_tables,
+        analysis_tables=analysis_tables,
+    )

@@ -1,0 +1,90 @@
+"""Tables of the tests between systems."""
+
+from itertools import combinations
+
+from twothumbs.report.formats import capitalised, p_value, points, signed, signed_span
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.score_tables import holm_key, interval_heading, numbered_systems
+from twothumbs.report.table import Column, Table, filled
+from twothumbs.report.trends import find_trends
+from twothumbs.report.verdicts import describe_test
+from twothumbs.stats.intervals import Interval
+from twothumbs.stats.power import POWER
+from twothumbs.study.results import Results
+
+MOST_WITH_P_VALUES = 8
+_MOST_ON_PAPER = 24
+
+
+def matrix_table(results: Results, ranking: Ranking) -> Table:
+    """The triangular matrix, with p-values if there is room for them."""
+    names = ranking.names[:_MOST_ON_PAPER]
+    detailed = len(names) <= MOST_WITH_P_VALUES
+
+    def cell(above: str, below: str) -> str:
+        mark = ranking.mark(above, below)
+        return p_value(ranking.pair(above, below).p) + mark if detailed else mark or "·"
+
+    columns = [
+        Column(str(at), [""] * at + [cell(above, below) for below in names[at:]], "mark")
+        for at, above in enumerate(names[:-1], start=1)
+    ]
+    caption = f"Each pair of systems under the {describe_test(results.significance)}."
+    notes = [matrix_key(ranking, names)]
+    if len(names) < len(ranking.names):
+        notes.append(f"These are the first {len(names)} of {len(ranking.names)} systems.")
+    columns = [*numbered_systems(ranking, names), *columns] if columns else []
+    return Table("significance", caption, columns, notes)
+
+
+def matrix_key(ranking: Ranking, names: list[str]) -> str:
+    cells = "Cells are p-values." if len(names) <= MOST_WITH_P_VALUES else "· Not significant."
+    key = holm_key([ranking.mark(*pair) for pair in combinations(names, 2)])
+    return f"{cells} The column’s system is significantly better: {key}." if key else cells
+
+
+def pairs_table(results: Results, ranking: Ranking) -> Table:
+    """Every test of each pair among the top systems."""
+    names = ranking.names[:_MOST_ON_PAPER]
+    matches = list(combinations(names, 2))
+    pairs = [ranking.pair(*match) for match in matches]
+    marks = [ranking.mark(*match) for match in matches]
+    intervals = [
+        pair.interval if pair.a == first else Interval(-pair.interval.high, -pair.interval.low)
+        for pair, (first, _) in zip(pairs, matches, strict=True)
+    ]
+    columns = filled(
+        Column("Pair", [f"{names.index(a) + 1} v {names.index(b) + 1}" for a, b in matches]),
+        Column("Difference", [signed(abs(pair.difference)) for pair in pairs]),
+        Column("", marks, "mark"),
+        Column(interval_heading(results), list(map(signed_span, intervals))),
+        Column("Sign p", [p_value(pair.sign_p) for pair in pairs]),
+        Column("Permutation p", [p_value(pair.permutation_p) for pair in pairs]),
+        Column("McNemar p", [p_value(pair.mcnemar_p) for pair in pairs]),
+        Column("Holm p", [p_value(pair.holm_p) for pair in pairs]),
+        Column("Detectable", [points(pair.detectable) for pair in pairs], "detail"),
+    )
+    notes = [f"Detectable is the smallest true difference found with {POWER:.0%} power."]
+    if key := holm_key(marks):
+        notes.insert(0, f"Significant under the {describe_test(results.significance)}: {key}.")
+    among = f", among the first {len(names)} systems" if names != ranking.names else ""
+    caption = f"Differences in accuracy (points) and their two-sided tests{among}."
+    return Table("pairs", caption, columns, notes)
+
+
+def trends_table(results: Results, ranking: Ranking) -> Table:
+    rows = [(trend, part) for trend in find_trends(results, ranking) for part in trend.parts]
+    changes = [f"{t.first} v {t.second}" if part is t.parts[0] else "" for t, part in rows]
+    columns = filled(
+        Column("Setting", list(map(capitalised, changes)), "words"),
+        Column("With", [part.among for _, part in rows], "words"),
+        Column("Pairs", [str(part.pairs) for _, part in rows]),
+        Column("Won", [str(part.wins) for _, part in rows]),
+        Column("Lost", [str(part.losses) for _, part in rows]),
+        Column("Mean difference", [signed(part.mean_difference) for _, part in rows], "detail"),
+    )
+    note = (
+        f"Won and Lost count significant differences ({describe_test(results.significance)}, "
+        "before Holm’s adjustment). The mean difference is in points of accuracy."
+    )
+    return Table("trends", "Pairs of systems that differ in one setting alone.", columns, [note])

@@ -1,0 +1,78 @@
+"""A table of plain text, and how LaTeX and Markdown spell it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from twothumbs.report.escaping import latex, markdown
+from twothumbs.stats.intervals import Interval
+
+_LATEX_ALIGNMENT = {"words": "l", "number": "r", "detail": "r", "mark": "c"}
+_MARKDOWN_ALIGNMENT = {"words": ":--", "number": "--:", "detail": "--:", "mark": ":-:"}
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cells: list[str]
+    kind: Literal["words", "number", "detail", "mark"] = "number"
+    """A detail is a number that a narrow screen shows last."""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    caption: str
+    columns: list[Column]
+    notes: list[str] = field(default_factory=list)
+    bars: list[tuple[float, Interval]] = field(default_factory=list)
+    """A value and its interval for each row, which a page can draw."""
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.cells for column in self.columns), strict=True))
+
+    def noting(self, notes: Sequence[str]) -> "Table":
+        return replace(self, notes=[*self.notes, *notes])
+
+
+def filled(*columns: Column) -> list[Column]:
+    """Leave out the columns that have nothing to show."""
+    return [column for column in columns if any(column.cells)]
+
+
+def as_latex(table: Table) -> str:
+    def row(cells: Sequence[str]) -> str:
+        return "    " + " & ".join(map(latex, cells)) + r" \\"
+
+    alignment = "".join(_LATEX_ALIGNMENT[column.kind] for column in table.columns)
+    notes = latex(" ".join(table.notes))
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}.",
+        r"\begin{table}",
+        r"  \centering",
+        rf"  \caption{{{latex(table.caption)}}}",
+        rf"  \label{{tab:{table.name}}}",
+        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"  \begin{{tabular}}{{{alignment}}}",
+        r"    \toprule",
+        row([column.heading for column in table.columns]),
+        r"    \midrule",
+        *map(row, table.rows),
+        r"    \bottomrule",
+        r"  \end{tabular}}",
+        *([rf"  \par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}"] if notes else []),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def as_markdown(table: Table) -> str:
+    rows = [
+        [markdown(column.heading) for column in table.columns],
+        [_MARKDOWN_ALIGNMENT[column.kind] for column in table.columns],
+        *([markdown(cell) for cell in row] for row in table.rows),
+    ]
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    parts = [markdown(table.caption), grid, markdown(" ".join(table.notes))]
+    return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,0 +1,81 @@
+// Every string below comes from JSON, so typst sets it as text and never reads it as markup.
+#let paper = json(bytes(sys.inputs.paper))
+
+#set document(title: paper.title, author: if paper.author == none { () } else { paper.author }, date: none)
+#set page(paper: "a4", margin: (x: 2.4cm, y: 2.3cm), numbering: "1")
+#set text(font: ("Libertinus Serif", "DejaVu Serif", "DejaVu Sans"), size: 10.5pt, lang: "en", region: "gb")
+#set par(justify: true, leading: 0.58em, spacing: 0.9em)
+#show heading: set text(size: 11.5pt)
+#show heading: set block(above: 1.3em, below: 0.7em)
+#show raw: set text(size: 7.5pt)
+
+#let booktabs(data) = {
+  let columns = data.columns
+  let dense = columns.len() > 14
+  let rows = columns.first().cells.len()
+  set text(size: if dense { 7.5pt } else { 9pt }, number-width: "tabular", hyphenate: false)
+  set par(justify: false)
+  block(sticky: true, below: 0.6em, text(size: 9.5pt, data.caption))
+  table(
+    columns: columns.map(column => if dense and column.kind == "mark" { 11.5pt } else { auto }),
+    stroke: none,
+    align: columns.map(column => (words: left, mark: if dense { center } else { left }).at(column.kind, default: right)),
+    inset: columns.map(column => (
+      left: if column.heading == "" or (dense and column.kind == "mark") { 0pt } else { 4.5pt },
+      right: if dense and column.kind == "mark" { 0pt } else { 4.5pt },
+      y: 2.6pt,
+    )),
+    table.hline(stroke: 0.8pt),
+    table.header(..columns.map(column => pad(y: 1.5pt, column.heading)), table.hline(stroke: 0.4pt)),
+    ..range(rows).map(row => columns.map(column => column.cells.at(row))).flatten(),
+    table.hline(stroke: 0.8pt),
+  )
+  if data.notes.len() > 0 { block(above: 0.7em, width: 92%, text(size: 8pt, data.notes.join(" "))) }
+}
+
+// A table stays on one page unless it is too tall for that.
+#let exhibit(body) = layout(size => {
+  let tall = measure(body, width: size.width).height > 0.7 * size.height
+  block(width: 100%, breakable: tall, inset: (y: 0.5em), align(center, body))
+})
+
+#let labelled(entries) = grid(columns: (auto, 1fr), column-gutter: 1em, row-gutter: 0.6em,
+  ..entries.map(((name, value)) => (emph(name), value)).flatten())
+
+#align(center, {
+  set par(justify: false)
+  text(size: 17pt, weight: "bold", hyphenate: false, paper.title)
+  if paper.author != none { block(above: 1.1em, paper.author) }
+})
+
+#if paper.notices.len() > 0 {
+  block(width: 100%, above: 1.4em, inset: 8pt, fill: luma(244), {
+    set text(size: 9.5pt)
+    for notice in paper.notices { par[*Note.* #notice] }
+  })
+}
+
+#for section in paper.sections {
+  heading(numbering: "1", section.heading)
+  for paragraph in section.paragraphs { par(paragraph) }
+  for data in section.tables { exhibit(booktabs(data)) }
+  for data in section.figures {
+    exhibit({
+      image(bytes(data.svg), format: "svg", alt: data.caption)
+      block(above: 0.5em, width: 92%, text(size: 9.5pt, data.caption))
+    })
+  }
+}
+
+#set text(size: 9pt)
+#set par(justify: false)
+
+= About this report
+#paper.colophon
+
+#labelled(paper.reproduction.map(((name, value)) => (name, raw(value))))
+
+#list(..paper.notes)
+
+= Sources
+#labelled(paper.sources)

@@ -1,0 +1,1 @@
+"""The written report: sentences that follow from the results, fitted to a word limit."""

@@ -1,0 +1,144 @@
+"""What the analysis shows. A pattern is stated only where its own test supports it."""
+
+from collections.abc import Iterator
+
+from twothumbs.analysis.results import ErrorAnalysis, SpaceAnalysis, SystemAnalysis
+from twothumbs.analysis.results.errors import Slice
+from twothumbs.corpus.wording import counted
+from twothumbs.report.analysis_tables import name_tests
+from twothumbs.report.formats import joined, percent, quoted
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.written.sentence import Need, Sentence
+from twothumbs.study.results import Results, SystemResult
+
+_MOST_NAMED = 3
+
+
+def state_analysis(results: Results, ranking: Ranking) -> Iterator[Sentence]:
+    analysis = results.analysis
+    yield _commonest_error(ranking.quoted(ranking.top), results.systems[ranking.top])
+    if analysis is None:
+        yield Sentence("No further analysis was made.", Need.HIGH)
+        return
+    if analysis.errors:
+        yield from _errors(analysis.errors, ranking)
+    if name := ranking.first_of(analysis.systems):
+        yield from _reliance(ranking.quoted(name), analysis.systems[name])
+    if name := ranking.first_of(analysis.spaces):
+        yield from _space(ranking.quoted(name), analysis.spaces[name])
+
+
+def _commonest_error(name: str, system: SystemResult) -> Sentence:
+    if system.correct == system.total:
+        return Sentence(f"There were no errors from {name}.", Need.MEDIUM)
+    count, label, called = max(
+        (count, label, called)
+        for label, row in zip(system.classes, system.confusion, strict=True)
+        for called, count in zip(system.classes, row, strict=True)
+        if label != called
+    )
+    text = (
+        f"Of {counted(system.total - system.correct, 'error')} by {name}, {count:,} "
+        f"classed a {quoted(label)} document as {quoted(called)}."
+    )
+    return Sentence(text, Need.MEDIUM)
+
+
+def _errors(errors: ErrorAnalysis, ranking: Ranking) -> Iterator[Sentence]:
+    if len(ranking.names) > 1 and errors.all_wrong:
+        text = (
+            f"Every system misclassified the same {counted(errors.all_wrong, 'document')}, "
+            "whose labels may deserve a second look."
+        )
+        yield Sentence(text, Need.HIGH)
+    for pair in errors.disagreements[:1]:
+        if pair.documents:
+            text = (
+                f"The predictions of {ranking.quoted(pair.a)} and {ranking.quoted(pair.b)} "
+                f"differed on {counted(pair.documents, 'document')}; the first was right on "
+                f"{pair.only_a_right:,} and the second on {pair.only_b_right:,}."
+            )
+            yield Sentence(text, Need.LOW)
+    if name := ranking.first_of(errors.slices):
+        yield from _slices(ranking.quoted(name), errors.slices[name])
+    name = ranking.first_of(errors.confidence)
+    if name and (coverage := errors.confidence[name].coverage):
+        half = min(coverage, key=lambda point: abs(point.coverage - 0.5))
+        text = (
+            f"On the {half.coverage:.0%} of documents of which it was surest, "
+            f"{ranking.quoted(name)} scored {percent(half.accuracy.value)}."
+        )
+        yield Sentence(text, Need.MEDIUM)
+
+
+def _slices(name: str, slices: list[Slice]) -> Iterator[Sentence]:
+    if not slices:
+        return
+    tests = name_tests([each.significance for each in slices])
+    found = [each for each in slices if each.significance.significant]
+    if not found:
+        aspects = joined(dict.fromkeys(each.aspect for each in slices), "or")
+        text = f"The accuracy of {name} did not vary significantly with {aspects} ({tests})."
+        yield Sentence(text, Need.HIGH)
+        return
+    worst = min(found, key=lambda each: each.accuracy.value - each.rest.value)
+    text = (
+        f"The accuracy of {name} was {percent(worst.accuracy.value)} on the slice "
+        f"“{worst.aspect}: {worst.name}”, against {percent(worst.rest.value)} elsewhere ({tests})."
+    )
+    yield Sentence(text, Need.HIGH)
+    if others := dict.fromkeys(each.aspect for each in found if each.aspect != worst.aspect):
+        yield Sentence(f"It also varied with {joined(others)}.", Need.MEDIUM, follows=True)
+
+
+def _reliance(name: str, system: SystemAnalysis) -> Iterator[Sentence]:
+    strongest = [
+        f"{joined(quoted(each.feature) for each in features[:_MOST_NAMED])} for {quoted(label)}"
+        for label, features in system.features.items()
+        if features
+    ]
+    if 0 < len(strongest) <= _MOST_NAMED:
+        text = f"The strongest evidence for {name} was {'; '.join(strongest)}."
+        yield Sentence(text, Need.MEDIUM, opens=True)
+    if changes := system.manipulations:
+        tests = name_tests([each.accuracy_significance for each in changes])
+        found = [each for each in changes if each.accuracy_significance.significant]
+        text = (
+            f"Of {counted(len(changes), 'change')} made to the held-out text, "
+            f"{len(found) or 'none'} significantly moved the accuracy of {name} ({tests})."
+        )
+        yield Sentence(text, Need.MEDIUM, "manipulations")
+        if found:
+            effects = joined(
+                f"from {percent(each.before.value)} to {percent(each.after.value)} "
+                f"under {quoted(each.name)}"
+                for each in sorted(found, key=lambda each: each.accuracy_change.value)
+            )
+            yield Sentence(f"It went {effects}.", Need.MEDIUM, follows=True)
+    if len(curve := system.learning_curve) > 1:
+        first, last = curve[0], curve[-1]
+        text = (
+            f"Trained on {counted(first.training_documents, 'document')}, {name} scored "
+            f"{percent(first.accuracy.value)}, and on {last.training_documents:,}, "
+            f"{percent(last.accuracy.value)}."
+        )
+        yield Sentence(text, Need.LOW, "learning")
+
+
+def _space(name: str, space: SpaceAnalysis) -> Iterator[Sentence]:
+    if not (contests := [*space.closeness, *space.probes]):
+        return
+    tests = name_tests([each.significance for each in contests])
+    text = f"The document vectors of {name} were tested against a bag of words ({tests})."
+    yield Sentence(text, Need.MEDIUM, "vectors", opens=True)
+    for each in contests:
+        relation = "not significantly different from"
+        if each.significance.significant:
+            above = each.vectors.value > each.bag_of_words.value
+            relation = f"significantly {'above' if above else 'below'}"
+        text = (
+            f"On {each.task} ({each.measure}) they scored {percent(each.vectors.value)}, "
+            f"{relation} the bag’s {percent(each.bag_of_words.value)}; "
+            f"chance is {percent(each.chance)}."
+        )
+        yield Sentence(text, Need.MEDIUM, follows=True)

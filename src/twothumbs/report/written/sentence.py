@@ -1,0 +1,47 @@
+"""A sentence that competes for room in the report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Need(IntEnum):
+    """The order in which sentences get room."""
+
+    ESSENTIAL = 0
+    HIGH = 1
+    MEDIUM = 2
+    LOW = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    text: str
+    need: Need
+    see: str = ""
+    """The name of the table or figure that bears it out."""
+    follows: bool = False
+    """Whether it makes sense only after the sentence before it."""
+    opens: bool = False
+    """Whether it begins a topic, and so a paragraph where there is room for several."""
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
+
+
+def fit(sentences: Sequence[Sentence], room: int) -> set[Sentence]:
+    """Keep the most needed sentences that fit in `room` words.
+
+    Nothing is kept past an essential sentence that does not fit, since the rest rely on it.
+    """
+    before = dict(zip(sentences[1:], sentences, strict=False))
+    kept: set[Sentence] = set()
+    for sentence in sorted(sentences, key=lambda each: each.need):
+        words = count_words(sentence.text)
+        if words <= room and (not sentence.follows or before[sentence] in kept):
+            kept.add(sentence)
+            room -= words
+        elif sentence.need is Need.ESSENTIAL:
+            break
+    return kept
