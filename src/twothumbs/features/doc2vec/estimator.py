@@ -1,0 +1,135 @@
+"""doc2vec as a scikit-learn transformer of raw text."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from pydantic import ValidationError
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.features.doc2vec.inference import infer_vectors
+from twothumbs.features.doc2vec.settings import Architecture, Doc2VecSettings, Engine, Objective
+from twothumbs.features.doc2vec.training import train_doc2vec
+from twothumbs.text.table import TokenTable
+from twothumbs.text.tokenize import tokenize
+
+
+class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Turn raw texts into paragraph vectors.
+
+    The parameters are the doc2vec settings of a study file, with `n_jobs` threads (which never
+    change the result) and the seed `random_state`. Vectors are always inferred, even those of the
+    training texts, so old and new texts are treated alike. `model_` is the trained model.
+
+    >>> texts = ["A quiet triumph.", "A loud mess.", "Quiet, but a mess."]
+    >>> Doc2Vec(dimensions=8, min_count=1, subsample=0, epochs=200).fit_transform(texts).shape
+    (3, 8)
+    """
+
+    def __init__(
+        self,
+        *,
+        architecture: Architecture = "dbow",
+        dimensions: int = 100,
+        epochs: int = 10,
+        window: int = 5,
+        objective: Objective = "negative",
+        negative: int = 5,
+        min_count: int = 5,
+        subsample: float = 1e-3,
+        learning_rate: float = 0.025,
+        orders: Sequence[int] = (1,),
+        infer_epochs: int | None = None,
+        engine: Engine = "native",
+        n_jobs: int | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.architecture = architecture
+        self.dimensions = dimensions
+        self.epochs = epochs
+        self.window = window
+        self.objective = objective
+        self.negative = negative
+        self.min_count = min_count
+        self.subsample = subsample
+        self.learning_rate = learning_rate
+        self.orders = orders
+        self.infer_epochs = infer_epochs
+        self.engine = engine
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Iterable[str], y: object = None) -> Self:
+        """Train on the texts. Labels are ignored."""
+        self._fit(X)
+        return self
+
+    def transform(self, X: Iterable[str]) -> np.ndarray:
+        """Infer a vector for each text."""
+        check_is_fitted(self)
+        return self._infer(_tabulate(X))
+
+    def fit_transform(self, X: Iterable[str], y: object = None) -> np.ndarray:
+        """Fit, then transform, reading the texts only once."""
+        return self._infer(self._fit(X))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _fit(self, texts: Iterable[str]) -> TokenTable:
+        settings, table = self._settings(), _tabulate(texts)
+        self.model_ = train_doc2vec(table, settings, self._seed(), effective_n_jobs(self.n_jobs))
+        self._n_features_out = settings.dimensions
+        for note in self.model_.notes:
+            warnings.warn(note, TwoThumbsWarning, stacklevel=3)
+        return table
+
+    def _infer(self, table: TokenTable) -> np.ndarray:
+        vectors = infer_vectors(self.model_, table, effective_n_jobs(self.n_jobs))
+        if empty := np.count_nonzero(vectors.known == 0):
+            message = f"Zero vectors, for want of any known word: {empty} of {len(table)} texts."
+            warnings.warn(message, TwoThumbsWarning, stacklevel=4)
+        return vectors.values
+
+    def _settings(self) -> Doc2VecSettings:
+        try:
+            return Doc2VecSettings(
+                **{key: getattr(self, key) for key in Doc2VecSettings.model_fields}
+            )
+        except ValidationError as error:
+            problems = [
+                ": ".join([*map(str, found["loc"]), found["msg"].removeprefix("Value error, ")])
+                for found in error.errors()
+            ]
+            raise InputError(f"Doc2Vec: {'; '.join(problems)}") from None
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+
+def _tabulate(texts: Iterable[str]) -> TokenTable:
+    if isinstance(texts, str | bytes):
+        raise InputError("Doc2Vec takes many texts, but got a single string. Put it in a list.")
+    if getattr(texts, "ndim", 1) != 1:
+        raise InputError("Doc2Vec takes one column of texts, but got a table. Pass that column.")
+    return tokenize(_checked(number, text) for number, text in enumerate(texts))
+
+
+def _checked(number: int, text: object) -> str:
+    if not isinstance(text, str):
+        raise InputError(
+            f"Doc2Vec takes raw strings, but text {number} is of type {type(text).__name__}. "
+            "Join any tokens with spaces, and drop any missing values."
+        )
+    return text

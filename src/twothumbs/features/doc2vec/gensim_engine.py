@@ -1,0 +1,105 @@
+"""Training by gensim, kept clear of its traps. Its weights are then copied out."""
+
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from twothumbs.errors import InputError
+from twothumbs.features.doc2vec.model import Tree, Weights, zero_rows
+from twothumbs.features.doc2vec.passages import Passages
+from twothumbs.features.doc2vec.rates import rate_at
+from twothumbs.features.doc2vec.settings import Doc2VecSettings
+from twothumbs.text.table import offsets_of
+
+RUN = 200_000
+"""Tokens for each call to gensim. Progress is reported between calls."""
+NULL_WORD = "\0"
+"""gensim's key for what lies past a document's ends."""
+
+
+def gensim_options(settings: Doc2VecSettings) -> dict[str, Any]:
+    """The arguments with which gensim's `Doc2Vec` is the model that the settings describe."""
+    hierarchical = settings.objective == "hierarchical"
+    return {
+        "dm": int(settings.architecture.startswith("dm")),
+        "dbow_words": int(settings.architecture == "dbow-words"),
+        "dm_concat": int(settings.architecture == "dm-concat"),
+        "cbow_mean": int(settings.architecture != "dm-sum"),  # dm_mean=0 would be ignored.
+        "hs": int(hierarchical),
+        "negative": 0 if hierarchical else settings.negative,  # Else both objectives run.
+        "vector_size": settings.dimensions,
+        "epochs": settings.epochs,
+        "window": settings.window,
+        "min_count": settings.min_count,
+        "sample": settings.subsample,
+        "alpha": rate_at(settings, 0),
+        "min_alpha": rate_at(settings, 1),
+    }
+
+
+def fit_gensim(
+    passages: Passages, settings: Doc2VecSettings, seed: int, report: Callable[[float], None]
+) -> Any:
+    """Train gensim's model, whose words are the targets' numbers."""
+    doc2vec = _import_gensim()
+    names = np.arange(passages.targets.max() + 1).astype(str).astype(object)
+
+    def tagged(run: Passages) -> Iterator[Any]:
+        for owner, start, stop in zip(run.owners.tolist(), run.starts, run.stops, strict=True):
+            words = run.targets[start:stop]
+            yield doc2vec.TaggedDocument(names[words[words >= 0]].tolist(), [owner])
+
+    rng = np.random.default_rng(seed % 2**64)
+    # A second worker would give another model on each run.
+    model = doc2vec.Doc2Vec(**gensim_options(settings), workers=1, seed=int(rng.integers(2**31)))
+    model.build_vocab(tagged(passages))
+    for epoch in range(settings.epochs):
+        runs = passages.shuffled(rng).runs(RUN)
+        done = np.linspace(epoch, epoch + 1, len(runs) + 1) / settings.epochs
+        for run, before, after in zip(runs, done[:-1], done[1:], strict=True):
+            rates = {
+                "start_alpha": rate_at(settings, before),
+                "end_alpha": rate_at(settings, after),
+            }
+            model.train(list(tagged(run)), total_examples=len(run), epochs=1, **rates)
+            report(float(after))
+    return model
+
+
+def copy_weights(model: Any, words: int, settings: Doc2VecSettings) -> Weights:
+    """Lay out the weights of a model from `fit_gensim` as the native engine does."""
+    dimensions = settings.dimensions
+    places = [model.wv.key_to_index[str(word)] for word in range(words)]
+    inputs = zero_rows(words + 1 if settings.trains_words else 0, dimensions)
+    if settings.trains_words:
+        inputs[:-1, :dimensions] = model.wv.vectors[places]
+    if settings.architecture == "dm-concat":
+        inputs[-1, :dimensions] = model.wv[NULL_WORD]
+
+    hierarchical = settings.objective == "hierarchical"
+    rows = model.syn1[:words] if hierarchical else model.syn1neg[places]
+    outputs = zero_rows(words * settings.slots, dimensions)
+    outputs[:, :dimensions] = rows.reshape(-1, dimensions)
+    return Weights(inputs, outputs, _copy_tree(model.wv, places) if hierarchical else None)
+
+
+def _copy_tree(words: Any, places: list[int]) -> Tree:
+    # gensim's code is 0 where a node's score should be positive.
+    paths = [
+        2 * words.get_vecattr(place, "point") + 1 - np.asarray(words.get_vecattr(place, "code"))
+        for place in places
+    ]
+    return Tree(np.concatenate(paths).astype(np.int32), offsets_of([len(path) for path in paths]))
+
+
+def _import_gensim() -> ModuleType:
+    try:
+        from gensim.models import doc2vec
+    except ImportError as error:
+        raise InputError(
+            f"The gensim engine cannot start ({error}). Install gensim 4.4 or later, which has no "
+            "build for some new Pythons, or use the native engine."
+        ) from error
+    return doc2vec

@@ -1,0 +1,69 @@
+"""The native engine's inference loop.
+
+Every document starts from zero and gets the same random draws. So its vector owes nothing to its
+batch, and documents differ by their words and not by their luck.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from threading import Event
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from twothumbs.features.doc2vec.model import Doc2VecModel, zero_rows
+from twothumbs.features.doc2vec.native.chance import Noise, noise_over
+from twothumbs.features.doc2vec.native.kernels import Learner
+from twothumbs.features.doc2vec.native.lessons import Planner, keep_chances, lesson_size
+from twothumbs.features.doc2vec.native.threads import threaded_map
+from twothumbs.features.doc2vec.passages import Passages
+from twothumbs.features.doc2vec.rates import rate_at
+
+BATCH = 20_000
+"""Targets that go through all their epochs together, few enough for their rows to stay cached."""
+
+_prepared: WeakKeyDictionary[Doc2VecModel, tuple[Planner, Noise]] = WeakKeyDictionary()
+
+
+def infer_native(
+    model: Doc2VecModel,
+    passages: Passages,
+    documents: int,
+    threads: int,
+    report: Callable[[float], None],
+) -> np.ndarray:
+    """Fit a vector to each document."""
+    settings = model.settings
+    planner, noise = _prepare(model)
+    vectors = zero_rows(documents, settings.dimensions)
+    learner = Learner(settings, model.weights, vectors, learning=False)
+    epochs, size = settings.infer_epochs or settings.epochs, lesson_size(settings)
+    keys = np.random.default_rng(planner.key).integers(2**63, size=epochs).tolist()
+    abandoned = Event()
+
+    def infer(batch: Passages) -> None:
+        for (epoch, key), run in product(enumerate(keys), batch.runs(size)):
+            if abandoned.is_set():
+                return
+            lesson = planner.plan(run, epoch, partial(noise.draw, key=key))
+            learner.learn(lesson, rate_at(settings, (epoch + 0.5) / epochs))
+
+    batches = passages.runs(min(size, BATCH), whole_documents=True)
+    with threaded_map(min(threads, len(batches))) as each:
+        try:
+            for finished, _ in enumerate(each(infer, batches), start=1):
+                report(finished / len(batches))
+        finally:
+            abandoned.set()  # After Ctrl-C, no thread should go on through its epochs.
+    return vectors[:, : settings.dimensions].copy()
+
+
+def _prepare(model: Doc2VecModel) -> tuple[Planner, Noise]:
+    """Work out once what every call on a model needs."""
+    if model not in _prepared:
+        counts = model.vocabulary.counts
+        keep = keep_chances(counts, model.settings.subsample)
+        planner = Planner(model.settings, keep, model.weights.tree, model.seed % 2**63, alone=True)
+        _prepared[model] = planner, noise_over(np.arange(len(counts)), counts)
+    return _prepared[model]

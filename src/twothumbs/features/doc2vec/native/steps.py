@@ -1,0 +1,107 @@
+"""The output layer, which every architecture and both objectives share.
+
+A position asks some yes-or-no questions. Each is a logistic regression of the hidden layer on one
+output, and the loss is the sum of their -log probabilities.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from twothumbs.features.doc2vec.native.compiling import step
+from twothumbs.features.doc2vec.native.lessons import Lesson
+from twothumbs.features.doc2vec.native.simd import (
+    Matrix,
+    add_scaled,
+    dot,
+    load,
+    prefetch,
+    store,
+    zero,
+)
+
+Row = Any
+
+AHEAD = 12
+"""How many questions ahead outputs are fetched."""
+
+# The logistic function is tabulated between -REACH and REACH, and is flat beyond.
+_REACH, _STEPS_PER_UNIT = np.float32(8), np.float32(64)
+_SCORES = np.arange(-_REACH, _REACH + 1, 1 / _STEPS_PER_UNIT) + 0.5 / _STEPS_PER_UNIT
+_ERRORS = (np.array([0, 1]) - 1 / (1 + np.exp(-_SCORES[:, None]))).astype(np.float32).ravel()
+_LOSSES = np.logaddexp(0, _SCORES[:, None] * [1, -1]).astype(np.float32).ravel()
+
+
+class Network(NamedTuple):
+    documents: Matrix
+    inputs: Matrix
+    outputs: Matrix
+    window: int
+    averaged: bool
+    """Whether DM takes the mean of its inputs, or their sum."""
+    learning: bool
+    """Whether inputs and outputs move. Documents always do."""
+
+
+@step
+def predict(
+    network: Network, lesson: Lesson, position: int, hidden: Row, rate: float, moves: np.ndarray
+) -> tuple[Row, float]:
+    """Take one step on a position's outputs. Give the hidden layer's step, and the loss."""
+    loss = np.float32(0)
+    for question in asked(lesson, position):
+        fetch_ahead(network, lesson, question + AHEAD, 0, 1)
+        score = dot(hidden, load(network.outputs, output_of(lesson, question, 0, 1)))
+        moves[question], surprise = judge(lesson, question, score, rate)
+        loss += surprise
+    return correct(network, lesson, position, hidden, moves, 0, 1), loss
+
+
+@step
+def judge(lesson: Lesson, question: int, score: float, rate: float) -> tuple[float, float]:
+    """How far to move along a question's gradient, and its loss."""
+    # Written so that a score of NaN, too, stays inside the table.
+    floored = score if score > -_REACH else -_REACH
+    clamped = floored if floored < _REACH else _REACH
+    level = np.int32((clamped + _REACH) * _STEPS_PER_UNIT)
+    entry = np.uint64(2 * level + (lesson.questions[question] & 1))
+    return rate * _ERRORS[entry], _LOSSES[entry]
+
+
+@step
+def correct(
+    network: Network,
+    lesson: Lesson,
+    position: int,
+    hidden: Row,
+    moves: np.ndarray,
+    slot: int,
+    slots: int,
+) -> Row:
+    """Move one slot of each of a position's outputs, and give that slot of the hidden step."""
+    change = zero(network.outputs)
+    for question in asked(lesson, position):
+        index, move = output_of(lesson, question, slot, slots), moves[question]
+        output = load(network.outputs, index)
+        change = add_scaled(change, move, output)
+        if network.learning:
+            store(network.outputs, index, add_scaled(output, move, hidden))
+    return change
+
+
+@step
+def asked(lesson: Lesson, position: int) -> range:
+    # Unsigned indices spare numba's test for negative ones.
+    at = np.uint64(position)
+    return range(np.uint64(lesson.edges[at]), np.uint64(lesson.edges[at + np.uint64(1)]))
+
+
+@step
+def output_of(lesson: Lesson, question: int, slot: int, slots: int) -> int:
+    return (lesson.questions[np.uint64(question)] >> 1) * slots + slot
+
+
+@step
+def fetch_ahead(network: Network, lesson: Lesson, question: int, slot: int, slots: int) -> None:
+    if question < len(lesson.questions):
+        prefetch(network.outputs, output_of(lesson, question, slot, slots))

@@ -1,0 +1,47 @@
+"""Train a doc2vec model with the engine that its settings name."""
+
+from twothumbs.features.doc2vec.model import Doc2VecModel
+from twothumbs.features.doc2vec.rates import refuse_divergence
+from twothumbs.features.doc2vec.settings import Doc2VecSettings
+from twothumbs.features.doc2vec.vocabulary import learn_vocabulary
+from twothumbs.progress import Progress, silent
+from twothumbs.text.table import TokenTable
+
+LEAST_FALL = 0.02
+"""A loss that falls by less than this share has barely moved."""
+
+
+def train_doc2vec(
+    table: TokenTable,
+    settings: Doc2VecSettings,
+    seed: int,
+    threads: int = 1,
+    progress: Progress = silent,
+) -> Doc2VecModel:
+    """Train on the table's documents. The model is the same on any number of threads."""
+    vocabulary, passages = learn_vocabulary(table, settings)
+
+    def report(done: float) -> None:
+        progress("Training doc2vec", done)
+
+    report(0.0)
+    if settings.engine == "gensim":
+        from twothumbs.features.doc2vec.gensim_engine import copy_weights, fit_gensim
+
+        fitted = fit_gensim(passages, settings, seed, report)
+        weights, losses = copy_weights(fitted, len(vocabulary.words), settings), list[float]()
+    else:
+        from twothumbs.features.doc2vec.native.fitting import fit_native
+
+        weights, losses = fit_native(passages, vocabulary, settings, seed, threads, report)
+    refuse_divergence(settings, weights.inputs, weights.outputs)
+    return Doc2VecModel(settings, seed, vocabulary, weights, losses, len(table), _notes(losses))
+
+
+def _notes(losses: list[float]) -> list[str]:
+    if len(losses) < 2 or losses[-1] < losses[0] * (1 - LEAST_FALL):
+        return []
+    return [
+        f"doc2vec learned little: its loss went from {losses[0]:.2f} to {losses[-1]:.2f}. "
+        "Give it more text or more epochs, or try another learning_rate."
+    ]
