@@ -64,9 +64,11 @@ def test_a_workbook_with_a_cover_sheet_and_typed_cells(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Made for the film club"])
     sheet = book.create_sheet("Data")
-    for row in [["Autumn"], [], [None, "Text", "Label"], [None, "Good", 1], [None, 1917, 0.0]]:
+    for row in [[None], ["Autumn"], [None, "Text", "Label"], [None, "Good", 1], [None, 1917, 0.0]]:
         sheet.append(row)
+    book.create_sheet("Unused")
     book.save(tmp_path / "a.xlsx")
+    assert read_table(tmp_path / "a.xlsx").numbers == [4, 5]
     corpus = read_corpus(tmp_path / "a.xlsx")
     assert (corpus.texts, corpus.labels) == (["Good", "1917"], ["1", "0"])
     assert corpus.notes[0] == 'Read the sheet "Data", and not "Sheet".'
@@ -172,6 +174,7 @@ def test_half_an_emoji_can_still_be_written(save):
         ("a.json", "[" * 51 + "]" * 51, "limit of 50 levels"),
         ("a.json", "[" * 100_000, "limit of 50 levels"),
         ("a.json", '{"text": ["a"], "label": []}', "differ in length"),
+        ("a.json", json.dumps([{n: 1} for n in range(5001)]), "limit of 5,000 columns"),
         ("a.xlsx", "text,label", "cannot be opened as a workbook"),
         ("a.parquet", "text,label", "not a Parquet file"),
         ("a.txt", "__label__a __label__b Both\n", "line 1: has 2 labels"),

@@ -24,10 +24,12 @@ def parse_workbook(data: bytes, place: str, wanted: Collection[str]) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
-            if sheet.visible == SheetVisibleEnum.Visible:
-                values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                if values:
-                    sheets[sheet.name] = [[cell(value) for value in row] for row in values]
+            visible = sheet.visible == SheetVisibleEnum.Visible
+            if visible and (content := book.get_sheet_by_name(sheet.name)).height:
+                sheets[sheet.name] = [
+                    [] if row.count("") == len(row) else list(map(cell, row))
+                    for row in content.iter_rows()
+                ]
     except CalamineError as error:
         raise InputError(
             f"{place}: cannot be opened as a workbook ({error}). Save it again as .xlsx or .csv."

@@ -69,10 +69,14 @@ class Decoder:
 
 def check_document_size(size: int, place: str) -> None:
     if size > limits.MAX_DOCUMENT_BYTES:
-        raise InputError(
-            f"{place}: longer than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes "
-            "for a document. Split it, or take it out."
-        )
+        raise too_long(place)
+
+
+def too_long(place: str) -> InputError:
+    return InputError(
+        f"{place}: longer than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes "
+        "for a document. Split it, or take it out."
+    )
 
 
 def check_unpacked_size(size: int, place: str) -> None:

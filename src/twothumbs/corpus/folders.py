@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
+from posixpath import basename, join
 
 from twothumbs import limits
+from twothumbs.corpus.class_files import find_class_files, read_class_files
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.corpus.decoding import Decoder, check_document_size
-from twothumbs.corpus.labels import POLARITIES, UNLABELLED
-from twothumbs.corpus.layout import SPLITS, Place, natural, place_folders, train_and_test
-from twothumbs.corpus.members import members
+from twothumbs.corpus.decoding import Decoder, too_long
+from twothumbs.corpus.layout import Place, natural, place_folders, train_and_test
+from twothumbs.corpus.members import members, open_members
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.corpus.tables import TABLE_NAME, Table, parse_table
 from twothumbs.corpus.tagged import parse_tagged
@@ -29,8 +29,8 @@ _RATED = re.compile(r".*/\d+_([1-9]|10)")
 
 @dataclass
 class _Contents:
-    texts: dict[str, dict[str, bytes | int]] = field(default_factory=lambda: defaultdict(dict))
-    """By folder and name: a text file's bytes, or its size if it is too long for a document."""
+    texts: dict[str, dict[str, bytes | None]] = field(default_factory=lambda: defaultdict(dict))
+    """By folder and name: a text file's bytes, or None if it is too long for a document."""
     tables: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
 
@@ -39,19 +39,19 @@ def read_folder(path: Path, settings: CorpusSettings, progress: Progress) -> Cor
     """Every document, with an empty label where it has none; or the one table that is there."""
     contents = _collect(path, progress)
     places = place_folders(contents.texts, archived=not path.is_dir()) if contents.texts else {}
-    texts = {_join(folder, name) for folder in places for name in contents.texts[folder]}
-    beside = [_join(f, name) for f in contents.texts.keys() - places for name in contents.texts[f]]
+    texts = {join(folder, name) for folder in places for name in contents.texts[folder]}
+    beside = [join(f, name) for f in contents.texts.keys() - places for name in contents.texts[f]]
     others = contents.skipped + beside
     decoder = Decoder(settings.encoding)
     found: Corpus | Table
 
-    if class_files := _class_files(texts):
-        found = _read_class_files(path, class_files, decoder)
+    if class_files := find_class_files(texts):
+        found = read_class_files(path, class_files, decoder)
         others += [*contents.tables, *(texts - class_files.keys())]
     elif lone := _lone_table(path, texts, contents.tables, places):
-        for _, file in _open(path, [lone]):
+        for _, file in open_members(path, [lone]):
             found = parse_table(file, f"{path}/{lone}", settings.encoding, settings.column_names)
-        found = replace(found, notes=[f'Read the table "{_base(lone)}".', *found.notes])
+        found = replace(found, notes=[f'Read the table "{basename(lone)}".', *found.notes])
         others += texts - {lone}
     else:
         found = _read_documents(path, contents, places, decoder)
@@ -59,19 +59,9 @@ def read_folder(path: Path, settings: CorpusSettings, progress: Progress) -> Cor
 
     notes = found.notes + decoder.notes
     if others:
-        names = listed(sorted(map(_base, others)), most=4)
+        names = listed(sorted(map(basename, others)), most=4)
         notes.append(f"Skipped {counted(len(others), 'file')} holding no document: {names}.")
     return replace(found, notes=notes)
-
-
-def class_of_file(name: str) -> str | None:
-    """The class of a file that has a document on each line.
-
-    >>> class_of_file("films.pos"), class_of_file("test_negative.txt"), class_of_file("a.txt")
-    ('pos', 'negative', None)
-    """
-    match = re.search(r"(?:^|[/._ -])([a-z]+)(?:\.txt)?$", name, re.IGNORECASE)
-    return match[1] if match and match[1].casefold() in {*POLARITIES, *UNLABELLED} else None
 
 
 def _collect(path: Path, progress: Progress) -> _Contents:
@@ -85,51 +75,11 @@ def _collect(path: Path, progress: Progress) -> _Contents:
         elif not _DOCUMENT.search(name):
             (contents.tables if TABLE_NAME.search(name) else contents.skipped).append(member.name)
         elif member.size > limits.MAX_DOCUMENT_BYTES:
-            contents.texts[folder][name] = member.size
+            contents.texts[folder][name] = None
         else:
             with member.open() as file:
                 contents.texts[folder][name] = file.read()
     return contents
-
-
-def _open(path: Path, names: Collection[str]) -> Iterator[tuple[str, IO[bytes]]]:
-    waiting = set(names)
-    for member in members(path):
-        if member.open and member.name in waiting:
-            waiting.remove(member.name)
-            with member.open() as file:
-                yield member.name, file
-
-
-def _class_files(names: Collection[str]) -> dict[str, str]:
-    """The files that are whole classes. Many files named `12_pos.txt` are single documents."""
-    if len(names) > 20:
-        return {}
-    found = {name: label for name in names if (label := class_of_file(name))}
-    roles = {(_split_of(name), label.casefold()) for name, label in found.items()}
-    several = len({label for _, label in roles}) > 1
-    return found if several and len(roles) == len(found) else {}
-
-
-def _split_of(name: str) -> str:
-    words = re.split(r"[^a-z]+", "/".join(name.casefold().split("/")[-2:]))
-    return next((word for word in reversed(words) if word in SPLITS), "")
-
-
-def _read_class_files(path: Path, classes: dict[str, str], decoder: Decoder) -> Corpus:
-    lines = {
-        name: [line.rstrip("\r\n") for line in decoder.lines(file, f"{path}/{name}")]
-        for name, file in _open(path, classes)
-    }
-    ids, texts, labels, splits = [], [], [], []
-    for name in sorted(classes, key=lambda n: (SPLITS.get(_split_of(n)) == "test", natural(n))):
-        split, count = _split_of(name), len(lines[name])
-        ids += [_join(split, f"{classes[name]}/{line + 1}") for line in range(count)]
-        texts += lines[name]
-        labels += [classes[name]] * count
-        splits += [SPLITS.get(split, "")] * count
-    note = f"Read {listed(sorted(map(_base, classes)))} as classes, with a document on each line."
-    return Corpus(ids, texts, labels, splits=train_and_test(splits), notes=[note])
 
 
 def _lone_table(
@@ -159,9 +109,9 @@ def _read_documents(
         doubled += passed_over
         for stem in sorted(names, key=natural):
             name = names[stem]
-            where, data = f"{path}/{_join(folder, name)}", files.pop(name)
-            check_document_size(data if isinstance(data, int) else 0, where)
-            assert isinstance(data, bytes)
+            where, data = f"{path}/{join(folder, name)}", files.pop(name)
+            if data is None:
+                raise too_long(where)
             text = decoder.decode(data, where)
             if name.lower().endswith(".tag"):
                 text, its_tags = parse_tagged(text)
@@ -222,11 +172,3 @@ def _ratings_in_names(ids: list[str], labels: list[str]) -> list[float | None] |
             return None
         ratings.append(float(match[1]) if match else None)
     return ratings if any(labels) else None
-
-
-def _join(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
-
-
-def _base(name: str) -> str:
-    return PurePosixPath(name).name

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from twothumbs import limits
 from twothumbs.corpus.names import KNOWN, TEXT, is_value, plain
 from twothumbs.corpus.wording import counted, listed
 from twothumbs.errors import InputError
@@ -53,6 +54,14 @@ def cell(value: object) -> str:
     return str(value)
 
 
+def check_width(columns: int, place: str) -> None:
+    if columns > limits.MAX_COLUMNS:
+        raise InputError(
+            f"{place}: has more than the limit of {limits.MAX_COLUMNS:,} columns. "
+            "Keep only those that you need."
+        )
+
+
 def filled(row: Sequence[str]) -> int:
     return sum(1 for value in row if value and not value.isspace())
 
@@ -82,6 +91,7 @@ def find_table(cells: Iterable[list[str]], place: str, wanted: Collection[str] =
     numbered = list(enumerate(cells, 1))
     kept = [(number, row) for number, row in numbered if filled(row)]
     top = [row for _, row in kept[:1000]]
+    check_width(max(map(filled, top), default=0), place)
     at = named_header(top, wanted)
     at = _unfamiliar_header(top) if at is None else at
     notes = []

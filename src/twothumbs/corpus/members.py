@@ -7,7 +7,7 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -53,6 +53,16 @@ def members(path: Path) -> Iterator[Member]:
         if not _SYSTEM.search(member.name):
             # A name that is not UTF-8 must still make an id that can be written out.
             yield member._replace(name=member.name.encode(errors="backslashreplace").decode())
+
+
+def open_members(path: Path, names: Collection[str]) -> Iterator[tuple[str, IO[bytes]]]:
+    """Open the files with these names, one after another."""
+    waiting = set(names)
+    for member in members(path):
+        if member.open and member.name in waiting:
+            waiting.remove(member.name)
+            with member.open() as file:
+                yield member.name, file
 
 
 @contextmanager

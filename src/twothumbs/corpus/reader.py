@@ -14,9 +14,10 @@ from pydantic import ValidationError
 
 from twothumbs import limits
 from twothumbs.corpus import datasets
+from twothumbs.corpus.class_files import class_of_file
 from twothumbs.corpus.corpus import Corpus, Documents
 from twothumbs.corpus.decoding import check_document_size
-from twothumbs.corpus.folders import class_of_file, read_folder
+from twothumbs.corpus.folders import read_folder
 from twothumbs.corpus.labels import MISSING, UNLABELLED, merge_spellings
 from twothumbs.corpus.members import has_members, reading
 from twothumbs.corpus.rows import labelled_rows, unlabelled_rows

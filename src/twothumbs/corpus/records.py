@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from twothumbs import limits
-from twothumbs.corpus.grid import Table, cell, find_table
+from twothumbs.corpus.grid import Table, cell, check_width, find_table
 from twothumbs.corpus.labels import POLARITIES
 from twothumbs.corpus.names import KNOWN, plain
 from twothumbs.errors import InputError
@@ -61,6 +61,7 @@ def tabulate(records: Iterable[Any], place: str) -> Table:
             if index == len(header):
                 header.append(name.strip())
                 row.append("")
+                check_width(len(header), place)
             row[index] = value or row[index]
         if row:
             rows.append(row)

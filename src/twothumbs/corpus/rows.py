@@ -81,10 +81,9 @@ def _with_groups(corpus: Corpus, columns: Columns) -> Corpus:
     if "group" not in columns.chosen:
         return corpus
     groups, _ = merge_spellings(columns.table.column(columns.chosen["group"]))
-    alone = groups.count("")
-    notes = [f"Made a group of its own for each of {counted(alone, 'row')} with none."] * bool(
-        alone
-    )
+    notes = []
+    if alone := groups.count(""):
+        notes.append(f"Gave each row with no group one of its own ({alone:,}).")
     groups = [group or f"(none: {name})" for group, name in zip(groups, corpus.ids, strict=True)]
     return replace(corpus, groups=groups, notes=corpus.notes + notes)
 
