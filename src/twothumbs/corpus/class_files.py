@@ -50,7 +50,5 @@ def read_class_files(path: Path, classes: dict[str, str], decoder: Decoder) -> C
         texts += lines[name]
         labels += [classes[name]] * count
         splits += [SPLITS.get(split, "")] * count
-    note = (
-        f"Read {listed(sorted(map(basename, classes)))} as classes, with a document on each line."
-    )
+    note = f"Read {listed(sorted(map(basename, classes)))} as classes, with a document a line."
     return Corpus(ids, texts, labels, splits=train_and_test(splits), notes=[note])
