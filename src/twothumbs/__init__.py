@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from twothumbs.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from twothumbs.analysis.explanation import explain as explain
     from twothumbs.analysis.neighbours import nearest_documents as nearest_documents
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from twothumbs.report.comparison import compare as compare
     from twothumbs.stats.permutation import permutation_test as permutation_test
     from twothumbs.stats.sign import sign_test as sign_test
-
-__version__ = "0.1.0"
 
 # Each is imported on first use, so that the command starts at once.
 _HOMES = {

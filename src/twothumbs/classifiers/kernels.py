@@ -1,12 +1,12 @@
 """Lengths, dot products and SVMlight's kernels, for dense and sparse rows alike."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
-Matrix = np.ndarray | csr_array
+Matrix: TypeAlias = np.ndarray | csr_array
 
 _DENSE_SHARE = 0.04
 

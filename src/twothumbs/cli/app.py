@@ -1,12 +1,12 @@
 """The `twothumbs` command."""
 
+import io
 import sys
 import warnings
 from typing import Annotated
 
 import typer
 
-from twothumbs import __version__
 from twothumbs.cli.cache import cache
 from twothumbs.cli.check import check
 from twothumbs.cli.compare import compare
@@ -21,6 +21,7 @@ from twothumbs.cli.report import report
 from twothumbs.cli.run import demo, run
 from twothumbs.cli.train import train
 from twothumbs.errors import InputError
+from twothumbs.version import __version__
 
 app = typer.Typer(
     help="Find out which sentiment classifier is really better, and why.",
@@ -47,6 +48,8 @@ def _version(
 def main() -> None:
     """Run the command, turning a user's mistake into one message and exit status 2."""
     warnings.showwarning = _show_warning
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="twothumbs")
     except InputError as error:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from twothumbs.cli import reading
+from twothumbs.cli.reading import ReadingOptions
 
 if TYPE_CHECKING:
     from twothumbs.analysis.audit import Audit
@@ -17,17 +17,8 @@ _FOLDS = 10
 
 def check(
     path: Annotated[str, typer.Argument(help="A table, folder, archive or named data set.")],
+    reading: ReadingOptions,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
-    text_column: reading.TextColumn = None,
-    label_column: reading.LabelColumn = None,
-    id_column: reading.IdColumn = None,
-    fold_column: reading.FoldColumn = None,
-    group_column: reading.GroupColumn = None,
-    rating_column: reading.RatingColumn = None,
-    negative_max: reading.NegativeMax = None,
-    positive_min: reading.PositiveMin = None,
-    encoding: reading.Encoding = None,
-    pretokenized: reading.Pretokenized = None,
 ) -> None:
     """Show what is read from a corpus, and what is suspicious in it."""
     import json
@@ -35,23 +26,10 @@ def check(
 
     from twothumbs.analysis.audit import audit_corpus
     from twothumbs.cli.console import progress_bars, remark, say
-    from twothumbs.corpus.reader import inspect_corpus, settings_from
+    from twothumbs.corpus.reader import inspect_corpus
 
-    settings = settings_from(
-        path,
-        text_column=text_column,
-        label_column=label_column,
-        id_column=id_column,
-        fold_column=fold_column,
-        group_column=group_column,
-        rating_column=rating_column,
-        negative_max=negative_max,
-        positive_min=positive_min,
-        encoding=encoding,
-        pretokenized=pretokenized,
-    )
     with progress_bars() as progress:
-        corpus = inspect_corpus(settings, progress)
+        corpus = inspect_corpus(reading.settings(path), progress)
         progress("Checking", 0)
         audit = audit_corpus(corpus, _folds(corpus))
     if as_json:

@@ -10,8 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from twothumbs import limits
 from twothumbs.corpus import datasets
 from twothumbs.corpus.class_files import class_of_file
@@ -26,6 +24,7 @@ from twothumbs.corpus.tables import Table, read_table, table_in_memory
 from twothumbs.corpus.wording import counted, listed
 from twothumbs.errors import InputError
 from twothumbs.progress import Progress, silent
+from twothumbs.settings import validated
 
 _NO_LABEL = MISSING | UNLABELLED
 _FOR_ANY_SOURCE = {"path", "pretokenized", "encoding"}
@@ -45,9 +44,9 @@ def read_corpus(
         if labels is not None:
             raise InputError("`labels` goes with a list of texts. For a file, use label_column.")
         path = source if isinstance(source, str) else str(Path(source).absolute())
-        return load_corpus(settings_from(path, **options), progress)
+        return load_corpus(validated(CorpusSettings, options | {"path": path}), progress)
     table = table_in_memory(source, labels)
-    settings = settings_from("corpus", **options)
+    settings = validated(CorpusSettings, options | {"path": "corpus"})
     entries = replace(labelled_rows(table, settings), pretokenized=bool(settings.pretokenized))
     return _sift(entries, settings.path, need_labels=True)
 
@@ -67,16 +66,6 @@ def read_documents(settings: CorpusSettings, progress: Progress = silent) -> Doc
     entries = _read(settings, progress, with_labels=False)
     _check_texts(entries, settings.path)
     return Documents(entries.ids, entries.texts, entries.notes, entries.pretokenized)
-
-
-def settings_from(path: str, /, **options: Any) -> CorpusSettings:
-    """The settings, or a message about the options that are wrong."""
-    try:
-        return CorpusSettings.model_validate({**options, "path": path})
-    except ValidationError as error:
-        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
-        known = ", ".join(list(CorpusSettings.model_fields)[1:])
-        raise InputError(f"{path}: {faults}. The options are {known}.") from None
 
 
 def _read(settings: CorpusSettings, progress: Progress, *, with_labels: bool) -> Corpus:

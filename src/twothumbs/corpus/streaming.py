@@ -1,6 +1,7 @@
 """Texts in batches, so that any number of lines can be labelled in constant memory."""
 
 import io
+import os
 import sys
 from collections.abc import Iterable, Iterator
 
@@ -20,7 +21,7 @@ def stream_documents(settings: CorpusSettings) -> Iterator[Documents]:
     """Lines are streamed, from a file or for "-" from standard input. A table comes whole."""
     decoder = Decoder(settings.encoding)
     if settings.path == "-":
-        yield from _numbered(_arriving(sys.stdin.buffer, decoder), decoder, settings)
+        yield from _numbered(_arriving(decoder), decoder, settings)
         return
     path = locate(settings.path)
     with reading(path):
@@ -32,10 +33,10 @@ def stream_documents(settings: CorpusSettings) -> Iterator[Documents]:
     yield read_documents(settings)
 
 
-def _arriving(stream: io.BufferedReader, decoder: Decoder) -> Iterator[list[str]]:
+def _arriving(decoder: Decoder) -> Iterator[list[str]]:
     """Whole lines as soon as they come, so that a pipe or a person gets an answer at once."""
     unfinished = b""
-    while block := stream.read1(_BATCH_BYTES):
+    while block := os.read(sys.stdin.fileno(), _BATCH_BYTES):
         whole, end, unfinished = (unfinished + block).rpartition(b"\n")
         check_document_size(len(unfinished), "Standard input, one of its lines")
         if end:

@@ -1,7 +1,7 @@
 """One line that says how a result was obtained."""
 
-from twothumbs import __version__
 from twothumbs.evaluation.comparison import SignificanceSettings
+from twothumbs.version import __version__
 
 
 def signature(fingerprint: str, protocol: str, settings: SignificanceSettings, seed: int) -> str:

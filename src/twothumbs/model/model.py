@@ -12,7 +12,7 @@ from twothumbs.model.member import Member, Reading
 from twothumbs.text.tokens import as_texts
 from twothumbs.text.words import Convention
 
-_BATCH = 10_000
+_BATCH = 25_000
 
 
 @dataclass(frozen=True, eq=False)

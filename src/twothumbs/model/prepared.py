@@ -1,6 +1,6 @@
 """A system or ensemble that is ready to be fitted on any rows of its corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,7 @@ from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
 from twothumbs.model.blend import Blend, fit_blend
 from twothumbs.model.model import Model
-from twothumbs.model.represented import Learned, Represented
+from twothumbs.model.represented import Counted, Learned, Represented
 from twothumbs.text.words import Convention
 
 INNER_FOLDS = 4
@@ -68,6 +68,9 @@ class Prepared:
     def model(self, fitted: Fitted, convention: Convention) -> Model:
         """The fitted system in the form that reads new text."""
         members = [each.member(its) for each, its in zip(self.members, fitted.members, strict=True)]
+        counted = [each for each in self.members if isinstance(each, Counted)]
+        if all(each.features.lowercase for each in counted):
+            convention = replace(convention, lowercase=True)  # The tokeniser does it faster.
         return Model(self.targets.classes, convention, members, fitted.blend)
 
     def _learn(self, rows: np.ndarray) -> list[Learned]:

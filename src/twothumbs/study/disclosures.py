@@ -24,7 +24,7 @@ def disclosures(inputs: Inputs, results: Mapping[str, SystemResult]) -> Iterator
     if seen := [n for n, r in results.items() if r.doc2vec and r.doc2vec.evaluated_included]:
         yield f"For {naming(seen)}, doc2vec trained on the evaluated texts, without their labels."
     if whole := [name for name, result in results.items() if _selects_on_corpus(result)]:
-        yield f"For {naming(whole)}, features were selected on the whole corpus, test folds included."
+        yield f"For {naming(whole)}, features were selected on the whole corpus, test folds too."
     if unconverged := [name for name, result in results.items() if not result.converged]:
         yield f"For {naming(unconverged)}, the solver stopped before it converged."
 

@@ -114,7 +114,7 @@ def _combinations(grids: list[dict[str, Any]], place: str) -> list[dict[str, Any
 
 def _dotted(grid: Mapping[str, Any], place: str) -> dict[str, Any]:
     """TOML reads `"classifier.c"` as one key, but `classifier.c` as a table. Take either."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in grid.items():
         if key in _PARTS and isinstance(value, dict):
             flat |= {f"{key}.{inner}": each for inner, each in value.items()}

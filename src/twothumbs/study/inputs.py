@@ -12,7 +12,7 @@ from twothumbs.errors import InputError
 from twothumbs.evaluation.deployment import with_classes
 from twothumbs.evaluation.protocol import Plan, make_plan
 from twothumbs.features.background import Source
-from twothumbs.features.doc2vec.training import require_gensim
+from twothumbs.features.doc2vec.gensim_engine import import_gensim
 from twothumbs.limits import MAX_KERNEL_DOCUMENTS
 from twothumbs.model.system import OWN_TEXTS, Doc2VecFeatures, System
 from twothumbs.progress import Progress
@@ -89,7 +89,7 @@ def _check_system(name: str, system: System, corpus: Corpus, plan: Plan) -> None
             "has none. Use .tag files that have a tag column."
         )
     if isinstance(system.features, Doc2VecFeatures) and system.features.engine == "gensim":
-        require_gensim()
+        import_gensim()
     training = max(len(split.train) for split in plan.tests)
     kernel = system.classifier.kernel if isinstance(system.classifier, Svm) else "linear"
     if kernel != "linear" and training > MAX_KERNEL_DOCUMENTS:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -27,8 +28,8 @@ class TokenTable:
     def from_names(cls, names: Sequence[str], ids: np.ndarray, offsets: np.ndarray) -> Self:
         """Build a table from ids that index `names`, which may be unsorted and repeat."""
         types = sorted(set(names))
-        rank = {name: index for index, name in enumerate(types)}
-        renumbered = np.array([rank[name] for name in names], dtype=np.int32)
+        rank = dict(zip(types, count()))
+        renumbered = np.fromiter(map(rank.__getitem__, names), np.int32, len(names))
         return cls(types, renumbered[ids], offsets)
 
     def __len__(self) -> int:
@@ -54,7 +55,8 @@ class TokenTable:
 
     def map_types(self, rename: Callable[[str], str]) -> "TokenTable":
         """Rename each type once, merging those that become the same."""
-        return self.from_names([rename(name) for name in self.types], self.ids, self.offsets)
+        names = list(map(rename, self.types))
+        return self if names == self.types else self.from_names(names, self.ids, self.offsets)
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """For each token, whether its type passes `test`."""
@@ -81,4 +83,6 @@ def offsets_of(lengths: ArrayLike) -> np.ndarray:
     >>> offsets_of([2, 0, 3]).tolist()
     [0, 2, 2, 5]
     """
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    offsets = np.zeros(np.size(lengths) + 1, dtype=np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets

@@ -31,12 +31,12 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-# Most chunks are a word with a mark or two beside it, and need none of the slower rules.
-_SIMPLE = re.compile(
-    r"""(["(]?)(?!(?i:cannot))([A-Za-z]+(?:-[A-Za-z]+)*)([")]?)([.,!?:;]?)([")]?)"""
-)
+# Most chunks are a plain word, and need none of the slower rules.
+_PLAIN_WORD = re.compile(r"(?!(?i:cannot)$)[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
 _CLITIC = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not)", re.IGNORECASE)
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "´": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
+_TYPOGRAPHY = str.maketrans(
+    {"’": "'", "‘": "'", "´": "'", "“": '"', "”": '"', "…": "...", "—": "--"}
+)
 _ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 _UNESCAPED = {escape: mark for mark, escape in _ESCAPES.items()} | {"``": '"', "''": '"', "`": "'"}
 
@@ -70,10 +70,10 @@ class Convention:
         """
         if self.lowercase:
             chunk = chunk.lower()
-        if not self.treebank_escapes and (simple := _SIMPLE.fullmatch(chunk)):
-            return list(filter(None, simple.groups()))
+        if _PLAIN_WORD.fullmatch(chunk):
+            return [chunk]
         if not chunk.isascii():
-            chunk = unicodedata.normalize("NFC", chunk).translate(_PLAIN)
+            chunk = unicodedata.normalize("NFC", chunk).translate(_TYPOGRAPHY)
         found = _TOKEN.findall(_UNESCAPED.get(chunk.upper(), chunk))
         tokens = [_UNESCAPED.get(token, token) for token in found]
         if self.split_clitics and ("'" in chunk or "cannot" in chunk.lower()):

@@ -136,10 +136,10 @@ def _tags(tokens: Tokens) -> TokenTable:
 
 
 def _tally(at: np.ndarray, table: TokenTable, block: Grams) -> csr_array:
-    found = at >= 0
-    starts = offsets_of(found)[table.offsets]
-    # scikit-learn's solvers take 32-bit indices only.
-    parts = np.ones(starts[-1], dtype=np.int32), at[found], starts.astype(np.int32)
-    counts = csr_array(parts, shape=(len(table), len(block.rows)))
-    counts.sum_duplicates()
-    return counts
+    # One sort of (document, n-gram) pairs is several times faster than SciPy's sort of each row.
+    firsts = np.arange(len(table) + 1) << 32
+    cells = (np.repeat(firsts[:-1], table.lengths) + at)[at >= 0]
+    cells, counts = np.unique(cells, return_counts=True)
+    # scikit-learn's solvers take 32-bit indices only. Narrowing a cell leaves its n-gram.
+    parts = (part.astype(np.int32) for part in (counts, cells, cells.searchsorted(firsts)))
+    return csr_array(tuple(parts), shape=(len(table), len(block.rows)))

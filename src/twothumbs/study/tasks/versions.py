@@ -7,7 +7,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-import twothumbs
+from twothumbs.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "llvmlite", "gensim", "pystemmer", "regex")
 
@@ -22,7 +22,7 @@ _GROUPS = (
 
 @cache
 def versions() -> dict[str, str]:
-    found = {"twothumbs": twothumbs.__version__, "python": platform.python_version()}
+    found = {"twothumbs": __version__, "python": platform.python_version()}
     for library in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):
             found[library] = metadata.version(library)
@@ -32,7 +32,7 @@ def versions() -> dict[str, str]:
 @cache
 def code_digest(package: str = "study") -> str:
     """A hash of the source that a function in `package` can reach, so that edits count too."""
-    root = Path(twothumbs.__file__).parent
+    root = Path(__file__).parents[2]
     files = sorted(root.glob("*.py"))
     for group in _GROUPS:
         files += [file for name in group for file in sorted((root / name).rglob("*.py"))]
