@@ -16,11 +16,12 @@ def percent(share: float) -> str:
 
 
 def points(share: float | None) -> str:
-    return "" if share is None else f"{100 * share:.1f}"
+    # The nudge rounds 1763/2000 up to 88.2, as a reader would, although its float lies below 88.15.
+    return "" if share is None else f"{100 * share + 1e-9:.1f}"
 
 
 def signed(value: float, scale: float = 100, decimals: int = 1) -> str:
-    text = f"{scale * value:+.{decimals}f}"
+    text = f"{scale * value * (1 + 1e-9):+.{decimals}f}"
     return text.replace("-", "−") if float(text) else text[1:]
 
 

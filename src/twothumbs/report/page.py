@@ -8,7 +8,12 @@ from twothumbs.report.figures import Figure
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.table import Table
 from twothumbs.report.templating import fill
-from twothumbs.report.written.findings import state_tests, state_trends, state_verdict
+from twothumbs.report.written.findings import (
+    state_replication,
+    state_tests,
+    state_trends,
+    state_verdict,
+)
 from twothumbs.report.written.methods import describe_data, describe_method
 from twothumbs.report.written.paper import describe_failures, reproduction
 from twothumbs.report.written.sources import list_sources
@@ -30,7 +35,7 @@ def as_page(
         tables=tables,
         images=images,
         notices=[*results.disclosures, *describe_failures(results)],
-        verdict=list(state_verdict(results, ranking)),
+        verdict=[*state_verdict(results, ranking), *state_replication(results, ranking)],
         trends=list(state_trends(results, ranking)),
         tests=list(state_tests(results, ranking)),
         data=list(describe_data(results, ranking)),

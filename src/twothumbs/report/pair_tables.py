@@ -38,9 +38,14 @@ def matrix_table(results: Results, ranking: Ranking) -> Table:
 
 
 def matrix_key(ranking: Ranking, names: list[str]) -> str:
-    cells = "Cells are p-values." if len(names) <= MOST_WITH_P_VALUES else "· Not significant."
+    detailed = len(names) <= MOST_WITH_P_VALUES
+    cells = "Cells are p-values." if detailed else "A dot is no significant difference."
     key = holm_key([ranking.mark(*pair) for pair in combinations(names, 2)])
-    return f"{cells} The column’s system is significantly better: {key}." if key else cells
+    return (
+        f"{cells} Where marked, the column’s system is significantly better, {key}."
+        if key
+        else cells
+    )
 
 
 def pairs_table(results: Results, ranking: Ranking) -> Table:
@@ -66,7 +71,7 @@ def pairs_table(results: Results, ranking: Ranking) -> Table:
     )
     notes = [f"Detectable is the smallest true difference found with {POWER:.0%} power."]
     if key := holm_key(marks):
-        notes.insert(0, f"Significant under the {describe_test(results.significance)}: {key}.")
+        notes.insert(0, f"Significant under the {describe_test(results.significance)}, {key}.")
     among = f", among the first {len(names)} systems" if names != ranking.names else ""
     caption = f"Differences in accuracy (points) and their two-sided tests{among}."
     return Table("pairs", caption, columns, notes)

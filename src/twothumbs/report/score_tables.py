@@ -32,7 +32,7 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
     test, notes = describe_test(results.significance), []
     if any(marks):
         notes.append(
-            f"Marked systems are significantly below system 1 ({test}): {holm_key(marks)}."
+            f"Marked systems are significantly below system 1 ({test}), {holm_key(marks)}."
         )
     elif len(systems) > 1:
         notes.append(f"No system differs significantly from system 1 ({test}).")
@@ -141,5 +141,5 @@ def interval_heading(results: Results) -> str:
 
 
 def holm_key(marks: list[str]) -> str:
-    meanings = {"‡": "also after Holm’s adjustment", "†": "only before Holm’s adjustment"}
-    return ", ".join(f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in marks)
+    meanings = {"‡": "also after Holm’s adjustment (‡)", "†": "only before Holm’s adjustment (†)"}
+    return " or ".join(meaning for mark, meaning in meanings.items() if mark in marks)

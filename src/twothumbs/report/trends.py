@@ -110,13 +110,10 @@ def describe(key: str, value: Any) -> str:
 
 
 def outcome(trend: Trend) -> str:
-    """Put a trend as a clause, such as "presence beat frequency in 6 of 6 SVM pairs"."""
-    first, second, whole = trend.first, trend.second, trend.overall
-    if whole.pairs == 1:
-        verb = "beat" if whole.wins else "did not differ significantly from"
-        return f"{first} {verb} {second} in the only such pair"
-    if not whole.wins:
-        return f"{first} did not differ significantly from {second} in any of {whole.pairs} pairs"
+    """Put a trend that has wins as a clause: "presence beat frequency in 6 of 6 SVM pairs"."""
+    first, second = trend.first, trend.second
+    if trend.overall.pairs == 1:
+        return f"{first} beat {second} in the only pair"
     wins = joined(f"{p.wins or 'none'} of {p.pairs} {_pairs(p, p.pairs)}" for p in trend.parts)
     losses = [f"{part.losses} {_pairs(part, part.losses)}" for part in trend.parts if part.losses]
     return f"{first} beat {second} in {wins}" + (f", but lost {joined(losses)}" if losses else "")

@@ -7,7 +7,7 @@
 #set par(justify: true, leading: 0.58em, spacing: 0.9em)
 #show heading: set text(size: 11.5pt)
 #show heading: set block(above: 1.3em, below: 0.7em)
-#show raw: set text(size: 7.5pt)
+#show raw: set text(size: 7pt)
 
 #let booktabs(data) = {
   let columns = data.columns
@@ -33,13 +33,16 @@
   if data.notes.len() > 0 { block(above: 0.7em, width: 92%, text(size: 8pt, data.notes.join(" "))) }
 }
 
-// A table stays on one page unless it is too tall for that.
-#let exhibit(body) = layout(size => {
-  let tall = measure(body, width: size.width).height > 0.7 * size.height
-  block(width: 100%, breakable: tall, inset: (y: 0.5em), align(center, body))
-})
+// An exhibit floats, but never above the title. One too tall for a page runs on in place.
+#let exhibits = counter("exhibits")
+#let exhibit(body) = exhibits.step() + context {
+  let centred = block(width: 100%, align(center, body))
+  if measure(centred, width: 16.2cm).height > 20cm { centred } else {
+    place(if exhibits.get().first() == 1 { bottom } else { auto }, float: true, clearance: 1.6em, centred)
+  }
+}
 
-#let labelled(entries) = grid(columns: (auto, 1fr), column-gutter: 1em, row-gutter: 0.6em,
+#let labelled(entries) = grid(columns: (auto, 1fr), column-gutter: 1em, row-gutter: 0.6em, align: top,
   ..entries.map(((name, value)) => (emph(name), value)).flatten())
 
 #align(center, {
@@ -67,7 +70,8 @@
   }
 }
 
-#set text(size: 9pt)
+#place.flush()
+#set text(size: 8.5pt)
 #set par(justify: false)
 
 = About this report

@@ -52,13 +52,36 @@ def state_verdict(results: Results, ranking: Ranking) -> Iterator[Sentence]:
 
 def state_trends(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     trends = find_trends(results, ranking)
-    for place, trend in enumerate(trends[:_MOST_TRENDS]):
+    clauses = [outcome(trend) for trend in trends if trend.overall.wins][:_MOST_TRENDS]
+    if level := [f"{t.first} against {t.second}" for t in trends if not t.overall.wins]:
+        if len(level) > _MOST_TRENDS:
+            level = [*level[:_MOST_NAMED], f"{len(level) - _MOST_NAMED} other changes"]
+        clauses.append(f"no difference was significant for {joined(level, 'or')}")
+    for place, clause in enumerate(clauses):
         if place == 0:
-            text = f"Between systems that differ in one setting, {outcome(trend)}."
+            text = f"Between systems that differ in one setting, {clause}."
             yield Sentence(text, Need.HIGH, "trends", opens=True)
         else:
-            need = Need.HIGH if place < _MOST_NAMED else Need.MEDIUM
-            yield Sentence(f"{capitalised(outcome(trend))}.", need, follows=True)
+            need = Need.HIGH if place < _MOST_NAMED + 1 else Need.MEDIUM
+            yield Sentence(f"{capitalised(clause)}.", need, follows=True)
+
+
+def state_replication(results: Results, ranking: Ranking) -> Iterator[Sentence]:
+    gaps = {n: abs(s.accuracy - s.expected) for n, s in results.systems.items() if s.expected}
+    if gaps:
+        furthest = max(gaps, key=gaps.__getitem__)
+        system = results.systems[furthest]
+        case = (
+            f"{ranking.quoted(furthest)} scored {percent(system.accuracy)} "
+            f"against a published {points(system.expected)}%"
+        )
+        text = f"The system {case}."
+        if len(gaps) > 1:
+            text = (
+                f"On average, accuracies lay {points(results.mean_gap)} points from the "
+                f"{len(gaps)} published figures; at the furthest, {case}."
+            )
+        yield Sentence(text, Need.HIGH, opens=True)
 
 
 def state_tests(results: Results, ranking: Ranking) -> Iterator[Sentence]:
@@ -76,14 +99,9 @@ def state_tests(results: Results, ranking: Ranking) -> Iterator[Sentence]:
 
 def state_results(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     yield from state_verdict(results, ranking)
+    yield from state_replication(results, ranking)
     yield from state_trends(results, ranking)
     yield from state_tests(results, ranking)
-    if results.mean_gap is not None:
-        published = counted(
-            sum(bool(s.expected) for s in results.systems.values()), "published figure"
-        )
-        text = f"The mean distance from {published} was {points(results.mean_gap)} points."
-        yield Sentence(text, Need.HIGH, "systems")
     yield from _robustness(results, ranking)
 
 
