@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from twothumbs.report.render import render_reports
+from twothumbs.report.table import Column, Table, as_latex
 
 
 def contents(directory):
@@ -81,16 +82,19 @@ def test_markdown_has_the_words_that_it_states(rendered, markup):
 def test_latex_tables_compile_and_each_discloses(rendered, markup, tmp_path):
     tables = sorted((rendered / "tables").glob("*.tex"))
     sources = [table.read_text("utf-8") for table in tables]
-    assert len(sources) == 10
+    assert len(sources) == 11
     assert all("The corpus is model-written." in source for source in sources)
     preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern}"
-    body = "\\clearpage\n".join(sources)
+    long = Table("long", markup, [Column("Row", [f"[{row}]" for row in range(200)])])
+    body = "\\clearpage\n".join([*sources, as_latex(long)])
     (tmp_path / "all.tex").write_text(
-        rf"{preamble}\usepackage{{booktabs,graphicx}}\begin{{document}}{body}\end{{document}}",
+        rf"{preamble}\usepackage{{booktabs,graphicx,longtable}}\begin{{document}}{body}\end{{document}}",
         "utf-8",
     )
     run("pdflatex", "-halt-on-error", "all.tex", cwd=tmp_path, errors="replace")
-    assert unspaced(f"T {markup}") in unspaced(pdf_text(tmp_path / "all.pdf"))
+    text = unspaced(pdf_text(tmp_path / "all.pdf"))
+    assert unspaced(f"T {markup}") in text
+    assert "[199]" in text
 
 
 def test_figures_keep_markup_as_text_and_are_stamped(rendered, markup):
@@ -121,7 +125,7 @@ def test_one_system_in_any_script_needs_no_comparison(invent, tmp_path):
     render_reports(replace(results, systems={name: odd}, title="- Ταινίες"), tmp_path)
     assert set(contents(tmp_path)) == {
         *("report.html", "report.md", "report.pdf"),
-        *("tables/systems.tex", "figures/accuracy.svg"),
+        *("tables/definitions.tex", "tables/systems.tex", "figures/accuracy.svg"),
     }
     assert markdown_page(tmp_path / "report.md").h1.get_text() == "- Ταινίες"
     assert "Отзывы" in pdf_text(tmp_path / "report.pdf")

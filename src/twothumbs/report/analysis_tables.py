@@ -24,7 +24,7 @@ def slices_table(title: str, slices: Sequence[Slice]) -> Table:
         Column("Documents", [f"{each.accuracy.documents:,}" for each in slices], "detail"),
         Column("Holm p", [p_value(test.adjusted_p) for test in tests], "detail"),
     )
-    caption = f"Accuracy (%) of {quoted(title)} on each slice, tested against that on the rest."
+    caption = f"Accuracy (%) of {quoted(title)} by slice, tested against that on the rest."
     bars = [(each.accuracy.value, each.accuracy.interval) for each in slices]
     return Table("slices", caption, columns, _key(tests), bars)
 
@@ -43,7 +43,10 @@ def manipulations_table(title: str, changes: Sequence[Manipulation]) -> Table:
         _marks(of_score),
     )
     caption = f"Accuracy (%) of {quoted(title)} on the held-out reviews that each change alters."
-    notes = ["The lead is that of the true class’s score.", *_key(of_accuracy + of_score)]
+    notes = [
+        "The lead is how far the true class’s score lies ahead.",
+        *_key(of_accuracy + of_score),
+    ]
     return Table("manipulations", caption, columns, notes)
 
 
@@ -51,12 +54,12 @@ def vectors_table(title: str, space: SpaceAnalysis) -> Table:
     contests = [*space.closeness, *space.probes]
     tests = [each.significance for each in contests]
     columns = filled(
-        Column("Measure", [capitalised(each.measure) for each in contests], "words"),
+        Column("Measure", [capitalised(f"{c.task}: {c.measure}") for c in contests], "words"),
         Column("Vectors", [points(each.vectors.value) for each in contests]),
         Column("Bag of words", [points(each.bag_of_words.value) for each in contests]),
-        _marks(tests),
         Column("Chance", [points(each.chance) for each in contests], "detail"),
         Column("Holm p", [p_value(test.adjusted_p) for test in tests], "detail"),
+        _marks(tests),
     )
     caption = f"The document vectors of {quoted(title)}, tested against a bag of words (%)."
     return Table("vectors", caption, columns, _key(tests))

@@ -53,8 +53,8 @@ def _training(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure
         if rows := _validation_rows(tuning):
             caption = (
                 f"Validation curves of {ranking.quoted(name)}. A dot is the top score with that "
-                "value, and is filled if it was chosen. Ticks are the other candidates."
-            )
+                "value, and is filled if it was chosen."
+            ) + " Ticks are the other candidates." * any(row.others for row in rows)
             svg = dot_chart(rows, f"Validation {tuning.metric.replace('f1', 'F1')} (%)", stamp)
             yield Figure(f"validation-{ranking.names.index(name) + 1}", caption, svg)
     lines = [
@@ -63,10 +63,9 @@ def _training(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure
         if (model := results.systems[name].doc2vec) and model.losses
     ]
     if shown := lines[:_MOST_CURVES]:
-        caption = (
-            f"doc2vec’s training loss{_of_first(len(shown), len(lines))}. Losses under different "
-            "architectures or objectives are not comparable."
-        )
+        caption = f"The training loss of doc2vec{_of_first(len(shown), len(lines))}."
+        if len(shown) > 1:
+            caption += " Losses under different architectures or objectives are not comparable."
         yield Figure("loss", caption, line_chart(shown, "Epoch", "Loss", stamp))
 
 

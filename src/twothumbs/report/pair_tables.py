@@ -51,6 +51,8 @@ def matrix_key(ranking: Ranking, names: list[str]) -> str:
 def pairs_table(results: Results, ranking: Ranking) -> Table:
     """Every test of each pair among the top systems."""
     names = ranking.names[:_MOST_ON_PAPER]
+    numbered = len(names) > MOST_WITH_P_VALUES
+    called = {n: str(at + 1) if numbered else ranking.titles[n] for at, n in enumerate(names)}
     matches = list(combinations(names, 2))
     pairs = [ranking.pair(*match) for match in matches]
     marks = [ranking.mark(*match) for match in matches]
@@ -59,7 +61,7 @@ def pairs_table(results: Results, ranking: Ranking) -> Table:
         for pair, (first, _) in zip(pairs, matches, strict=True)
     ]
     columns = filled(
-        Column("Pair", [f"{names.index(a) + 1} v {names.index(b) + 1}" for a, b in matches]),
+        Column("Pair", [f"{called[a]} v {called[b]}" for a, b in matches], "words"),
         Column("Difference", [signed(abs(pair.difference)) for pair in pairs]),
         Column("", marks, "mark"),
         Column(interval_heading(results), list(map(signed_span, intervals))),
@@ -72,6 +74,8 @@ def pairs_table(results: Results, ranking: Ranking) -> Table:
     notes = [f"Detectable is the smallest true difference found with {POWER:.0%} power."]
     if key := holm_key(marks):
         notes.insert(0, f"Significant under the {describe_test(results.significance)}, {key}.")
+    if numbered:
+        notes.append("Systems are numbered by accuracy, the highest first.")
     among = f", among the first {len(names)} systems" if names != ranking.names else ""
     caption = f"Differences in accuracy (points) and their two-sided tests{among}."
     return Table("pairs", caption, columns, notes)

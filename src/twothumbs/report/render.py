@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from twothumbs.report import analysis_tables, pair_tables, score_tables
+from twothumbs.report.definitions import definitions_table
 from twothumbs.report.figures import draw_figures
 from twothumbs.report.page import as_page
 from twothumbs.report.ranking import Ranking
@@ -33,6 +34,7 @@ def render_reports(results: Results, directory: Path) -> None:
 def make_tables(results: Results, ranking: Ranking) -> dict[str, Table]:
     """The tables that have something to show. Those of the analysis are for its top system."""
     tables = [
+        definitions_table(results, ranking),
         score_tables.systems_table(results, ranking),
         score_tables.tuning_table(results, ranking),
         score_tables.seeds_table(results, ranking),

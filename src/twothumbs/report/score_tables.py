@@ -5,6 +5,7 @@ import math
 from twothumbs.corpus.wording import counted
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.evaluation.tuning import Tuning
+from twothumbs.report.definitions import learners
 from twothumbs.report.formats import assignments, confidence, points, signed, span
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.table import Column, Table, filled
@@ -17,6 +18,8 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
     marks = [ranking.mark(ranking.top, name) for name in ranking.names]
     deviations = [None if s.fold_variance is None else math.sqrt(s.fold_variance) for s in systems]
     gaps = [signed(s.accuracy - s.expected) if s.expected else "" for s in systems]
+    learning = learners(results)
+    features = [f"{results.systems[n].features:,}" * (n in learning) for n in ranking.names]
     columns = filled(
         *numbered_systems(ranking, ranking.names),
         Column("Accuracy", [points(s.accuracy) for s in systems]),
@@ -25,7 +28,7 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
         Column("Correct", [f"{s.correct:,}" for s in systems], "detail"),
         Column("Macro-F1", [points(s.macro_f1) for s in systems], "detail"),
         Column("Fold SD", list(map(points, deviations)), "detail"),
-        Column("Features", [f"{s.features:,}" if s.features else "" for s in systems], "detail"),
+        Column("Features", features, "detail"),
         Column("Published", [points(s.expected) for s in systems], "detail"),
         Column("Gap", gaps, "detail"),
     )

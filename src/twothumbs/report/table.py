@@ -7,6 +7,7 @@ from typing import Literal
 from twothumbs.report.escaping import latex, markdown
 from twothumbs.stats.intervals import Interval
 
+_MOST_ROWS_ON_A_PAGE = 36
 _LATEX_ALIGNMENT = {"words": "l", "number": "r", "detail": "r", "mark": "c"}
 _MARKDOWN_ALIGNMENT = {"words": ":--", "number": "--:", "detail": "--:", "mark": ":-:"}
 
@@ -46,24 +47,28 @@ def as_latex(table: Table) -> str:
         return "    " + " & ".join(map(latex, cells)) + r" \\"
 
     alignment = "".join(_LATEX_ALIGNMENT[column.kind] for column in table.columns)
-    notes = latex(" ".join(table.notes))
-    lines = [
-        r"% Needs \usepackage{booktabs,graphicx}.",
-        r"\begin{table}",
-        r"  \centering",
-        rf"  \caption{{{latex(table.caption)}}}",
-        rf"  \label{{tab:{table.name}}}",
-        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"  \begin{{tabular}}{{{alignment}}}",
-        r"    \toprule",
-        row([column.heading for column in table.columns]),
-        r"    \midrule",
-        *map(row, table.rows),
-        r"    \bottomrule",
-        r"  \end{tabular}}",
-        *([rf"  \par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}"] if notes else []),
-        r"\end{table}",
-    ]
+    caption = rf"  \caption{{{latex(table.caption)}}}\label{{tab:{table.name}}}"
+    head = [r"    \toprule", row([column.heading for column in table.columns]), r"    \midrule"]
+    body = [*map(row, table.rows), r"    \bottomrule"]
+    small_print = latex(" ".join(table.notes))
+    notes = rf"  \par\smallskip\noindent\parbox{{\linewidth}}{{\footnotesize {small_print}}}"
+    if len(table.rows) > _MOST_ROWS_ON_A_PAGE:
+        lines = [
+            r"% Needs \usepackage{booktabs,longtable}.",
+            rf"{{\scriptsize\setlength{{\tabcolsep}}{{3pt}}\begin{{longtable}}{{{alignment}}}",
+            *(caption + r" \\", *head, r"    \endfirsthead", *head, r"    \endhead", *body),
+            r"\end{longtable}}",
+            notes,
+        ]
+    else:
+        lines = [
+            r"% Needs \usepackage{booktabs,graphicx}.",
+            *(r"\begin{table}", r"  \centering", caption),
+            r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            *(rf"  \begin{{tabular}}{{{alignment}}}", *head, *body, r"  \end{tabular}}"),
+            notes,
+            r"\end{table}",
+        ]
     return "\n".join(lines) + "\n"
 
 

@@ -6,31 +6,10 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from twothumbs.model.system import System
-from twothumbs.report.formats import assignments, joined, quoted, short_key
+from twothumbs.report.definitions import describe, learners
+from twothumbs.report.formats import joined
 from twothumbs.report.ranking import Ranking
 from twothumbs.study.results import Results
-
-_ORDERS = {1: "unigrams", 2: "bigrams", 3: "trigrams"}
-_VALUES = {
-    "ngrams": "n-grams",
-    "doc2vec": "doc2vec",
-    "naive-bayes": "Naive Bayes",
-    "svm": "SVM",
-    "maxent": "MaxEnt",
-    "nbsvm": "NBSVM",
-    "majority": "the majority class",
-    "frequency": "frequency",
-    "presence": "presence",
-    "tfidf": "tf-idf",
-}
-_SWITCHES = {
-    "features.stem": ("unstemmed text", "stemmed text"),
-    "features.lowercase": ("cased text", "lower-cased text"),
-    "features.negation": ("unmarked negation", "marked negation"),
-    "features.position": ("unmarked position", "marked position"),
-    "features.pos_tags": ("untagged words", "tagged words"),
-}
 
 
 @dataclass(frozen=True)
@@ -56,16 +35,15 @@ class Trend:
 
 def find_trends(results: Results, ranking: Ranking) -> list[Trend]:
     """List the trends, the most decisive first."""
-    plain = {n: s.settings for n, s in results.systems.items() if isinstance(s.settings, System)}
-    values = {name: system.model_dump() for name, system in plain.items()}
+    values = {name: system.model_dump() for name, system in learners(results).items()}
     matches: dict[tuple[str, ...], list[tuple[str, str, str]]] = defaultdict(list)
-    for a, b in combinations(plain, 2):
+    for a, b in combinations(values, 2):
         keys = _differences(values[a], values[b])
         if len(keys) == 1:
             part, key = keys[0]
             sides = sorted((describe(f"{part}.{key}", values[n][part][key]), n) for n in (a, b))
             phrases, (first, second) = zip(*sides, strict=True)
-            matches[part, *phrases].append((_family(values[a], part, key), first, second))
+            matches[key, *phrases].append((_family(values[a], part, key), first, second))
 
     def tally(among: str, pairs: list[tuple[str, str, str]]) -> Tally:
         scores = results.systems
@@ -78,7 +56,9 @@ def find_trends(results: Results, ranking: Ranking) -> list[Trend]:
         )
 
     trends = []
-    for (_, first, second), pairs in matches.items():
+    for (key, first, second), pairs in matches.items():
+        if key == "kind" and len(pairs) == 1:
+            continue  # That is a contest between two systems, which is reported anyway.
         whole = tally("", pairs)
         if (whole.wins, whole.mean_difference) < (whole.losses, 0):
             first, second, pairs = second, first, [(family, b, a) for family, a, b in pairs]
@@ -89,24 +69,6 @@ def find_trends(results: Results, ranking: Ranking) -> list[Trend]:
             parts = [whole]
         trends.append(Trend(first, second, whole, sorted(parts, key=lambda part: -part.wins)))
     return sorted(trends, key=lambda trend: (-trend.overall.wins, trend.overall.losses))
-
-
-def describe(key: str, value: Any) -> str:
-    """
-    >>> describe("features.orders", (1, 2)), describe("features.stem", False)
-    ('unigrams+bigrams', 'unstemmed text')
-    >>> describe("classifier.kind", "svm"), describe("classifier.c", 10)
-    ('SVM', '“c = 10”')
-    """
-    if key == "features.orders":
-        return "+".join(_ORDERS.get(order, f"{order}-grams") for order in value)
-    if key in _SWITCHES and isinstance(value, bool):
-        return _SWITCHES[key][value]
-    if key.endswith((".kind", ".weight")):
-        return _VALUES[value]
-    if value is None:
-        return f"the default {short_key(key)}"
-    return quoted(assignments({key: value}))
 
 
 def outcome(trend: Trend) -> str:
@@ -135,5 +97,5 @@ def _differences(a: dict[str, Any], b: dict[str, Any]) -> list[tuple[str, str]]:
 
 def _family(values: dict[str, Any], part: str, key: str) -> str:
     if (part, key) == ("classifier", "kind"):
-        return _VALUES.get(values["features"].get("weight"), "")
-    return _VALUES[values["classifier"]["kind"]].removeprefix("the ")
+        return describe("features.weight", values["features"].get("weight", ""))
+    return describe("classifier.kind", values["classifier"]["kind"])

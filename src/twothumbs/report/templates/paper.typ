@@ -64,7 +64,7 @@
   for data in section.tables { exhibit(booktabs(data)) }
   for data in section.figures {
     exhibit({
-      image(bytes(data.svg), format: "svg", alt: data.caption)
+      scale(90%, reflow: true, image(bytes(data.svg), format: "svg", alt: data.caption))
       block(above: 0.5em, width: 92%, text(size: 9.5pt, data.caption))
     })
   }

@@ -28,19 +28,17 @@ def state_verdict(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         return
     tied = results.systems[rivals[0]].accuracy == top.accuracy
     rank = f"{'joint ' * tied}highest" if tied or len(rivals) > 1 else "higher"
-    yield Sentence(f"The {rank} accuracy was {score}, from {name}.", Need.ESSENTIAL)
+    yield Sentence(f"The {rank} accuracy was {score}, from {name}.", Need.ESSENTIAL, "accuracy")
     yield Sentence(_standing(results, ranking), Need.ESSENTIAL, "systems")
     pairs = results.comparisons
     close = [rival for rival in rivals if not ranking.beats(ranking.top, rival)]
     if 0 < len(close) < len(rivals):
-        others = _named(results, ranking, close) or f"the other {len(close)}"
+        others = _named(results, ranking, close, "or") or f"the other {len(close)}"
         yield Sentence(f"It did not differ significantly from {others}.", Need.HIGH)
     undecided = [ranking.pair(ranking.top, rival) for rival in close]
     if power := verdicts.power(undecided, results.significance):
-        found = any(pair.significant for pair in pairs)
-        yield Sentence(
-            power, Need.LOW if found else Need.ESSENTIAL, follows=0 < len(close) < len(rivals)
-        )
+        need = Need.LOW if any(pair.significant for pair in pairs) else Need.ESSENTIAL
+        yield Sentence(power, need, "pairs", follows=0 < len(close) < len(rivals))
     if results.protocol.metric == "macro-f1":
         leader = max(ranking.names, key=lambda each: results.systems[each].macro_f1)
         text = (
@@ -93,8 +91,9 @@ def state_tests(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         )
         yield Sentence(text, Need.MEDIUM, "significance")
     titles = ranking.quoted
-    if text := verdicts.disagreement([replace(p, a=titles(p.a), b=titles(p.b)) for p in pairs]):
-        yield Sentence(text, Need.LOW)
+    titled = [replace(pair, a=titles(pair.a), b=titles(pair.b)) for pair in pairs]
+    if disagreement := verdicts.disagreement(titled):
+        yield Sentence(disagreement, Need.LOW)
 
 
 def state_results(results: Results, ranking: Ranking) -> Iterator[Sentence]:
@@ -124,22 +123,24 @@ def _standing(results: Results, ranking: Ranking) -> str:
     return f"Under a {test}, it was significantly better than {whom}{holm * (firm < len(beaten))}."
 
 
-def _named(results: Results, ranking: Ranking, names: list[str]) -> str | None:
+def _named(results: Results, ranking: Ranking, names: list[str], last: str = "and") -> str | None:
     if len(names) > _MOST_NAMED:
         return None
-    return joined(f"{ranking.quoted(n)} ({percent(results.systems[n].accuracy)})" for n in names)
+    scored = [f"{ranking.quoted(n)} ({percent(results.systems[n].accuracy)})" for n in names]
+    return joined(scored, last)
 
 
 def _robustness(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     """How far the figures depend on the tuning, the seed and the source of the reviews."""
     ranked = [(ranking.quoted(name), results.systems[name]) for name in ranking.names]
-    for name, tuning in [(name, s.tuning) for name, s in ranked if s.tuning][:1]:
-        if others := len(tuning.trials) - 1:
-            text = (
-                f"In tuning {name}, {tuning.indistinguishable} of "
-                f"{counted(others, 'rejected candidate')} scored within the chosen one’s interval."
-            )
-            yield Sentence(text, Need.MEDIUM, "tuning", opens=True)
+    tunings = [system.tuning for _, system in ranked if system.tuning]
+    if rejected := sum(len(tuning.trials) - 1 for tuning in tunings):
+        close = sum(tuning.indistinguishable for tuning in tunings)
+        text = (
+            f"Tuning rejected {counted(rejected, 'candidate')}, of which {close or 'none'} had a "
+            "validation accuracy within the interval of the one chosen."
+        )
+        yield Sentence(text, Need.MEDIUM, "tuning", opens=True)
     for name, spread in [(name, s.seeds) for name, s in ranked if s.seeds][:1]:
         text = (
             f"Over {counted(len(spread.seeds), 'seed')}, the accuracy of {name} ranged from "

@@ -38,8 +38,8 @@ def _commonest_error(name: str, system: SystemResult) -> Sentence:
         if label != called
     )
     text = (
-        f"Of {counted(system.total - system.correct, 'error')} by {name}, {count:,} "
-        f"classed a {quoted(label)} document as {quoted(called)}."
+        f"In {count:,} of its {counted(system.total - system.correct, 'error')}, {name} mistook "
+        f"{quoted(label)} for {quoted(called)}."
     )
     return Sentence(text, Need.MEDIUM)
 
@@ -98,7 +98,7 @@ def _reliance(name: str, system: SystemAnalysis) -> Iterator[Sentence]:
         if features
     ]
     if 0 < len(strongest) <= _MOST_NAMED:
-        text = f"The strongest evidence for {name} was {'; '.join(strongest)}."
+        text = f"The cues that weighed most with {name} were {'; '.join(strongest)}."
         yield Sentence(text, Need.MEDIUM, opens=True)
     if changes := system.manipulations:
         tests = name_tests([each.accuracy_significance for each in changes])
@@ -109,12 +109,16 @@ def _reliance(name: str, system: SystemAnalysis) -> Iterator[Sentence]:
         )
         yield Sentence(text, Need.MEDIUM, "manipulations")
         if found:
-            effects = joined(
-                f"from {percent(each.before.value)} to {percent(each.after.value)} "
-                f"under {quoted(each.name)}"
-                for each in sorted(found, key=lambda each: each.accuracy_change.value)
+            most = max(found, key=lambda each: abs(each.accuracy_change.value))
+            text = (
+                f"Under {quoted(most.name)} it went {'furthest, ' * (len(found) > 1)}from "
+                f"{percent(most.before.value)} to {percent(most.after.value)} on the "
+                f"{counted(most.before.documents, 'review')} altered."
             )
-            yield Sentence(f"It went {effects}.", Need.MEDIUM, follows=True)
+            yield Sentence(text, Need.MEDIUM, follows=True)
+        if found and (idle := [quoted(each.name) for each in changes if each not in found]):
+            text = f"It did not change significantly under {joined(idle, 'or')}."
+            yield Sentence(text, Need.LOW, follows=True)
     if len(curve := system.learning_curve) > 1:
         first, last = curve[0], curve[-1]
         text = (
@@ -131,14 +135,14 @@ def _space(name: str, space: SpaceAnalysis) -> Iterator[Sentence]:
     tests = name_tests([each.significance for each in contests])
     text = f"The document vectors of {name} were tested against a bag of words ({tests})."
     yield Sentence(text, Need.MEDIUM, "vectors", opens=True)
-    for each in contests:
-        relation = "not significantly different from"
-        if each.significance.significant:
-            above = each.vectors.value > each.bag_of_words.value
-            relation = f"significantly {'above' if above else 'below'}"
+    found = [each for each in contests if each.significance.significant]
+    for each in found:
+        side = "above" if each.vectors.value > each.bag_of_words.value else "below"
         text = (
             f"On {each.task} ({each.measure}) they scored {percent(each.vectors.value)}, "
-            f"{relation} the bag’s {percent(each.bag_of_words.value)}; "
-            f"chance is {percent(each.chance)}."
+            f"significantly {side} its {percent(each.bag_of_words.value)}."
         )
+        yield Sentence(text, Need.MEDIUM, follows=True)
+    if level := [each.task for each in contests if each not in found]:
+        text = f"The two did not differ significantly on {joined(level, 'or')}."
         yield Sentence(text, Need.MEDIUM, follows=True)

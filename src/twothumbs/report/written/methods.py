@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from twothumbs.classifiers.settings import Svm
 from twothumbs.corpus.wording import counted
+from twothumbs.report.definitions import describe
 from twothumbs.report.formats import confidence, joined, percent, quoted
 from twothumbs.report.ranking import Ranking
-from twothumbs.report.trends import describe
 from twothumbs.report.written.sentence import Need, Sentence
 from twothumbs.report.written.usage import Usage
 from twothumbs.study.results import Results
@@ -63,18 +63,19 @@ def describe_data(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         for model in models
     )
     if sources:
-        text = f"The doc2vec models were trained, without labels, on {joined(sources, 'or')}."
+        text = f"For doc2vec, the training text was {joined(sources, 'or')}, without labels."
         yield Sentence(text, Need.HIGH)
-        text = (
-            f"Up to {percent(max(model.unknown_token_rate for model in models))} of the corpus’s "
-            "tokens are unknown to them."
-        )
+        rates = {model.unknown_token_rate for model in models}
+        unknown = "up to " * (len(rates) > 1) + percent(max(rates))
+        text = f"Its vocabulary misses {unknown} of the corpus’s tokens."
         yield Sentence(text, Need.LOW, follows=True)
 
 
 def describe_method(results: Results) -> Iterator[Sentence]:
     usage = Usage.of(results)
-    yield from _systems(results, usage)
+    yield from _classifiers(results, usage)
+    yield from _ngrams(usage)
+    yield from _doc2vec(usage)
     yield from _protocol(results)
     settings = results.significance
     if results.comparisons:
@@ -97,53 +98,58 @@ def describe_method(results: Results) -> Iterator[Sentence]:
     )
 
 
-def _systems(results: Results, usage: Usage) -> Iterator[Sentence]:
-    classifiers = joined((_CLASSIFIERS[kind] for kind in usage.classifier_kinds), "or")
-    count = len(results.systems) - usage.ensembles
-    subject = "The system uses" if len(results.systems) == 1 else f"Each of {count} systems uses"
-    yield Sentence(f"{subject} {classifiers}.", Need.ESSENTIAL)
-    if ngrams := usage.ngrams:
-        sizes = sorted({each.orders for each in ngrams}, key=lambda each: (len(each), each))
-        orders = [describe("features.orders", each) for each in sizes]
-        weights = dict.fromkeys(describe("features.weight", each.weight) for each in ngrams)
-        text = f"Word features are {joined(orders, 'or')}, weighted by {joined(weights, 'or')}"
-        if stemmed := [each.stem for each in ngrams if each.stem]:
-            how = "with" if len(stemmed) == len(ngrams) else "with or without"
-            text += f", {how} {'Porter (1980) ' * usage.porter}stemming"
-        yield Sentence(f"{text}.", Need.HIGH)
-        if "presence" in weights:
-            text = "Presence records whether a feature occurs in a document, not how often."
-            yield Sentence(text, Need.LOW, follows=True)
-        if any(each.negation for each in ngrams):
-            text = "Negation marking tags each word between a negation and the next punctuation."
-            yield Sentence(text, Need.LOW)
-        if any(each.position for each in ngrams):
-            text = "Position marking tags each word with the part of the text that it lies in."
-            yield Sentence(text, Need.LOW)
-    if "naive-bayes" in usage.classifier_kinds:
+def _classifiers(results: Results, usage: Usage) -> Iterator[Sentence]:
+    kinds, count = usage.classifier_kinds, len(usage.classifiers)
+    classifiers = joined((text for kind, text in _CLASSIFIERS.items() if kind in kinds), "or")
+    subject = "The system uses" if count == 1 else f"Each of {count} systems uses"
+    yield Sentence(f"{subject} {classifiers}.", Need.ESSENTIAL, "definitions")
+    if usage.ensembles:
+        subject = "An ensemble combines" if usage.ensembles == 1 else "Ensembles combine"
+        yield Sentence(f"{subject} the scores of several of them.", Need.HIGH)
+    if "naive-bayes" in kinds:
         text = "Naive Bayes is smoothed, and assumes that features are independent given the class."
-        yield Sentence(text, Need.LOW)
+        yield Sentence(text, Need.MEDIUM)
     if svms := [each for each in usage.classifiers if isinstance(each, Svm)]:
         kernels = joined(dict.fromkeys(each.kernel.replace("rbf", "RBF") for each in svms), "or")
         text = f"The SVM is scikit-learn’s, set up as SVMlight; its kernel is {kernels}."
         yield Sentence(text, Need.MEDIUM)
-    if usage.doc2vec:
-        text = (
-            "Document vectors come from doc2vec (Le and Mikolov, 2014), which learns a dense "
-            "vector for each text by predicting its words."
-        )
-        yield Sentence(text, Need.HIGH)
-        engines = dict.fromkeys(
-            each.engine.replace("native", "twothumbs") for each in usage.doc2vec
-        )
-        text = (
-            f"The models were trained by {joined(engines, 'or')}; twothumbs then inferred each "
-            "review’s vector with the model fixed."
-        )
-        yield Sentence(text, Need.MEDIUM, follows=True)
-    if usage.ensembles:
-        subject = "An ensemble combines" if usage.ensembles == 1 else "Ensembles combine"
-        yield Sentence(f"{subject} the scores of several of these systems.", Need.HIGH)
+
+
+def _ngrams(usage: Usage) -> Iterator[Sentence]:
+    if not (ngrams := usage.ngrams):
+        return
+    sizes = sorted({each.orders for each in ngrams}, key=lambda each: (len(each), each))
+    orders = joined((describe("features.orders", each) for each in sizes), "or")
+    weights = dict.fromkeys(describe("features.weight", each.weight) for each in ngrams)
+    text = f"Word features are {orders}, weighted by {joined(weights, 'or')}"
+    if stemmed := [each for each in ngrams if each.stem]:
+        how = "with" if stemmed == ngrams else "with or without"
+        text += f", {how} {'Porter (1980) ' * usage.porter}stemming"
+    yield Sentence(f"{text}.", Need.HIGH)
+    if "presence" in weights:
+        text = "Presence records whether a feature occurs in a document, not how often."
+        yield Sentence(text, Need.LOW, follows=True)
+    if any(each.negation for each in ngrams):
+        text = "Negation marking tags each word between a negation and the next punctuation."
+        yield Sentence(text, Need.LOW)
+    if any(each.position for each in ngrams):
+        text = "Position marking tags each word with the part of the text that it lies in."
+        yield Sentence(text, Need.LOW)
+
+
+def _doc2vec(usage: Usage) -> Iterator[Sentence]:
+    if not (engines := {each.engine for each in usage.doc2vec}):
+        return
+    text = (
+        "Document vectors come from doc2vec (Le and Mikolov, 2014), which learns a dense "
+        "vector for each text by predicting its words."
+    )
+    yield Sentence(text, Need.HIGH)
+    trainer = "twothumbs’s own engine, which"
+    if "gensim" in engines:
+        trainer = f"gensim or {trainer}" if "native" in engines else "gensim; twothumbs"
+    text = f"Training used {trainer} then inferred each review’s vector with the model fixed."
+    yield Sentence(text, Need.MEDIUM, follows=True)
 
 
 def _protocol(results: Results) -> Iterator[Sentence]:

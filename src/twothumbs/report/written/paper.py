@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from twothumbs.errors import TwoThumbsWarning
 from twothumbs.report.figures import Figure
@@ -20,6 +21,8 @@ _LONG_FORM = 600
 """From this limit on, a report has paragraphs, figures and the analysis's tables."""
 _MOST_PAIRS_IN_FULL = 6
 _LIBRARIES = ("twothumbs", "python", "numpy", "scipy", "scikit-learn", "gensim")
+
+Exhibit = TypeVar("Exhibit", Table, Figure)
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,7 @@ def write_paper(
 ) -> Paper:
     own = results.report
     long = own.words >= _LONG_FORM
-    shown = {
-        "Results": ["systems", "trends", "significance", "deployment"],
-        "Analysis": ["manipulations", "vectors", "learning"] if long else [],
-    }
-    if long:
-        pairs = ["pairs"] if len(results.comparisons) <= _MOST_PAIRS_IN_FULL else []
-        shown["Results"] += [*pairs, "tuning", "seeds", "accuracy"]
+    shown = _exhibits(results, long)
     names = [name for section in shown.values() for name in section]
     numbers = _number("Table", names, tables) | _number("Figure", names, figures)
     written = {
@@ -82,15 +79,13 @@ def write_paper(
             stacklevel=2,
         )
 
+    def captioned(heading: str, exhibits: Mapping[str, Exhibit]) -> list[Exhibit]:
+        present = [exhibits[name] for name in shown.get(heading, []) if name in exhibits]
+        return [replace(each, caption=f"{numbers[each.name]}: {each.caption}") for each in present]
+
     def section(heading: str) -> Section:
-        exhibits = [name for name in shown.get(heading, []) if name in numbers]
-        captions = {n: f"{numbers[n]}: {({**tables, **figures})[n].caption}" for n in exhibits}
-        return Section(
-            heading,
-            _flow(generated.get(heading, []), kept, long) + written[heading],
-            [replace(tables[n], caption=captions[n]) for n in exhibits if n in tables],
-            [replace(figures[n], caption=captions[n]) for n in exhibits if n in figures],
-        )
+        paragraphs = _flow(generated.get(heading, []), kept, long) + written[heading]
+        return Section(heading, paragraphs, captioned(heading, tables), captioned(heading, figures))
 
     sections = [each for each in map(section, written) if each.paragraphs or each.tables]
     words = sum(count_words(text) for each in sections for text in each.paragraphs)
@@ -119,6 +114,19 @@ def reproduction(results: Results) -> list[tuple[str, str]]:
         "Versions": ", ".join(versions),
     }
     return [(name, value) for name, value in entries.items() if value]
+
+
+def _exhibits(results: Results, long: bool) -> dict[str, list[str]]:
+    """Name the tables and figures that each section shows, where the study has them."""
+    main = ["systems", "trends", "significance"]
+    if not long:
+        return {"Results": [*main, "deployment"]}
+    pairs = ["pairs"] if len(results.comparisons) <= _MOST_PAIRS_IN_FULL else []
+    return {
+        "Method": ["definitions"],
+        "Results": [*main, *pairs, "tuning", "seeds", "deployment", "accuracy"],
+        "Analysis": ["manipulations", "vectors", "learning"],
+    }
 
 
 def _number(kind: str, names: list[str], available: Mapping[str, object]) -> dict[str, str]:

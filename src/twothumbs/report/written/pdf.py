@@ -16,9 +16,9 @@ from twothumbs.report.written.paper import Paper
 def as_pdf(paper: Paper) -> bytes:
     template = files("twothumbs.report").joinpath("templates", "paper.typ").read_bytes()
     # These hold the figures' typeface, and scripts that typst's own fonts lack.
-    fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    fonts = typst.Fonts(font_paths=[Path(matplotlib.get_data_path(), "fonts", "ttf")])
     data = json.dumps(_tidy(asdict(paper)))
-    return typst.compile(template, format="pdf", font_paths=[fonts], sys_inputs={"paper": data})
+    return typst.compile(template, format="pdf", font_paths=fonts, sys_inputs={"paper": data})
 
 
 def _tidy(value: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Self
 from twothumbs.classifiers.settings import ClassifierSettings
 from twothumbs.features.ngrams.settings import NgramFeatures
 from twothumbs.model.system import Doc2VecFeatures, System
+from twothumbs.report.definitions import learners
 from twothumbs.study.results import Results
 
 
@@ -19,9 +20,10 @@ class Usage:
     @classmethod
     def of(cls, results: Results) -> Self:
         plain = [s.settings for s in results.systems.values() if isinstance(s.settings, System)]
+        features = [system.features for system in learners(results).values()]
         return cls(
-            ngrams=[s.features for s in plain if isinstance(s.features, NgramFeatures)],
-            doc2vec=[s.features for s in plain if isinstance(s.features, Doc2VecFeatures)],
+            ngrams=[each for each in features if isinstance(each, NgramFeatures)],
+            doc2vec=[each for each in features if isinstance(each, Doc2VecFeatures)],
             classifiers=[s.classifier for s in plain],
             ensembles=len(results.systems) - len(plain),
         )
