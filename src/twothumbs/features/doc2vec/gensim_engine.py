@@ -43,7 +43,7 @@ def fit_gensim(
     passages: Passages, settings: Doc2VecSettings, seed: int, report: Callable[[float], None]
 ) -> Any:
     """Train gensim's model, whose words are the targets' numbers."""
-    doc2vec = _import_gensim()
+    doc2vec = import_gensim()
     names = np.arange(passages.targets.max() + 1).astype(str).astype(object)
 
     def tagged(run: Passages) -> Iterator[Any]:
@@ -94,7 +94,7 @@ def _copy_tree(words: Any, places: list[int]) -> Tree:
     return Tree(np.concatenate(paths).astype(np.int32), offsets_of([len(path) for path in paths]))
 
 
-def _import_gensim() -> ModuleType:
+def import_gensim() -> ModuleType:
     try:
         from gensim.models import doc2vec
     except ImportError as error:

@@ -53,7 +53,7 @@ class Doc2VecModel:
     vocabulary: Vocabulary
     weights: Weights
     losses: list[float]
-    """Each epoch's mean loss for a target, in nats. Empty from gensim, which does not measure it."""
+    """Each epoch's mean loss for a target, in nats. Empty from gensim, which has none."""
     documents: int
     """How many documents it was trained on."""
     notes: list[str]

@@ -82,7 +82,7 @@ def _random_rows(rows: int, dimensions: int, rng: np.random.Generator) -> np.nda
 
 
 def _draw_pools(noise: Noise, key: int, settings: Doc2VecSettings, count: int) -> np.ndarray:
-    """Draw negatives in pools that are each used several times over, as memory is the bottleneck."""
+    """Draw negatives in pools that are each used several times over, to spare memory traffic."""
     row_floats = padded_width(settings.dimensions) * settings.slots
     pool = max(POOL_FLOATS // row_floats, 4 * settings.negative)
     pools = -(-count // (pool * POOL_USES))

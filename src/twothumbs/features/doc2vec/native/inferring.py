@@ -5,6 +5,7 @@ batch, and documents differ by their words and not by their luck.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from threading import Event
@@ -34,9 +35,27 @@ def infer_native(
     report: Callable[[float], None],
 ) -> np.ndarray:
     """Fit a vector to each document."""
-    settings = model.settings
     planner, noise = _prepare(model)
-    vectors = zero_rows(documents, settings.dimensions)
+    vectors = zero_rows(documents, model.settings.dimensions)
+    _fit(model, planner, noise, passages, vectors, threads, report)
+    # Subsampling can drop all of a very short document in every epoch. Then it is read whole.
+    unread = passages[~vectors.any(axis=1)[passages.owners]]
+    if len(unread):
+        whole = replace(planner, keep=keep_chances(model.vocabulary.counts, subsample=0))
+        _fit(model, whole, noise, unread, vectors, threads, lambda done: None)
+    return vectors[:, : model.settings.dimensions].copy()
+
+
+def _fit(
+    model: Doc2VecModel,
+    planner: Planner,
+    noise: Noise,
+    passages: Passages,
+    vectors: np.ndarray,
+    threads: int,
+    report: Callable[[float], None],
+) -> None:
+    settings = model.settings
     learner = Learner(settings, model.weights, vectors, learning=False)
     epochs, size = settings.infer_epochs or settings.epochs, lesson_size(settings)
     keys = np.random.default_rng(planner.key).integers(2**63, size=epochs).tolist()
@@ -56,7 +75,6 @@ def infer_native(
                 report(finished / len(batches))
         finally:
             abandoned.set()  # After Ctrl-C, no thread should go on through its epochs.
-    return vectors[:, : settings.dimensions].copy()
 
 
 def _prepare(model: Doc2VecModel) -> tuple[Planner, Noise]:

@@ -121,8 +121,7 @@ def _dm_concat(network: Network, lesson: Lesson, rate: float, moves: np.ndarray)
     """The document and the window, side by side, predict the target."""
     total, slots = 0.0, 1 + 2 * network.window
     for passage in range(len(lesson.owners)):
-        _, first, last = _open(network, lesson, passage)
-        for position in range(first, last):
+        for position in range(lesson.bounds[passage], lesson.bounds[passage + 1]):
             questions = asked(lesson, position)
             for slot in range(slots):
                 matrix, row = _slot(network, lesson, passage, position, slot)

@@ -12,6 +12,7 @@ import numpy as np
 from twothumbs.features.doc2vec.model import Tree, padded_width
 from twothumbs.features.doc2vec.native.chance import CERTAIN, GOLDEN, halves, random_bits
 from twothumbs.features.doc2vec.native.compiling import compiled
+from twothumbs.features.doc2vec.native.simd import prefetch_item
 from twothumbs.features.doc2vec.passages import Passages
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
@@ -51,12 +52,14 @@ class Planner:
             compiled(_ask_paths)(targets, self.tree.turns, self.tree.offsets, edges, questions)
         else:
             negative = self.settings.negative
-            positions = np.diff(bounds).max(initial=0) if self.alone else len(targets)
-            negatives = draw(positions * negative)
-            edges = np.arange(0, (len(targets) + 1) * (negative + 1), negative + 1)
-            questions = np.empty(edges[-1], np.int32)
-            compiled(_ask_negatives)(targets, bounds, negatives, negative, self.alone, questions)
-        return Lesson(passages.owners, bounds, targets, radii, edges, questions)
+            # The negatives start again at each of these positions.
+            spans = bounds if self.alone else bounds[[0, -1]]
+            needed = np.diff(spans).max() * negative
+            negatives = draw(needed)[:needed].reshape(-1, negative)
+            questions = np.empty((len(targets), 1 + negative), np.int32)
+            compiled(_ask_negatives)(targets, spans, negatives, questions)
+            edges = np.arange(0, questions.size + 1, 1 + negative)
+        return Lesson(passages.owners, bounds, targets, radii, edges, questions.ravel())
 
     def _subsample(self, passages: Passages, epoch: int) -> tuple[np.ndarray, ...]:
         room = passages.lengths.sum()
@@ -90,6 +93,9 @@ def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, lesson: 
     bounds, targets, radii = lesson
     kept = 0
     for passage in range(len(starts)):
+        coming = starts[min(passage + 8, len(starts) - 1)]
+        prefetch_item(source, coming)
+        prefetch_item(source, coming + 16)
         origin = starts[passage] if alone else 0
         for token in range(starts[passage], stops[passage]):
             coin, reach = halves(random_bits(key, token - origin) + turn)
@@ -101,20 +107,15 @@ def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, lesson: 
 
 
 def _ask_negatives(
-    targets: np.ndarray,
-    bounds: np.ndarray,
-    negatives: np.ndarray,
-    negative: int,
-    alone: bool,
-    questions: np.ndarray,
+    targets: np.ndarray, spans: np.ndarray, negatives: np.ndarray, questions: np.ndarray
 ) -> None:
-    for passage in range(len(bounds) - 1):
-        origin = bounds[passage] if alone else 0
-        for position in range(bounds[passage], bounds[passage + 1]):
-            first, drawn = position * (negative + 1), (position - origin) * negative
-            questions[first] = 2 * targets[position] + 1
-            for sample in range(negative):
-                questions[first + 1 + sample] = 2 * negatives[drawn + sample]
+    for position in range(len(targets)):
+        questions[position, 0] = 2 * targets[position] + 1
+    for span in range(len(spans) - 1):
+        rows = questions[spans[span] : spans[span + 1]]
+        for sample in range(negatives.shape[1]):
+            for row in range(len(rows)):
+                rows[row, 1 + sample] = 2 * negatives[row, sample]
 
 
 def _ask_paths(

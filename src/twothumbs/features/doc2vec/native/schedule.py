@@ -31,7 +31,7 @@ def deal_shards(counts: np.ndarray, parallel: bool) -> list[np.ndarray]:
 
 
 class Schedule:
-    """The rounds of each epoch. With several shards, it reorders each passage's targets in place."""
+    """Each epoch's rounds. With several shards, it reorders each passage's targets in place."""
 
     def __init__(self, passages: Passages, shards: list[np.ndarray], size: int) -> None:
         self._passages, self._size, self._shards = passages, size, len(shards)

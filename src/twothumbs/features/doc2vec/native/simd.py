@@ -76,14 +76,21 @@ def prefetch(typing: Any, matrix: Any, index: Any) -> Any:
     """Start to bring `matrix[index]` into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        to_read, nearest_cache, as_data = _INT(0), _INT(3), _INT(1)
         for at in _locate(context, builder, signature, values):
-            address = builder.bitcast(at, cgutils.voidptr_t)
-            builder.call(fetch, [address, to_read, nearest_cache, as_data])
+            _fetch(builder, at)
 
     return types.void(matrix, types.intp), emit
+
+
+@intrinsic
+def prefetch_item(typing: Any, array: Any, index: Any) -> Any:
+    """Start to bring `array[index]` into the cache. An index past the end does no harm."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        items = context.make_array(array)(context, builder, values[0]).data
+        _fetch(builder, builder.gep(items, [values[1]]))
+
+    return types.void(array, types.intp), emit
 
 
 @intrinsic
@@ -133,6 +140,13 @@ def _locate(context: Any, builder: Any, signature: Any, values: Any) -> list[Any
     first = builder.mul(values[1], cgutils.intp_t(len(pieces)))
     row = builder.gep(builder.bitcast(array.data, _PIECE.as_pointer()), [first])
     return [builder.gep(row, [_INT(piece)]) for piece in range(len(pieces))]
+
+
+def _fetch(builder: Any, pointer: Any) -> None:
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    address, to_read, nearest_cache, as_data = builder.bitcast(pointer, cgutils.voidptr_t), 0, 3, 1
+    builder.call(fetch, [address, _INT(to_read), _INT(nearest_cache), _INT(as_data)])
 
 
 def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+from twothumbs.features.doc2vec.native.chance import noise_over
+from twothumbs.features.doc2vec.native.lessons import Planner, keep_chances
+from twothumbs.features.doc2vec.passages import cut_passages
+from twothumbs.features.doc2vec.settings import Doc2VecSettings
+
+
+@given(st.lists(st.integers(1, 10**6), min_size=1, max_size=30))
+def test_the_alias_table_holds_counts_to_the_power_of_three_quarters(counts):
+    counts = np.array(counts)
+    chances, choices = noise_over(np.arange(len(counts)), counts)
+    chances = chances.clip(0, 1)
+    mass = np.bincount(choices.ravel(), np.column_stack([chances, 1 - chances]).ravel())
+    assert mass / len(counts) == pytest.approx(counts**0.75 / (counts**0.75).sum(), abs=1e-6)
+
+
+def test_negatives_are_drawn_from_their_own_shard_in_proportion():
+    counts, shard = np.array([900, 50, 200, 7, 16]), np.array([0, 2, 4])
+    drawn = np.bincount(noise_over(shard, counts).draw(100_000, 1))[shard]
+    weights = counts[shard] ** 0.75
+    assert chisquare(drawn, 100_000 * weights / weights.sum()).pvalue > 0.001
+
+
+def test_subsampling_and_windows_follow_their_distributions():
+    counts = np.array([90_000, 9_990, 10])
+    text = np.repeat([0, 1, 2, -1], [*counts, 500]).astype(np.int32)
+    planner = Planner(Doc2VecSettings(), keep_chances(counts, 1e-3), None, 1, alone=False)
+    passages = cut_passages(text, np.array([0, len(text)]))
+    lesson = planner.plan(passages, 3, lambda count: np.zeros(count, np.int32))
+    kept = counts * np.minimum(1, np.sqrt(100 / counts) + 100 / counts)
+    assert np.all(abs(np.bincount(lesson.targets) - kept) < 3 * np.sqrt(kept))
+    assert set(lesson.radii) == {1, 2, 3, 4, 5}
+    assert chisquare(np.bincount(lesson.radii)[1:]).pvalue > 0.001
