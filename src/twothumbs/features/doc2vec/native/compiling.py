@@ -17,7 +17,8 @@ _lock = Lock()
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:
     """Mark a part of a kernel, to be inlined into it."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return numba.njit(**options)(function)
 
 
 def compiled(kernel: Callable[..., Any], width: int = 0) -> Callable[..., Any]:

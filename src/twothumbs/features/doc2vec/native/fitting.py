@@ -47,7 +47,7 @@ def fit_native(
     losses, done = [], 0.0
     with threaded_map(min(threads, len(shards))) as each:
         for epoch in range(settings.epochs):
-            outcomes = []
+            outcomes: list[tuple[float, int]] = []
             for tasks, share in schedule.rounds(rng):
                 rate = rate_at(settings, done + share / settings.epochs / 2)
                 keys = rng.integers(2**63, size=len(tasks)).tolist()

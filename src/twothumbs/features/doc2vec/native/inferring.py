@@ -39,7 +39,7 @@ def infer_native(
     vectors = zero_rows(documents, model.settings.dimensions)
     _fit(model, planner, noise, passages, vectors, threads, report)
     # Subsampling can drop all of a very short document in every epoch. Then it is read whole.
-    unread = passages[~vectors.any(axis=1)[passages.owners]]
+    unread = passages[~np.any(vectors, axis=1)[passages.owners]]
     if len(unread):
         whole = replace(planner, keep=keep_chances(model.vocabulary.counts, subsample=0))
         _fit(model, whole, noise, unread, vectors, threads, lambda done: None)

@@ -163,7 +163,7 @@ def _window(network: Network, lesson: Lesson, position: int, first: int, last: i
 @step
 def _slot(
     network: Network, lesson: Lesson, passage: int, position: int, slot: int
-) -> tuple[Matrix, int]:
+) -> tuple[Matrix, int | np.int64]:
     """Where a slot's vector lies: the document's, then the window's from left to right."""
     if slot == 0:
         return network.documents, lesson.owners[passage]

@@ -8,14 +8,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, register_model
 
 from twothumbs.features.doc2vec.model import LANES
 
 _INT = ir.IntType(32)
 _PIECE = ir.VectorType(ir.FloatType(), LANES)
 _FUSE = ("contract",)
+
+# Callers leave out an intrinsic's first parameter, which numba's annotations do not allow for.
+intrinsic: Any = extending.intrinsic
 
 
 class Matrix(NamedTuple):
@@ -35,8 +38,8 @@ class _Row(types.Type):
         super().__init__(f"Row{pieces}")
 
 
-@register_model(_Row)
-class _RowModel(models.PrimitiveModel):
+@extending.register_model(_Row)
+class _RowModel(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, row: _Row) -> None:
         super().__init__(manager, row, ir.ArrayType(_PIECE, row.pieces))
 

@@ -46,7 +46,7 @@ class Network(NamedTuple):
 @step
 def predict(
     network: Network, lesson: Lesson, position: int, hidden: Row, rate: float, moves: np.ndarray
-) -> tuple[Row, float]:
+) -> tuple[Row, np.float32]:
     """Take one step on a position's outputs. Give the hidden layer's step, and the loss."""
     loss = np.float32(0)
     for question in asked(lesson, position):
