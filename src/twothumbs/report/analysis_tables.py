@@ -42,7 +42,7 @@ def manipulations_table(title: str, changes: Sequence[Manipulation]) -> Table:
         Column("Change in lead", [signed(each.score_change.value, 1, 3) for each in changes]),
         _marks(of_score),
     )
-    caption = f"Accuracy (%) of {quoted(title)} on the held-out reviews that each change alters."
+    caption = f"Accuracy (%) of {quoted(title)} on held-out reviews that each change alters."
     notes = [
         "The lead is how far the true class’s score lies ahead.",
         *_key(of_accuracy + of_score),
@@ -58,6 +58,7 @@ def vectors_table(title: str, space: SpaceAnalysis) -> Table:
         Column("Vectors", [points(each.vectors.value) for each in contests]),
         Column("Bag of words", [points(each.bag_of_words.value) for each in contests]),
         Column("Chance", [points(each.chance) for each in contests], "detail"),
+        Column("Reviews", [f"{each.vectors.documents:,}" for each in contests], "detail"),
         Column("Holm p", [p_value(test.adjusted_p) for test in tests], "detail"),
         _marks(tests),
     )

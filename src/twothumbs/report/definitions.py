@@ -12,7 +12,6 @@ from twothumbs.study.results import Ensemble, Results
 
 _ORDERS = {1: "unigrams", 2: "bigrams", 3: "trigrams"}
 _VALUES = {
-    "ngrams": "n-grams",
     "naive-bayes": "Naive Bayes",
     "svm": "SVM",
     "maxent": "MaxEnt",

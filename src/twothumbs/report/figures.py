@@ -52,8 +52,8 @@ def _training(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure
     for name, tuning in list(tuned.items())[:_MOST_CURVES]:
         if rows := _validation_rows(tuning):
             caption = (
-                f"Validation curves of {ranking.quoted(name)}. A dot is the top score with that "
-                "value, and is filled if it was chosen."
+                f"Validation curves of {ranking.quoted(name)}. A dot is the top candidate that "
+                "sets that value, and is filled if it was chosen."
             ) + " Ticks are the other candidates." * any(row.others for row in rows)
             svg = dot_chart(rows, f"Validation {tuning.metric.replace('f1', 'F1')} (%)", stamp)
             yield Figure(f"validation-{ranking.names.index(name) + 1}", caption, svg)
@@ -81,12 +81,20 @@ def _validation_rows(tuning: Tuning) -> list[Row]:
             by_key[key][assignments({key: value})].append(trial)
     rows = []
     for key, by_value in by_key.items():
-        for label, trials in by_value.items() if 1 < len(by_value) <= _MOST_ROWS else ():
+        if not 1 < len(by_value) <= _MOST_ROWS:
+            continue
+        for label, trials in sorted(by_value.items(), key=lambda item: _size(item[1][0], key)):
             top, *others = sorted(trials, key=score, reverse=True)
             interval = top.interval if by_accuracy else None
             chosen = top is tuning.trials[tuning.chosen]
             rows.append(Row(label, score(top), interval, chosen, key, list(map(score, others))))
     return rows
+
+
+def _size(trial: Trial, key: str) -> float:
+    """Put numbers in order, and leave other values as they were listed."""
+    value = trial.changes[key]
+    return value if isinstance(value, int | float) else 0
 
 
 def _curves(analysis: Analysis, ranking: Ranking, stamp: str) -> Iterator[Figure]:

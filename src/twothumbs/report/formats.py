@@ -66,6 +66,8 @@ def capitalised(text: str) -> str:
 
 def setting(value: Any) -> str:
     """Spell a value as a study file does, but for the quotation marks."""
+    if isinstance(value, float):
+        return f"{value:.12g}"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

@@ -14,6 +14,7 @@ from twothumbs.study.results import Results
 
 MOST_WITH_P_VALUES = 8
 _MOST_ON_PAPER = 24
+_LONGEST_IN_A_PAIR = 12
 
 
 def matrix_table(results: Results, ranking: Ranking) -> Table:
@@ -23,7 +24,9 @@ def matrix_table(results: Results, ranking: Ranking) -> Table:
 
     def cell(above: str, below: str) -> str:
         mark = ranking.mark(above, below)
-        return p_value(ranking.pair(above, below).p) + mark if detailed else mark or "·"
+        return (
+            f"{p_value(ranking.pair(above, below).p)} {mark}".strip() if detailed else mark or "·"
+        )
 
     columns = [
         Column(str(at), [""] * at + [cell(above, below) for below in names[at:]], "mark")
@@ -51,7 +54,8 @@ def matrix_key(ranking: Ranking, names: list[str]) -> str:
 def pairs_table(results: Results, ranking: Ranking) -> Table:
     """Every test of each pair among the top systems."""
     names = ranking.names[:_MOST_ON_PAPER]
-    numbered = len(names) > MOST_WITH_P_VALUES
+    longest = max(len(ranking.titles[name]) for name in names)
+    numbered = len(names) > MOST_WITH_P_VALUES or longest > _LONGEST_IN_A_PAIR
     called = {n: str(at + 1) if numbered else ranking.titles[n] for at, n in enumerate(names)}
     matches = list(combinations(names, 2))
     pairs = [ranking.pair(*match) for match in matches]
@@ -71,7 +75,11 @@ def pairs_table(results: Results, ranking: Ranking) -> Table:
         Column("Holm p", [p_value(pair.holm_p) for pair in pairs]),
         Column("Detectable", [points(pair.detectable) for pair in pairs], "detail"),
     )
-    notes = [f"Detectable is the smallest true difference found with {POWER:.0%} power."]
+    adjusted = "the sign test’s" if results.significance.test == "sign" else "McNemar’s exact"
+    notes = [
+        f"Holm p adjusts {adjusted} p.",
+        f"Detectable is the smallest true difference found with {POWER:.0%} power.",
+    ]
     if key := holm_key(marks):
         notes.insert(0, f"Significant under the {describe_test(results.significance)}, {key}.")
     if numbered:

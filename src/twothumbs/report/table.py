@@ -55,7 +55,7 @@ def as_latex(table: Table) -> str:
     if len(table.rows) > _MOST_ROWS_ON_A_PAGE:
         lines = [
             r"% Needs \usepackage{booktabs,longtable}.",
-            rf"{{\scriptsize\setlength{{\tabcolsep}}{{3pt}}\begin{{longtable}}{{{alignment}}}",
+            rf"{{\scriptsize\setlength{{\tabcolsep}}{{2pt}}\begin{{longtable}}{{{alignment}}}",
             *(caption + r" \\", *head, r"    \endfirsthead", *head, r"    \endhead", *body),
             r"\end{longtable}}",
             notes,
@@ -63,7 +63,11 @@ def as_latex(table: Table) -> str:
     else:
         lines = [
             r"% Needs \usepackage{booktabs,graphicx}.",
-            *(r"\begin{table}", r"  \centering", caption),
+            *(
+                r"\begin{table}",
+                r"  \centering\setlength{\tabcolsep}{4pt}",
+                caption + r"\smallskip",
+            ),
             r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             *(rf"  \begin{{tabular}}{{{alignment}}}", *head, *body, r"  \end{tabular}}"),
             notes,

@@ -4,12 +4,20 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from twothumbs.report.definitions import describe, learners
 from twothumbs.report.formats import joined
 from twothumbs.report.ranking import Ranking
 from twothumbs.study.results import Results
+
+
+class Match(NamedTuple):
+    """Two systems that differ in one setting."""
+
+    family: str
+    first: str
+    second: str
 
 
 @dataclass(frozen=True)
@@ -35,17 +43,8 @@ class Trend:
 
 def find_trends(results: Results, ranking: Ranking) -> list[Trend]:
     """List the trends, the most decisive first."""
-    values = {name: system.model_dump() for name, system in learners(results).items()}
-    matches: dict[tuple[str, ...], list[tuple[str, str, str]]] = defaultdict(list)
-    for a, b in combinations(values, 2):
-        keys = _differences(values[a], values[b])
-        if len(keys) == 1:
-            part, key = keys[0]
-            sides = sorted((describe(f"{part}.{key}", values[n][part][key]), n) for n in (a, b))
-            phrases, (first, second) = zip(*sides, strict=True)
-            matches[key, *phrases].append((_family(values[a], part, key), first, second))
 
-    def tally(among: str, pairs: list[tuple[str, str, str]]) -> Tally:
+    def tally(among: str, pairs: list[Match]) -> Tally:
         scores = results.systems
         return Tally(
             among,
@@ -56,14 +55,14 @@ def find_trends(results: Results, ranking: Ranking) -> list[Trend]:
         )
 
     trends = []
-    for (key, first, second), pairs in matches.items():
+    for (key, first, second), pairs in _matches(results).items():
         if key == "kind" and len(pairs) == 1:
             continue  # That is a contest between two systems, which is reported anyway.
         whole = tally("", pairs)
         if (whole.wins, whole.mean_difference) < (whole.losses, 0):
-            first, second, pairs = second, first, [(family, b, a) for family, a, b in pairs]
+            first, second, pairs = second, first, [Match(family, b, a) for family, a, b in pairs]
         families = dict.fromkeys(family for family, _, _ in pairs)
-        parts = [tally(each, [pair for pair in pairs if pair[0] == each]) for each in families]
+        parts = [tally(each, [pair for pair in pairs if pair.family == each]) for each in families]
         whole = tally("", pairs)
         if not all(part.among and part.pairs > 1 for part in parts):
             parts = [whole]
@@ -85,8 +84,30 @@ def _pairs(part: Tally, count: int) -> str:
     return f"{part.among} {'pair' if count == 1 else 'pairs'}".strip()
 
 
+def _matches(results: Results) -> dict[tuple[str, ...], list[Match]]:
+    """Group the matched pairs by their key and by the words for its two values."""
+    values = {name: system.model_dump() for name, system in learners(results).items()}
+    matches: dict[tuple[str, ...], list[Match]] = defaultdict(list)
+    for a, b in combinations(values, 2):
+        keys = _differences(values[a], values[b])
+        if len(keys) != 1 or keys == [("features", "kind")]:
+            continue
+        part, key = keys[0]
+        sides = {name: values[name][part][key] for name in (a, b)}
+        is_sweep = len({each[part].get(key) for each in values.values()} - {None}) > 2
+        if is_sweep and all(type(value) in (int, float) for value in sides.values()):
+            first, second = sorted(sides, key=sides.__getitem__)
+            phrases = [f"a lower {key}", f"a higher {key}"]
+        else:
+            said = {name: describe(f"{part}.{key}", value) for name, value in sides.items()}
+            first, second = sorted(said, key=said.__getitem__)
+            phrases = [said[first], said[second]]
+        matches[key, *phrases].append(Match(_family(values[a], part, key), first, second))
+    return matches
+
+
 def _differences(a: dict[str, Any], b: dict[str, Any]) -> list[tuple[str, str]]:
-    """Two kinds of features, or of classifier, have unlike settings and count as one difference."""
+    """Where the kinds differ, so that the other settings are unlike, name the kind alone."""
     return [
         (part, key)
         for part in a

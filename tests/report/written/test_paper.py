@@ -165,6 +165,16 @@ def test_systems_that_differ_in_two_settings_make_no_trend(invent):
     assert "beat" not in prose(paper_of(confounded))
 
 
+def test_a_sweep_over_one_number_is_one_trend(invent):
+    results = invent([0.95, 0.8, 0.65, 0.5], documents=1000)
+    systems = {
+        name: replace(system, settings=System(features={"min_count": count}, classifier={}))
+        for count, (name, system) in zip([16, 8, 2, 1], results.systems.items(), strict=True)
+    }
+    text = prose(paper_of(replace(results, systems=systems)))
+    assert "a higher min_count beat a lower min_count in 6 of 6 SVM pairs" in text
+
+
 def test_only_what_was_used_is_cited(invent, full_results):
     def uses(results):
         return {use for use, _ in paper_of(results).sources}

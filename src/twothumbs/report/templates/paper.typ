@@ -2,11 +2,12 @@
 #let paper = json(bytes(sys.inputs.paper))
 
 #set document(title: paper.title, author: if paper.author == none { () } else { paper.author }, date: none)
-#set page(paper: "a4", margin: (x: 2.4cm, y: 2.3cm), numbering: "1")
+#set page(paper: "a4", margin: (x: 2.4cm, y: 2cm), numbering: "1")
 #set text(font: ("Libertinus Serif", "DejaVu Serif", "DejaVu Sans"), size: 10.5pt, lang: "en", region: "gb")
 #set par(justify: true, leading: 0.58em, spacing: 0.9em)
 #show heading: set text(size: 11.5pt)
 #show heading: set block(above: 1.3em, below: 0.7em)
+#show regex("(Table|Figure) \d+"): box
 #show raw: set text(size: 7pt)
 
 #let booktabs(data) = {
@@ -19,7 +20,7 @@
   table(
     columns: columns.map(column => if dense and column.kind == "mark" { 11.5pt } else { auto }),
     stroke: none,
-    align: columns.map(column => (words: left, mark: if dense { center } else { left }).at(column.kind, default: right)),
+    align: columns.map(column => top + (words: left, mark: if dense { center } else { left }).at(column.kind, default: right)),
     inset: columns.map(column => (
       left: if column.heading == "" or (dense and column.kind == "mark") { 0pt } else { 4.5pt },
       right: if dense and column.kind == "mark" { 0pt } else { 4.5pt },

@@ -93,7 +93,7 @@ def state_tests(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     titles = ranking.quoted
     titled = [replace(pair, a=titles(pair.a), b=titles(pair.b)) for pair in pairs]
     if disagreement := verdicts.disagreement(titled):
-        yield Sentence(disagreement, Need.LOW)
+        yield Sentence(disagreement, Need.LOW, "pairs")
 
 
 def state_results(results: Results, ranking: Ranking) -> Iterator[Sentence]:
@@ -117,9 +117,9 @@ def _standing(results: Results, ranking: Ranking) -> str:
     share = "all" if beaten == rivals else f"{len(beaten)} of the"
     whom = _named(results, ranking, beaten) or f"{share} {len(rivals)} other systems"
     firm = sum(ranking.pair(ranking.top, rival).significant_after_holm for rival in beaten)
-    holm = f"; {firm or 'none'} of these wins survived Holm’s adjustment"
+    holm = f"; {firm or 'none'} of these wins survived Holm’s adjustment for multiple tests"
     if len(beaten) == 1:
-        holm = ", though not after Holm’s adjustment"
+        holm = ", though not after Holm’s adjustment for multiple tests"
     return f"Under a {test}, it was significantly better than {whom}{holm * (firm < len(beaten))}."
 
 
@@ -151,7 +151,7 @@ def _robustness(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         tested = [(name, s.test_sets[test_set]) for name, s in ranked if test_set in s.test_sets]
         for name, scores in tested[:1]:
             text = (
-                f"On {counted(scores.total, 'document')} from elsewhere, {quoted(test_set)}, "
+                f"On the test set {quoted(test_set)} ({counted(scores.total, 'document')}), "
                 f"{name} scored {percent(scores.accuracy)}, where always giving the commonest "
                 f"label scores {percent(scores.majority)}."
             )

@@ -47,8 +47,8 @@ def _commonest_error(name: str, system: SystemResult) -> Sentence:
 def _errors(errors: ErrorAnalysis, ranking: Ranking) -> Iterator[Sentence]:
     if len(ranking.names) > 1 and errors.all_wrong:
         text = (
-            f"Every system misclassified the same {counted(errors.all_wrong, 'document')}, "
-            "whose labels may deserve a second look."
+            f"Every system was wrong on {counted(errors.all_wrong, 'document')}, "
+            "where the labels may deserve a second look."
         )
         yield Sentence(text, Need.HIGH)
     for pair in errors.disagreements[:1]:
@@ -59,36 +59,38 @@ def _errors(errors: ErrorAnalysis, ranking: Ranking) -> Iterator[Sentence]:
                 f"{pair.only_a_right:,} and the second on {pair.only_b_right:,}."
             )
             yield Sentence(text, Need.LOW)
-    if name := ranking.first_of(errors.slices):
-        yield from _slices(ranking.quoted(name), errors.slices[name])
-    name = ranking.first_of(errors.confidence)
-    if name and (coverage := errors.confidence[name].coverage):
+    sliced = [name for name in ranking.names if errors.slices.get(name)]
+    for name, need in zip(sliced, [Need.HIGH, Need.LOW, Need.LOW], strict=False):
+        yield from _slices(ranking.quoted(name), errors.slices[name], need)
+    top = ranking.first_of(errors.confidence)
+    if top and (coverage := errors.confidence[top].coverage):
         half = min(coverage, key=lambda point: abs(point.coverage - 0.5))
         text = (
             f"On the {half.coverage:.0%} of documents of which it was surest, "
-            f"{ranking.quoted(name)} scored {percent(half.accuracy.value)}."
+            f"{ranking.quoted(top)} scored {percent(half.accuracy.value)}."
         )
         yield Sentence(text, Need.MEDIUM)
 
 
-def _slices(name: str, slices: list[Slice]) -> Iterator[Sentence]:
-    if not slices:
-        return
-    tests = name_tests([each.significance for each in slices])
+def _slices(name: str, slices: list[Slice], need: Need) -> Iterator[Sentence]:
+    """Give the worst significant slice. Only the first system's lack of any is worth a sentence."""
+    first = need is Need.HIGH
+    tests = f" ({name_tests([each.significance for each in slices])})" * first
     found = [each for each in slices if each.significance.significant]
     if not found:
         aspects = joined(dict.fromkeys(each.aspect for each in slices), "or")
-        text = f"The accuracy of {name} did not vary significantly with {aspects} ({tests})."
-        yield Sentence(text, Need.HIGH)
+        text = f"The accuracy of {name} did not vary significantly with {aspects}{tests}."
+        if first:
+            yield Sentence(text, need)
         return
     worst = min(found, key=lambda each: each.accuracy.value - each.rest.value)
     text = (
-        f"The accuracy of {name} was {percent(worst.accuracy.value)} on the slice "
-        f"“{worst.aspect}: {worst.name}”, against {percent(worst.rest.value)} elsewhere ({tests})."
+        f"The accuracy of {name} varied significantly with "
+        f"{joined(dict.fromkeys(each.aspect for each in found))}{tests}: it was "
+        f"{percent(worst.accuracy.value)} on the slice “{worst.aspect}: {worst.name}”, against "
+        f"{percent(worst.rest.value)} elsewhere."
     )
-    yield Sentence(text, Need.HIGH)
-    if others := dict.fromkeys(each.aspect for each in found if each.aspect != worst.aspect):
-        yield Sentence(f"It also varied with {joined(others)}.", Need.MEDIUM, follows=True)
+    yield Sentence(text, need, follows=not first)
 
 
 def _reliance(name: str, system: SystemAnalysis) -> Iterator[Sentence]:

@@ -99,13 +99,12 @@ def describe_method(results: Results) -> Iterator[Sentence]:
 
 
 def _classifiers(results: Results, usage: Usage) -> Iterator[Sentence]:
-    kinds, count = usage.classifier_kinds, len(usage.classifiers)
-    classifiers = joined((text for kind, text in _CLASSIFIERS.items() if kind in kinds), "or")
-    subject = "The system uses" if count == 1 else f"Each of {count} systems uses"
-    yield Sentence(f"{subject} {classifiers}.", Need.ESSENTIAL, "definitions")
+    kinds, systems = usage.classifier_kinds, counted(len(results.systems), "system")
+    classifiers = joined(text for kind, text in _CLASSIFIERS.items() if kind in kinds)
+    yield Sentence(f"The study uses {classifiers}, in {systems}.", Need.ESSENTIAL, "definitions")
     if usage.ensembles:
-        subject = "An ensemble combines" if usage.ensembles == 1 else "Ensembles combine"
-        yield Sentence(f"{subject} the scores of several of them.", Need.HIGH)
+        subject = "One combines" if usage.ensembles == 1 else "Some combine"
+        yield Sentence(f"{subject} the scores of several others, as an ensemble.", Need.HIGH)
     if "naive-bayes" in kinds:
         text = "Naive Bayes is smoothed, and assumes that features are independent given the class."
         yield Sentence(text, Need.MEDIUM)
