@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import twothumbs as tt
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -32,5 +35,24 @@ def twothumbs():
     def run(*arguments, **options):
         command = [sys.executable, "-m", "twothumbs", *map(str, arguments)]
         return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The bundled, model-written reviews."""
+    return tt.read_corpus("sample")
+
+
+@pytest.fixture(scope="session")
+def run_systems():
+    """Score some systems on a corpus, in this process. Other keywords are tables of the study."""
+
+    def run(corpus, systems, **tables):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", tt.TwoThumbsWarning)
+            study = {"systems": systems, **tables}
+            return tt.run_study(study, corpus=corpus, jobs=1, analysis=False)
 
     return run

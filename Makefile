@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint wheel-check
+
+demo: .venv/installed
+	$(BIN)/twothumbs demo --out results/demo
+
+test: .venv/installed
+	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The built wheel, in a new environment outside the checkout, with no pins and no extras.
+wheel-check: .venv/installed
+	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$place" .; \
+	$(PYTHON) -m venv "$$place/env"; \
+	"$$place/env/bin/pip" install --quiet "$$place"/*.whl; \
+	cd "$$place"; env/bin/twothumbs demo --cache cache --out demo; test -s demo/report.pdf
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

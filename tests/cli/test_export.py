@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from sklearn.datasets import load_svmlight_files
+from sklearn.svm import SVC
+
+import twothumbs as tt
+
+
+def test_svmlight_files_hold_what_the_svm_saw(twothumbs, tmp_path):
+    done = twothumbs(
+        "export", "svmlight", "demo", "--system", "svm", "--out", tmp_path, "--jobs", 1
+    )
+    results = tt.run_study("demo", jobs=1, analysis=False)
+    c = results.systems["svm"].settings.classifier.c
+    assert [line.startswith(f"svm_learn -c {c:g} ") for line in done.stdout.splitlines()] == [
+        True
+    ] * 9
+    train, labels, test, _ = load_svmlight_files(
+        [tmp_path / "fold3.train", tmp_path / "fold3.test"]
+    )
+    theirs = (
+        SVC(kernel="linear", C=c).fit(train.toarray(), labels).decision_function(test.toarray())
+    )
+    ours = results.predictions["svm"].to_frame().query("fold == 3").score
+    np.testing.assert_allclose(theirs, ours, atol=0.005)
+
+
+def test_gensim_loads_exported_vectors(twothumbs, sample, tmp_path):
+    models = pytest.importorskip("gensim.models")
+    path = tmp_path / "vectors.txt"
+    twothumbs("export", "vectors", "demo", "--system", "doc2vec", "--out", path, "--jobs", 1)
+    assert models.KeyedVectors.load_word2vec_format(path).index_to_key == sample.ids
+
+
+def test_untrained_word_vectors_are_never_written(twothumbs, tmp_path):
+    done = twothumbs("export", "words", "demo", "--system", "doc2vec", "--out", tmp_path / "words")
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "trains no word vectors" in done.stderr

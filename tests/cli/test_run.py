@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+import twothumbs as tt
+
+STUDY = '[corpus]\npath = "sample"\n[systems.a]\n'
+
+
+def test_the_demo_does_the_whole_job_and_repeats_in_a_new_process(twothumbs, tmp_path):
+    done = twothumbs("demo", "--out", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "model-written" in done.stdout
+    stored = json.loads((tmp_path / "results.json").read_text())
+    assert stored["format"] == 1
+    assert {"correct", "total", "accuracy", "settings"} <= stored["systems"]["doc2vec"].keys()
+    assert {"a", "b", "plus", "minus", "null", "sign_p", "permutation_p"} <= stored["comparisons"][
+        0
+    ].keys()
+    assert stored["analysis"]["systems"] and stored["analysis"]["spaces"]
+
+    again = tt.run_study("demo", cache=tmp_path / "fresh", jobs=1, analysis=False)
+    assert tt.load_results(tmp_path).predictions == again.predictions
+
+    page = (tmp_path / "report.html").read_bytes()
+    (tmp_path / "report.html").unlink()
+    assert twothumbs("report", tmp_path).returncode == 0
+    assert (tmp_path / "report.html").read_bytes() == page
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "message"),
+    [
+        ({}, ["part2"], 'Did you mean "part1"?'),
+        ({}, ["part1", "--corpus", "gone"], "no such file or folder"),
+        ({}, ["demo", "--background", "gone"], "no such file or folder"),
+        ({"a.csv": ""}, ["part1", "--corpus", "a.csv"], "holds no documents"),
+        ({"a.csv": "text,label\nfine,pos\ngood,pos"}, ["part1", "--corpus", "a.csv"], "one class"),
+        ({"a.csv": "text,label\nfine,pos\npoor,neg"}, ["part1", "--corpus", "a.csv"], "too few"),
+        ({"a.zip": "PK\x03\x04 cut short"}, ["part1", "--corpus", "a.zip"], "a.zip"),
+        ({"s.toml": STUDY + "featurse = {}"}, ["s.toml"], 'Did you mean "features"?'),
+        ({"s.toml": STUDY + "tune.classifier.c = [1]"}, ["s.toml"], "needs a validation fold"),
+        ({"taken": ""}, ["demo", "--out", "taken"], "is a file"),
+    ],
+)
+def test_a_mistake_gets_one_message_before_any_work(twothumbs, tmp_path, files, arguments, message):
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    done = twothumbs("run", *arguments, "--cache", "cache", cwd=tmp_path)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1), done.stderr
+    assert message in done.stderr
+    assert {path.name for path in tmp_path.iterdir()} == set(files)
+
+
+def test_init_writes_a_study_and_overwrites_none(twothumbs, tmp_path):
+    assert twothumbs("init", cwd=tmp_path).returncode == 0
+    assert tt.run_study(tmp_path / "study.toml", jobs=1, analysis=False).systems["nb"].total == 180
+    assert twothumbs("init", "part1", cwd=tmp_path).returncode == 2
