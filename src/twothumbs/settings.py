@@ -1,5 +1,6 @@
 """The base of every table in a study file, and plain words for what is wrong with one."""
 
+import json
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar, get_args
@@ -35,6 +36,18 @@ def validated(kind: type[S], values: Mapping[str, Any], place: str = "") -> S:
         return kind.model_validate(values)
     except ValidationError as error:
         raise SettingsError([_explain(kind, place, each) for each in error.errors()]) from None
+
+
+def in_brief(values: Mapping[str, Any]) -> str:
+    """
+    >>> in_brief({"features.orders": [1, 2], "classifier.c": 0.1})
+    'orders=[1,2] c=0.1'
+    """
+    return " ".join(
+        f"{key.rpartition('.')[2]}="
+        + (value if isinstance(value, str) else json.dumps(value, separators=(",", ":")))
+        for key, value in values.items()
+    )
 
 
 def suggestion(wrong: str, choices: list[str]) -> str:

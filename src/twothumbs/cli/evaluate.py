@@ -31,6 +31,7 @@ def evaluate(
     import json
     from dataclasses import asdict
 
+    from twothumbs.analysis.audit import audit_corpus
     from twothumbs.cli.console import progress_bars, remark, say, stdout
     from twothumbs.corpus.reader import load_corpus
     from twothumbs.evaluation import deployment
@@ -50,6 +51,7 @@ def evaluate(
         notes.append("The model was trained on these very reviews, so this score flatters it.")
     scores = deployment.evaluate(model, corpus, pairs)
     signed = signature(corpus.fingerprint, "deployment", SignificanceSettings(), 0)
+    notes += [f"warning: {warning}" for warning in audit_corpus(corpus).warnings]
     for note in notes:
         remark(note)
     if as_json:

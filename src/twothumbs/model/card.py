@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from twothumbs.model.system import System
+from twothumbs.settings import in_brief
 from twothumbs.stats.intervals import Interval
 
 
@@ -34,10 +35,15 @@ class Card:
             f"System     {self.system}",
             f"Corpus     {self.corpus} ({classes})",
             f"Held out   {self.accuracy:.1%} ({interval}), {self.correct:,} of {self.total:,}",
-            *(
-                f"Settings   {name}: {each.model_dump_json()}"
-                for name, each in self.settings.items()
-            ),
+            *(f"Settings   {name}: {_in_words(each)}" for name, each in self.settings.items()),
             f"Signature  {self.signature}",
         ]
         return "\n".join(lines + self.notes)
+
+
+def _in_words(system: System) -> str:
+    """Each part's kind, and those of its settings that are not defaults."""
+    return "; ".join(
+        f"{part.kind} {in_brief(part.model_dump(exclude_defaults=True))}".strip()
+        for part in (system.features, system.classifier)
+    )

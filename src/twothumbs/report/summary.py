@@ -8,7 +8,7 @@ from rich.text import Text
 from twothumbs.evaluation.deployment import Deployment
 from twothumbs.report.escaping import printable
 from twothumbs.report.terminal import pair_table, significance_matrix, systems_table
-from twothumbs.study.labels import changes
+from twothumbs.settings import in_brief
 from twothumbs.study.results import Results, SystemResult
 
 _MOST_LISTED_PAIRS = 6
@@ -65,7 +65,7 @@ def _details(system: SystemResult) -> Iterator[str]:
         trial = tuning.trials[tuning.chosen]
         by = f"macro-F1 {trial.macro_f1:.1%}, accuracy " if tuning.metric == "macro-f1" else ""
         yield (
-            f"chose {changes(trial.changes)} of {len(tuning.trials)} candidates. Validation: {by}"
+            f"chose {in_brief(trial.changes)} of {len(tuning.trials)} candidates. Validation: {by}"
             f"{trial.accuracy:.1%} ({trial.interval.low:.1%} to {trial.interval.high:.1%}), "
             f"with {tuning.indistinguishable} more inside that interval."
         )

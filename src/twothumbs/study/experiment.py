@@ -9,7 +9,7 @@ from twothumbs.evaluation.held_out import HeldOut
 from twothumbs.evaluation.tuning import Tuning, choose, try_out
 from twothumbs.features.background import overlap
 from twothumbs.model.system import System
-from twothumbs.study import labels
+from twothumbs.settings import in_brief
 from twothumbs.study.graph import Graph, Survey
 from twothumbs.study.inputs import Inputs, doc2vec_features
 from twothumbs.study.tasks.inline import run_inline
@@ -55,7 +55,7 @@ class Experiment:
             return [task for member in entry.members for task in self.trial_tasks(member)]
         return [
             self.graph.held_out(
-                f"Validating {name} {labels.changes(candidate.changes)}",
+                f"Validating {name} {in_brief(candidate.changes)}",
                 [candidate.system],
                 [validation],
                 self.seed,
@@ -118,7 +118,7 @@ class Experiment:
             try:
                 predictions = self.runner.result(task).predictions(self.inputs.corpus)
             except TaskError as error:
-                notes.append(f"The candidate {labels.changes(candidate.changes)} failed: {error}")
+                notes.append(f"The candidate {in_brief(candidate.changes)} failed: {error}")
                 continue
             systems.append(candidate.system)
             trials.append(try_out(candidate.changes, predictions, self.study.significance.level))
