@@ -1,0 +1,28 @@
+"""Figures with their intervals, and families of tests."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from twothumbs.analysis.results.evidence import Estimate, Significance
+from twothumbs.stats.holm import holm
+from twothumbs.stats.intervals import mean_interval, wilson_interval
+
+
+def share(outcomes: np.ndarray, level: float) -> Estimate:
+    """The share of outcomes that are true."""
+    count, total = int(outcomes.sum()), len(outcomes)
+    return Estimate(count / total, wilson_interval(count, total, level), total)
+
+
+def mean(values: np.ndarray, level: float) -> Estimate:
+    return Estimate(float(values.mean()), mean_interval(values, level), len(values))
+
+
+def as_family(tests: Sequence[tuple[str, float]], level: float) -> list[Significance]:
+    """Adjust tests, each a name and a p-value, for there being several."""
+    adjusted = holm([p for _, p in tests]) if tests else []
+    return [
+        Significance(test, p, adjusted_p, adjusted_p <= level)
+        for (test, p), adjusted_p in zip(tests, adjusted, strict=True)
+    ]

@@ -1,0 +1,33 @@
+"""Seeded samples, and parts for cross-fitting."""
+
+import numpy as np
+
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.evaluation.held_out import HeldOut
+
+_PARTS = 5
+
+
+def sample(size: int, most: int, seed: int) -> np.ndarray:
+    """At most `most` of the places below `size`, in order."""
+    return np.sort(np.random.default_rng(seed).permutation(size)[:most])
+
+
+def stratified_order(labels: np.ndarray, seed: int) -> np.ndarray:
+    """Shuffle places so that every prefix holds the classes in proportion, one of each first."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    progress = np.empty(len(labels))
+    for label in np.unique(labels):
+        members = labels[shuffled] == label
+        progress[members] = np.linspace(0, 1, members.sum(), endpoint=False)
+    return shuffled[np.argsort(progress, kind="stable")]
+
+
+def cross_fitting_parts(corpus: Corpus, held_out: HeldOut) -> np.ndarray:
+    """Deal the held-out documents into a few parts, keeping folds or else groups whole."""
+    groups = [corpus.groups[row] for row in held_out.rows] if corpus.groups else []
+    for units in (held_out.folds, np.array(groups)):
+        distinct, numbers = np.unique(units, return_inverse=True)
+        if len(distinct) > 1:
+            return numbers % _PARTS
+    return np.arange(len(held_out.rows)) % _PARTS
