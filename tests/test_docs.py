@@ -1,0 +1,54 @@
+"""Each page's examples run in order, in a folder that holds the sample as reviews.csv."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from twothumbs.corpus.datasets import SAMPLE
+from twothumbs.study.file import load_study
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SMALLEST_STUDY = {"corpus": {"path": "sample"}, "systems": {"svm": {}}}
+
+
+def examples(page):
+    return re.findall(r"^```(sh|python|toml)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
+@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    shutil.copy(SAMPLE, tmp_path / "reviews.csv")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    names = {}
+    for language, code in examples(page):
+        if language == "python":
+            exec(code, names)
+        elif language == "sh":
+            done = subprocess.run(["sh", "-ec", code], capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+        else:
+            assert load_study(SMALLEST_STUDY | tomllib.loads(code)).systems
+            if named := re.match(r"# (\S+\.toml)\n", code):
+                Path(named[1]).write_text(code, "utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
