@@ -24,7 +24,7 @@ GENSIM = Doc2VecSettings(engine="gensim", dimensions=40, epochs=2)
 def fit(table, settings):
     vocabulary, passages = learn_vocabulary(table, settings)
     peer = fit_gensim(passages, settings, 0, lambda done: None)
-    weights = copy_weights(peer, len(vocabulary.words), settings)
+    weights = copy_weights(peer, len(vocabulary.counts), settings)
     return peer, Doc2VecModel(settings, 0, vocabulary, weights, [], len(table), [])
 
 
@@ -42,6 +42,13 @@ def test_native_inference_agrees_with_infer_vector(settings, table):
     centred = normalize(ours - ours.mean(axis=0)) * normalize(theirs - theirs.mean(axis=0))
     assert centred.sum(axis=1).mean() > 0.95
     assert np.linalg.norm(ours) == pytest.approx(np.linalg.norm(theirs), rel=0.1)
+
+
+def test_ngrams_are_trained_as_targets(table):
+    model = train_doc2vec(table, GENSIM.model_copy(update={"orders": (1, 2)}), 0)
+    bigram_rows = model.weights.outputs[len(model.words) :]
+    assert len(bigram_rows) > 0
+    assert bigram_rows.any(axis=1).all()
 
 
 def test_the_huffman_tree_is_as_short_as_gensims(table):

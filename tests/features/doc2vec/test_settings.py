@@ -29,7 +29,6 @@ def test_a_window_counts_wherever_it_is_used():
     [
         ({"orders": [2]}, "Add 1"),
         ({"orders": [1, 2], "architecture": "dm-mean"}, "single words only"),
-        ({"orders": [1, 2], "engine": "gensim"}, "native engine"),
         ({"architecture": "dm-concat", "window": 50, "dimensions": 500}, "Lower window"),
         ({"learning_rate": 0}, "greater than 0"),
     ],

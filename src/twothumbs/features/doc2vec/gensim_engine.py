@@ -68,19 +68,19 @@ def fit_gensim(
     return model
 
 
-def copy_weights(model: Any, words: int, settings: Doc2VecSettings) -> Weights:
+def copy_weights(model: Any, targets: int, settings: Doc2VecSettings) -> Weights:
     """Lay out the weights of a model from `fit_gensim` as the native engine does."""
     dimensions = settings.dimensions
-    places = [model.wv.key_to_index[str(word)] for word in range(words)]
-    inputs = zero_rows(words + 1 if settings.trains_words else 0, dimensions)
+    places = [model.wv.key_to_index[str(target)] for target in range(targets)]
+    inputs = zero_rows(targets + 1 if settings.trains_words else 0, dimensions)
     if settings.trains_words:
         inputs[:-1, :dimensions] = model.wv.vectors[places]
     if settings.architecture == "dm-concat":
         inputs[-1, :dimensions] = model.wv[NULL_WORD]
 
     hierarchical = settings.objective == "hierarchical"
-    rows = model.syn1[:words] if hierarchical else model.syn1neg[places]
-    outputs = zero_rows(words * settings.slots, dimensions)
+    rows = model.syn1[:targets] if hierarchical else model.syn1neg[places]
+    outputs = zero_rows(targets * settings.slots, dimensions)
     outputs[:, :dimensions] = rows.reshape(-1, dimensions)
     return Weights(inputs, outputs, _copy_tree(model.wv, places) if hierarchical else None)
 

@@ -76,10 +76,6 @@ class Doc2VecSettings(Settings):
                 f'"{self.architecture}" predicts single words only. '
                 'Leave out orders, or use architecture = "dbow".'
             )
-        if self.orders != (1,) and self.engine == "gensim":
-            raise ValueError(
-                "gensim predicts single words only. Leave out orders, or use the native engine."
-            )
         if self.slots * self.dimensions > MAX_CONCATENATED_DIMENSIONS:
             raise ValueError(
                 f'"dm-concat" would join {self.slots} vectors of {self.dimensions} dimensions, and '

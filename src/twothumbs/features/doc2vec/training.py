@@ -29,7 +29,7 @@ def train_doc2vec(
         from twothumbs.features.doc2vec.gensim_engine import copy_weights, fit_gensim
 
         fitted = fit_gensim(passages, settings, seed, report)
-        weights, losses = copy_weights(fitted, len(vocabulary.words), settings), list[float]()
+        weights, losses = copy_weights(fitted, len(vocabulary.counts), settings), list[float]()
     else:
         from twothumbs.features.doc2vec.native.fitting import fit_native
 
