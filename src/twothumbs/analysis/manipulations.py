@@ -17,7 +17,7 @@ from twothumbs.stats.mcnemar import mcnemar_test
 from twothumbs.stats.paired import count_signs
 from twothumbs.stats.permutation import permutation_test
 
-MOST_EDITED = 1_000
+MOST_EDITED = 2_000
 _ROUNDING = 1e-9
 
 

@@ -18,7 +18,6 @@ from twothumbs.text.tokens import Tokens
 
 _FEWEST = 4
 _MEASURED = 2_000
-_MAPPED = 1_000
 _HALVED = 500
 _COMPARED = 24
 _NEIGHBOURHOODS = 4
@@ -67,7 +66,7 @@ def analyse_space(
     judged = contests.judge(closeness + probes, level, seed)
     progress(_STEP, 0.5)
     correct = winners(held_out.decisions[places]) == labels
-    points, perplexity = views.draw_map(reviews, vectors[:_MAPPED], correct, seed)
+    points, perplexity = views.draw_map(reviews, vectors, correct, seed)
     progress(_STEP, 1)
 
     has_words = member.doc2vec.word_vectors is not None
@@ -88,8 +87,7 @@ def analyse_space(
 
 def _notes(documents: int, has_words: bool) -> list[str]:
     limits = {
-        "Neighbours and probes use": _MEASURED,
-        "The map shows": _MAPPED,
+        "The map, neighbours and probes use": _MEASURED,
         "Half retrieval uses": _HALVED,
     }
     notes = [
