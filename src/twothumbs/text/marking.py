@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-import Stemmer
+import snowballstemmer
 
 from twothumbs.text.table import TokenTable
 
@@ -13,7 +13,8 @@ _CLAUSE_ENDS = ".,;:!?"
 
 def stem(table: TokenTable, algorithm: str = "porter") -> TokenTable:
     """Stem each type once. A token whose stem would be empty, such as `s`, is kept."""
-    stemmer = Stemmer.Stemmer(algorithm, 0)
+    stemmer = snowballstemmer.stemmer(algorithm)
+    stemmer.maxCacheSize = 0  # No type comes twice.
     return table.map_types(lambda name: stemmer.stemWord(name) or name)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-import Stemmer
+import snowballstemmer
 from pydantic import Field, field_validator
 
 from twothumbs.limits import MAX_NGRAM_ORDER
@@ -30,8 +30,8 @@ class Counting(Settings):
     @field_validator("stem")
     @classmethod
     def _known_stemmer(cls, stem: bool | str) -> bool | str:
-        if isinstance(stem, str) and stem not in Stemmer.algorithms():
-            raise ValueError(f"give true (Porter), false or one of {Stemmer.algorithms()}")
+        if isinstance(stem, str) and stem not in snowballstemmer.algorithms():
+            raise ValueError(f"give true (Porter), false or one of {snowballstemmer.algorithms()}")
         return stem
 
     @property
