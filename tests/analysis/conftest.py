@@ -62,7 +62,7 @@ class Experiment:
         return analyse_system(*self._inputs, AnalysisSettings(), 0.05, 0)
 
     def space(self):
-        return analyse_space(*self._inputs, 0)
+        return analyse_space(*self._inputs, 0.05, 0)
 
     @property
     def _inputs(self):

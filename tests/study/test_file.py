@@ -83,6 +83,7 @@ def test_all_problems_come_together_with_suggestions(load):
         ('[systems.a]\nfeatures = "ngrams"', "should be a table"),
         (f"[systems.a]\ntune.classifier.c = {[*range(1, 1002)]}", "the limit is 1,000"),
         (f"[[grid]]\nvary.classifier.c = {[*range(1, 202)]}", "the limit is 200"),
+        ('[systems.svm]\n[analysis]\nsystems = ["svn"]', 'Did you mean "svm"'),
         ("[systems.a", "not a study file in TOML"),
     ],
 )

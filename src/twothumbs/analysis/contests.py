@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.estimates import as_family, mean, share
 from twothumbs.analysis.results.evidence import Estimate
 from twothumbs.analysis.results.space import Contest
 from twothumbs.classifiers.kernels import Matrix, dot_products, unit_length
+from twothumbs.classifiers.maxent import fit_maxent
+from twothumbs.classifiers.rules import winners
+from twothumbs.classifiers.settings import MaxEnt
 from twothumbs.features.centring import learn_centring
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.model import Doc2VecModel
@@ -85,14 +87,12 @@ def probe(
         predicted = np.empty_like(targets)
         for part in np.unique(parts):
             inside = parts == part
-            seen = np.unique(targets[~inside])
+            seen, numbered = np.unique(targets[~inside], return_inverse=True)
             if len(seen) == 1:
                 predicted[inside] = seen[0]
             else:
-                solver = LogisticRegression(C=10, tol=1e-3, max_iter=1_000)
-                predicted[inside] = solver.fit(space[~inside], targets[~inside]).predict(
-                    space[inside]
-                )
+                rule = fit_maxent(MaxEnt(c=10), space[~inside], numbered)
+                predicted[inside] = seen[winners(rule.decide(space[inside]))]
         return predicted == targets
 
     return Trial(

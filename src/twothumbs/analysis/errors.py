@@ -32,7 +32,9 @@ def analyse_errors(
     labels, top, count = Targets.of(corpus).labels, held_out[focus[0]], settings.examples
     systems = {name: Outcomes.of(each, labels) for name, each in held_out.items()}
     focused = {name: systems[name] for name in focus}
-    all_wrong = ~np.any([system.correct for system in systems.values()], axis=0)
+    # A system that always gives one answer, as the majority baseline does, is right only by luck.
+    reading = [each for each in systems.values() if np.ptp(each.predicted)] or systems.values()
+    all_wrong = ~np.any([system.correct for system in reading], axis=0)
     parts = cross_fitting_parts(corpus, top)
     divisions, notes = divide(corpus, tokens, top, settings, seed)
     if len(focus) > _MOST_PAIRED:

@@ -2,10 +2,12 @@
 
 from twothumbs.analysis.results.evidence import Review
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.text.words import unescape
 
 
 def review_at(corpus: Corpus, row: int, characters: int = 400) -> Review:
-    return Review(corpus.ids[row], corpus.labels[row], excerpt(corpus.texts[row], characters))
+    text = excerpt(corpus.texts[row], characters)
+    return Review(corpus.ids[row], corpus.labels[row], unescape(text) if corpus.tags else text)
 
 
 def excerpt(text: str, characters: int) -> str:

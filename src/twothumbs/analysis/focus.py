@@ -3,8 +3,6 @@
 from typing import Literal
 
 from twothumbs.analysis.settings import AnalysisSettings
-from twothumbs.errors import InputError
-from twothumbs.settings import suggestion
 
 Kind = Literal["ngrams", "doc2vec", "ensemble"]
 
@@ -19,11 +17,8 @@ def choose_focus(
     ['svm', 'dbow']
     """
     ranked = sorted(accuracies, key=lambda name: -accuracies[name])
-    for name in settings.systems:
-        if name not in accuracies:
-            raise InputError(f'analysis.systems: no system "{name}". {suggestion(name, ranked)}')
-    if settings.systems:
-        return [name for name in ranked if name in settings.systems]
+    if named := [name for name in ranked if name in settings.systems]:
+        return named
     top: dict[Kind, str] = {}
     for name in ranked:
         top.setdefault(kinds[name], name)

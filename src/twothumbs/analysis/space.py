@@ -30,10 +30,9 @@ def analyse_space(
     tokens: Tokens,
     plan: Plan,
     held_out: HeldOut,
+    level: float,
     seed: int,
     progress: Progress = silent,
-    *,
-    level: float = 0.05,
 ) -> SpaceAnalysis:
     """Measure and map the vectors of a system that has one doc2vec member."""
     (member,) = prepared.members

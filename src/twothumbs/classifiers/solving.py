@@ -15,10 +15,13 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def solve(
-    solver: SVC | LinearSVC | LogisticRegression, vectors: Matrix, labels: np.ndarray
+    solver: SVC | LinearSVC | LogisticRegression,
+    vectors: Matrix,
+    labels: np.ndarray,
+    weights: np.ndarray | None = None,
 ) -> bool:
     """Fit the solver, and say whether it converged."""
     with _ONE_AT_A_TIME, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        solver.fit(vectors, labels)
+        solver.fit(vectors, labels, sample_weight=weights)
     return bool(np.max(solver.n_iter_) < solver.max_iter)

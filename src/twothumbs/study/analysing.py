@@ -48,9 +48,10 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
     corpus, plan = experiment.inputs.corpus, experiment.inputs.plan
     accuracies = {name: result.accuracy for name, result in results.items()}
     kinds = {name: result.kind for name, result in results.items()}
-    focus = [name for name in choose_focus(accuracies, kinds, study.analysis) if name in results]
+    focus = choose_focus(accuracies, kinds, study.analysis)
     held_out = {name: experiment.test_task(name) for name in results}
-    settings = (study.analysis, study.significance.level, seed)
+    level = study.significance.level
+    settings = (study.analysis, level, seed)
 
     def subject(name: str) -> tuple[Any, ...]:
         prepared = graph.prepared(experiment.systems(name), seed, reads_text=True)
@@ -59,6 +60,10 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
     notes = []
     if len(focus) < len(results):
         notes.append(f"Of {len(results)} systems, these are analysed in depth: {', '.join(focus)}.")
+    if any((own := results[name].doc2vec) and own.evaluated_included for name in focus):
+        notes.append(
+            "doc2vec trained on the reviews that are analysed, which flatters half retrieval."
+        )
     return AnalysisTasks(
         Task("Analysing errors", analyse_errors, corpus, graph.tokens, held_out, focus, *settings),
         {
@@ -66,7 +71,9 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
             for name in focus
         },
         {
-            name: Task(f"Mapping the space of {name}", analyse_space, *subject(name), seed, cost=10)
+            name: Task(
+                f"Mapping the space of {name}", analyse_space, *subject(name), level, seed, cost=10
+            )
             for name in focus
             if kinds[name] == "doc2vec"
         },

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from twothumbs.analysis.aspects import check_columns
 from twothumbs.classifiers.settings import Svm
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import content_hash, locate
+from twothumbs.corpus.members import has_members
 from twothumbs.corpus.reader import load_corpus
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
@@ -49,6 +51,7 @@ def gather(study: Study, progress: Progress, corpus: Corpus | None = None) -> In
     if study.corpus.fold_column and "split" not in protocol.model_fields_set:
         protocol = protocol.model_copy(update={"split": "given"})
     plan = make_plan(corpus, protocol, study.heading.seed)
+    check_columns(corpus, study.analysis)
     for name, system in _candidates(study):
         _check_system(name, system, corpus, plan)
     test_sets = {}
@@ -79,7 +82,8 @@ def _resolved(settings: CorpusSettings, study: Study) -> CorpusSettings:
 
 def _source(name: str, study: Study, progress: Progress) -> Source:
     path = locate(resolve(name, study.folder), progress).absolute()
-    return Source(str(path), content_hash(path), **study.background.model_dump())
+    ending = "" if has_members(path) else "".join(path.suffixes[-2:])  # It says how to read a file.
+    return Source(str(path), content_hash(path) + ending, **study.background.model_dump())
 
 
 def _check_system(name: str, system: System, corpus: Corpus, plan: Plan) -> None:

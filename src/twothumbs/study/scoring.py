@@ -107,5 +107,5 @@ def _summary(experiment: Experiment, features: Doc2VecFeatures) -> Doc2VecSummar
         losses=fit.losses,
         unknown_token_rate=fit.unknown_token_rate,
         zero_vectors=fit.zero_vectors,
-        notes=[*survey.notes, *fit.notes],
+        notes=[*(f"In the background: {note}" for note in survey.notes), *fit.notes],
     )

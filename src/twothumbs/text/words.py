@@ -97,6 +97,15 @@ def strip_markup(text: str) -> str:
     return text
 
 
+def unescape(tokens: str) -> str:
+    """Make Treebank's brackets and quotes readable again.
+
+    >>> unescape("-LRB- `` fine '' -RRB-")
+    '( " fine " )'
+    """
+    return " ".join(_UNESCAPED.get(token, token) for token in tokens.split(" "))
+
+
 def _entity(match: re.Match[str]) -> str:
     # html.unescape alone would read the "&not" of "all&nothing;" as a sign.
     return match[0] if match[1] and f"{match[1]};" not in html5 else html.unescape(match[0])
