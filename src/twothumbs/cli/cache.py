@@ -18,8 +18,8 @@ def cache(
     from twothumbs.study.tasks.cache import Cache
 
     store = Cache.at(folder)
-    files = store.files()
-    size = f"{len(files):,} entries, {decimal(sum(file.stat().st_size for file in files))}"
+    count = len(store.entries())
+    size = f"{count:,} {'entry' if count == 1 else 'entries'}, {decimal(store.size())}"
     if clear:
         store.clear()
     say(f"{store.folder}: {'cleared ' if clear else ''}{size}")

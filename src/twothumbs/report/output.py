@@ -1,10 +1,11 @@
 """The folder that a run leaves. It is filled aside first, so a failure spoils no earlier run."""
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from twothumbs.errors import InputError
 from twothumbs.evaluation.predictions import Predictions, write_predictions
@@ -12,7 +13,9 @@ from twothumbs.files import write_text, writing
 from twothumbs.study.results import Results
 
 RESULTS = "results.json"
+_INCOMPLETE = "incomplete"
 _MANIFEST = ".twothumbs-files"
+_DRAFT = ".twothumbs-draft-"
 
 
 def write_output(results: Results, predictions: Mapping[str, Predictions], folder: Path) -> Path:
@@ -21,37 +24,32 @@ def write_output(results: Results, predictions: Mapping[str, Predictions], folde
     Results with failures never replace earlier ones: they go into `incomplete` beside them.
     """
     if results.failures and (folder / RESULTS).exists():
-        folder = folder / "incomplete"
-    with writing(folder), _staging(folder) as name:
-        draft = Path(name)
+        folder = folder / _INCOMPLETE
+    with _staging(folder) as draft:
         _render(results, draft)
         for system, rows in predictions.items():
             write_predictions(rows, draft / "predictions" / f"{system}.csv")
         write_text(draft / RESULTS, results.to_json())
-        earlier = _written_before(folder)
-        written = _publish(draft, folder)
-        for stale in earlier - set(written):
-            (folder / stale).unlink()
-        write_text(folder / _MANIFEST, json.dumps(written))
+        write_text(draft / _MANIFEST, json.dumps(_files_in(draft)))
+        _publish(draft, folder, _written_before(folder))
+        _remove_run(folder / _INCOMPLETE)
     return folder
 
 
 def write_reports(results: Results, folder: Path) -> None:
     """Write the reports alone."""
-    with writing(folder), _staging(folder) as name:
-        _render(results, Path(name))
-        _publish(Path(name), folder)
+    with _staging(folder) as draft:
+        _render(results, draft)
+        _publish(draft, folder, set())
 
 
 def check_writable(folder: Path) -> None:
     """Fail now, and not after the long work."""
-    existing = next(
-        each for each in (folder.absolute(), *folder.absolute().parents) if each.exists()
-    )
-    if not existing.is_dir():
-        raise InputError(f"{existing}: is a file. Name a folder for the results.")
-    with writing(folder), _staging(existing):
-        pass
+    with writing(folder):
+        existing = next(filter(Path.exists, (folder.absolute(), *folder.absolute().parents)))
+        if not existing.is_dir():
+            raise InputError(f"{existing}: is a file. Name a folder for the results.")
+        TemporaryFile(dir=existing).close()
 
 
 def _render(results: Results, folder: Path) -> None:
@@ -60,29 +58,57 @@ def _render(results: Results, folder: Path) -> None:
     render_reports(results, folder)
 
 
-def _staging(folder: Path) -> TemporaryDirectory[str]:
-    folder.mkdir(parents=True, exist_ok=True)
-    return TemporaryDirectory(prefix=".draft-", dir=folder)
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for abandoned in folder.glob(f"{_DRAFT}*"):  # By a run that was killed.
+            shutil.rmtree(abandoned, ignore_errors=True)
+        with TemporaryDirectory(prefix=_DRAFT, dir=folder) as draft:
+            try:
+                yield Path(draft)
+            except InputError as error:
+                # The message should name the folder, and not a draft that is about to vanish.
+                if isinstance(error.__cause__, OSError):
+                    raise error.__cause__ from None
+                raise
 
 
-def _publish(draft: Path, folder: Path) -> list[str]:
+def _publish(draft: Path, folder: Path, earlier: set[str]) -> None:
     # The results move last, so that they never describe files that are not there yet.
     names = sorted(_files_in(draft), key=lambda name: (name == RESULTS, name))
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if (folder / name).is_dir():
+            raise InputError(f"{folder / name}: is a folder. Move it, or choose another place.")
+    for stale in earlier - set(names):
+        (folder / stale).unlink()
     for name in names:
         (draft / name).replace(folder / name)
-    return names
+
+
+def _remove_run(folder: Path) -> None:
+    if names := _written_before(folder):
+        for name in [*names, _MANIFEST]:
+            (folder / name).unlink()
+        parts = {folder / part for name in names for part in Path(name).parents}
+        for part in sorted(parts, reverse=True):
+            with suppress(OSError):  # It holds files of the user's.
+                part.rmdir()
 
 
 def _written_before(folder: Path) -> set[str]:
     """An earlier run's files. Only these are ever removed: the folder may hold the user's own."""
     with suppress(OSError, ValueError, TypeError):
-        listed = set(json.loads((folder / _MANIFEST).read_bytes()))
-        parts = ("predictions", "tables", "figures")
-        return listed & {f"{part}/{name}" for part in parts for name in _files_in(folder / part)}
+        listed = {name: folder / name for name in json.loads((folder / _MANIFEST).read_bytes())}
+        return {
+            name
+            for name, path in listed.items()
+            if path.is_file() and path.resolve().is_relative_to(folder.resolve())
+        }
     return set()
 
 
 def _files_in(folder: Path) -> list[str]:
-    return [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+    files = filter(Path.is_file, folder.rglob("*"))
+    return sorted(path.relative_to(folder).as_posix() for path in files)

@@ -4,16 +4,17 @@ import os
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from typing import Any
 
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.errors import InputError
 from twothumbs.progress import Progress
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.file import Overrides, StrPath, load_study
 from twothumbs.study.inputs import gather
 from twothumbs.study.tasks.cache import Cache
-from twothumbs.study.tasks.cluster import cluster_executor
 from twothumbs.study.tasks.local import local_executor
 from twothumbs.study.tasks.runner import Runner
 
@@ -52,8 +53,13 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
         study = study.narrowed_to(system)
     with ExitStack() as stack:
         if request.scheduler:
+            if not find_spec("distributed"):
+                raise InputError("--scheduler needs Dask. Install twothumbs's extra `cluster`.")
+            from twothumbs.study.tasks.cluster import cluster_executor
+
             executor = stack.enter_context(cluster_executor(request.scheduler))
         else:
             executor = local_executor(request.jobs)
-        inputs = gather(study, progress, request.corpus)
+        # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
+        inputs = gather(study, progress, request.corpus and replace(request.corpus))
         yield Experiment(inputs, Runner(Cache.at(request.cache), executor, progress))

@@ -11,12 +11,13 @@ from typing import Any
 import loky
 
 from twothumbs.errors import InputError
+from twothumbs.files import writing
 from twothumbs.progress import Progress
 from twothumbs.study.tasks.cache import Cache
 from twothumbs.study.tasks.inline import run_inline
 from twothumbs.study.tasks.runner import Executor, Failures, cause_of, overall_label
 from twothumbs.study.tasks.task import Task
-from twothumbs.study.tasks.worker import read_gauge, start_worker, work
+from twothumbs.study.tasks.worker import holding_interrupts, read_gauge, start_worker, work
 
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _MOST_THREADS = 8
@@ -53,7 +54,9 @@ class _Schedule:
         self.killed: set[Task[Any]] = set()
 
     def run(self) -> Failures:
-        with TemporaryDirectory() as gauges, warnings.catch_warnings():
+        with writing(Path("The temporary folder")):
+            scratch = TemporaryDirectory(prefix="twothumbs-", ignore_cleanup_errors=True)
+        with scratch as gauges, warnings.catch_warnings():
             # loky replaces a worker whose memory has grown, and says so.
             warnings.filterwarnings("ignore", "A worker stopped")
             try:
@@ -83,9 +86,10 @@ class _Schedule:
                 self.unfinished.remove(task)
             elif threads := self._threads_for(task):
                 gauge = gauges / task.reference.key
-                future = self._pool().submit(
-                    work, task.call, task.reference, self.cache, threads, gauge
-                )
+                with holding_interrupts():
+                    future = self._pool().submit(
+                        work, task.call, task.reference, self.cache, threads, gauge
+                    )
                 self.running[future] = _Running(task, threads, gauge)
             else:
                 return

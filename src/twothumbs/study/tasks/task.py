@@ -70,11 +70,9 @@ class Task(Generic[T]):
 
     @cached_property
     def reference(self) -> Reference:
-        function = self.call.function
-        package = function.__module__.partition(".")[2].partition(".")[0]
-        content = json.dumps([versions(), code_digest(package), self.call], default=_identify)
+        content = json.dumps([versions(), self.call], default=_identify)
         key = hashlib.sha256(content.encode()).hexdigest()
-        return Reference(key, get_type_hints(function)["return"])
+        return Reference(key, get_type_hints(self.call.function)["return"])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Task) and self.reference == other.reference
@@ -121,14 +119,19 @@ def _identify(item: object) -> object:
     match item:
         case Reference():
             return item.key
+        case Call():
+            return [item.function, item.arguments]
         case Corpus():
-            return [item.fingerprint, item.empty, item.between_thresholds]
-        case np.ndarray():
+            # All but its name and notes, which say where it came from. No result may hold those.
+            extras = [item.citation, item.model_written, item.empty, item.between_thresholds]
+            return [item.fingerprint, *extras]
+        case np.ndarray() if not item.dtype.hasobject:
             return [str(item.dtype), item.shape, hashlib.sha256(item.tobytes()).hexdigest()]
         case Settings():
-            return item.model_dump()
+            return [type(item), dict(item)]
     if inspect.isfunction(item) or inspect.isclass(item):
-        return f"{item.__module__}.{item.__qualname__}"
+        package = item.__module__.partition(".")[2].partition(".")[0]
+        return [item.__module__, item.__qualname__, code_digest(package)]
     if is_dataclass(item):
-        return [getattr(item, each.name) for each in fields(item) if each.compare]
+        return [type(item), *(getattr(item, each.name) for each in fields(item) if each.compare)]
     raise TypeError(f"a task cannot take a {type(item).__name__}")

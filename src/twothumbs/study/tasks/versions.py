@@ -13,9 +13,9 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "llvmlite", "gensim", "
 
 # Imports run one way, so a change in a later group cannot affect a task from an earlier one.
 _GROUPS = (
-    ("corpus", "text"),
+    ("stats", "corpus", "text"),
     ("features",),
-    ("classifiers", "model", "stats", "evaluation"),
+    ("classifiers", "model", "evaluation"),
     ("analysis", "study"),
 )
 

@@ -4,12 +4,28 @@ import os
 import signal
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from pathlib import Path
 
 from twothumbs.study.tasks.cache import Cache
 from twothumbs.study.tasks.inline import perform
 from twothumbs.study.tasks.task import Call, Reference
+
+
+@contextmanager
+def holding_interrupts() -> Iterator[None]:
+    """Workers that start in this block never hear Ctrl-C, not even while they load."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it later would lift the block.
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def start_worker(parent: int) -> None:

@@ -1,0 +1,107 @@
+import errno
+import json
+from dataclasses import replace
+
+import pytest
+
+from twothumbs.api import load_results, run_study
+from twothumbs.errors import InputError
+from twothumbs.report import output
+from twothumbs.report.output import check_writable, write_output
+
+
+@pytest.fixture(scope="module")
+def results():
+    systems = {"svm": {}, "nb": {"classifier": {"kind": "naive-bayes"}}}
+    return run_study({"corpus": {"path": "sample"}, "systems": systems}, jobs=1, analysis=False)
+
+
+@pytest.fixture(autouse=True)
+def _short_report(monkeypatch):
+    """Rendering is slow, and has tests of its own."""
+
+    def render(results, folder):
+        (folder / "report.html").write_text(results.title)
+
+    monkeypatch.setattr(output, "_render", render)
+
+
+@pytest.fixture
+def earlier(results, tmp_path):
+    """The files of an earlier run in `tmp_path`."""
+    replace(results, title="Earlier").save(tmp_path)
+    return contents(tmp_path)
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_a_new_run_removes_the_last_ones_files_and_no_others(results, earlier, tmp_path):
+    (tmp_path / "predictions" / "mine.csv").write_text("mine")
+    (tmp_path / ".twothumbs-draft-killed").mkdir()
+    write_output(results, {"svm": results.predictions["svm"]}, tmp_path)
+    assert {path.name for path in (tmp_path / "predictions").iterdir()} == {"svm.csv", "mine.csv"}
+    assert (tmp_path / "report.html").read_text() == results.title
+    assert not list(tmp_path.glob(".twothumbs-draft-*"))
+
+
+def test_a_full_disk_names_the_folder_and_spoils_nothing(results, earlier, tmp_path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(InputError) as raised:
+            results.save(tmp_path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert str(raised.value).startswith(f"{tmp_path}: cannot be written")
+    assert raised.value.__cause__.errno == errno.EFBIG
+    assert contents(tmp_path) == earlier
+    results.save(tmp_path)
+    assert load_results(tmp_path).title == results.title
+
+
+def test_an_interrupt_spoils_nothing(results, earlier, tmp_path, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(output, "write_predictions", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        results.save(tmp_path)
+    assert contents(tmp_path) == earlier
+
+
+def test_results_with_failures_wait_beside_earlier_ones_until_a_run_succeeds(
+    results, earlier, tmp_path
+):
+    folder = replace(results, failures={"dbow": "no words"}).save(tmp_path)
+    assert folder == tmp_path / "incomplete"
+    assert load_results(folder).failures == {"dbow": "no words"}
+    assert contents(tmp_path).items() > earlier.items()
+    results.save(tmp_path)
+    assert not folder.exists()
+
+
+def test_a_folder_in_a_files_place_is_found_before_anything_moves(results, earlier, tmp_path):
+    (tmp_path / "results.json").unlink()
+    (tmp_path / "results.json").mkdir()
+    with pytest.raises(InputError, match=r"results\.json: is a folder"):
+        results.save(tmp_path)
+    assert (tmp_path / "report.html").read_text() == "Earlier"
+
+
+@pytest.mark.parametrize("listed", ["{", "7", "[7]", json.dumps(["../mine.txt"])])
+def test_a_spoilt_list_of_files_removes_nothing(results, tmp_path, listed):
+    (tmp_path / "mine.txt").write_text("mine")
+    (results.save(tmp_path / "out") / ".twothumbs-files").write_text(listed)
+    results.save(tmp_path / "out")
+    assert (tmp_path / "mine.txt").exists()
+
+
+def test_the_folder_is_checked_without_being_made(tmp_path):
+    check_writable(tmp_path / "new" / "deeper")
+    assert not contents(tmp_path)
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="is a file"):
+        check_writable(tmp_path / "file" / "deeper")
