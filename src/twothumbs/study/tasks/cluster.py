@@ -21,6 +21,7 @@ import distributed
 from dask.task_spec import Task as DaskCall
 from dask.utils import parse_timedelta
 from distributed.client import ClosedClientError
+from distributed.comm import get_address_host
 from distributed.utils import silence_logging_cmgr
 
 from twothumbs.errors import InputError
@@ -51,6 +52,7 @@ def cluster_executor(address: str) -> Iterator[Executor]:
 
 def _connect(address: str) -> Any:
     try:
+        get_address_host(address)  # First, since a client that fails on it is left half made.
         return distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (ValueError, TypeError, OverflowError) as error:
         raise InputError(
