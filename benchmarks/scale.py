@@ -81,10 +81,9 @@ def growth(imdb, sizes, write, study, option, peer):
             costs["twothumbs"].append(measure(*command))
             costs["peer"].append(measure("-c", peer, path))
     for who, (small, large) in costs.items():
-        print(
-            f"{option} {who}: {sizes[0]:,}: {small}; {sizes[1]:,}: {large}; time grew "
-            f"{large.seconds / small.seconds:.1f} times, memory {large.gigabytes / small.gigabytes:.1f}"
-        )
+        time, memory = large.seconds / small.seconds, large.gigabytes / small.gigabytes
+        print(f"{option} {who}: {sizes[0]:,}: {small}; {sizes[1]:,}: {large}")
+        print(f"  time grew {time:.1f} times, and memory {memory:.1f}", flush=True)
 
 
 def main(path, only=None):
