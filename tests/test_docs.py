@@ -28,7 +28,7 @@ def anchors(page):
 
 
 @pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copy(SAMPLE, tmp_path / "reviews.csv")
     monkeypatch.chdir(tmp_path)

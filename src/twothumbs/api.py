@@ -11,7 +11,7 @@ from rich.console import Console, Group
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError, TwoThumbsWarning
-from twothumbs.evaluation.predictions import Predictions, read_predictions
+from twothumbs.evaluation.predictions import Predictions
 from twothumbs.model.model import Model
 from twothumbs.progress import Progress, silent
 from twothumbs.report import output, tables
@@ -19,7 +19,7 @@ from twothumbs.report.summary import summary
 from twothumbs.study.conduct import conduct
 from twothumbs.study.file import Overrides, StrPath
 from twothumbs.study.opening import Request, opened
-from twothumbs.study.results import Results, read_results
+from twothumbs.study.results import Outcome, Results
 from twothumbs.study.training import train
 
 if TYPE_CHECKING:
@@ -31,10 +31,14 @@ class StudyResults(Results):
     """A study's results, with the fields of results.json. It prints as a table."""
 
     predictions: dict[str, Predictions]
+    test_predictions: dict[str, dict[str, Predictions]]
+    """By extra test set, then by system."""
 
     def save(self, folder: StrPath) -> Path:
         """Write results.json, the predictions and the reports, and return where they went."""
-        return output.write_output(self, self.predictions, Path(folder))
+        return output.write_output(
+            Outcome(self, self.predictions, self.test_predictions), Path(folder)
+        )
 
     def to_latex(self) -> str:
         return tables.to_latex(self)
@@ -81,8 +85,7 @@ def run_study(
         output.check_writable(Path(out))
     request = _request(study, corpus, background, engine, jobs, scheduler, cache)
     with opened(request, progress) as experiment:
-        outcome = conduct(experiment, request.command, analysis)
-    results = StudyResults(**vars(outcome.results), predictions=outcome.predictions)
+        results = _presented(conduct(experiment, request.command, analysis))
     failures = [f"{name} failed: {why}" for name, why in results.failures.items()]
     for warning in [*results.audit.warnings, *failures]:
         warnings.warn(warning, TwoThumbsWarning, stacklevel=2)
@@ -93,13 +96,7 @@ def run_study(
 
 def load_results(folder: StrPath) -> StudyResults:
     """Read what `twothumbs run` or `StudyResults.save` left in a folder."""
-    results = read_results(Path(folder, output.RESULTS))
-    names = list(results.systems)
-    names += [f"{test}/{name}" for name, each in results.systems.items() for test in each.test_sets]
-    predictions = {
-        name: read_predictions(Path(folder, "predictions", f"{name}.csv")) for name in names
-    }
-    return StudyResults(**vars(results), predictions=predictions)
+    return _presented(output.read_output(Path(folder)))
 
 
 def train_model(
@@ -118,6 +115,14 @@ def train_model(
     request = _request(study, corpus, background, engine, jobs, scheduler, cache)
     with opened(request, progress, system) as experiment:
         return train(experiment, system)
+
+
+def _presented(outcome: Outcome) -> StudyResults:
+    return StudyResults(
+        **vars(outcome.results),
+        predictions=outcome.predictions,
+        test_predictions=outcome.test_predictions,
+    )
 
 
 def _request(

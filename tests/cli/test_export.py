@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_svmlight_files
 from sklearn.svm import SVC
+from sklearn.utils import compute_class_weight
 
 import twothumbs as tt
 
@@ -36,3 +37,20 @@ def test_untrained_word_vectors_are_never_written(twothumbs, tmp_path):
     done = twothumbs("export", "words", "demo", "--system", "doc2vec", "--out", tmp_path / "words")
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
     assert "trains no word vectors" in done.stderr
+
+
+def test_svmlight_gets_the_class_weights(twothumbs, tmp_path):
+    rows = [f"review {row},{'+1' if row < 6 else '-1'}" for row in range(24)]
+    (tmp_path / "reviews.csv").write_text("\n".join(["text,label", *rows]))
+    (tmp_path / "study.toml").write_text(
+        'corpus.path = "reviews.csv"\nprotocol.folds = 2\n'
+        'systems.svm.classifier = { kind = "svm", c = 3, class_weight = "balanced" }'
+    )
+    done = twothumbs(
+        "export", "svmlight", "study.toml", "--system", "svm", "--out", "f", cwd=tmp_path
+    )
+    negative, positive = 3 * compute_class_weight(
+        "balanced", classes=np.arange(2), y=[0] * 9 + [1] * 3
+    )
+    assert done.stdout.startswith(f"svm_learn -c {negative:g} -j {positive / negative:g} ")
+    assert (tmp_path / "f" / "fold0.train").read_text().count("+1 ") == 3

@@ -202,3 +202,16 @@ def test_mistakes(folder, tmp_path):
         read_corpus(folder(SPLIT), text_column="review")
     with pytest.raises(InputError, match="pos/a has no split"):
         read_corpus(folder({"pos/a.txt": "Outside"}))
+
+
+def test_polarity_folders_are_the_classes_at_any_depth(folder):
+    names = [f"{shelf}/{label}/a.txt" for shelf in ("books", "dvd") for label in ("NEG", "POS")]
+    corpus = read_corpus(folder(dict.fromkeys([*names, "dvd/unsup/a.txt"], "A review")))
+    assert corpus.ids == ["books/NEG/a", "dvd/NEG/a", "books/POS/a", "dvd/POS/a"]
+    assert (corpus.classes, len(corpus.unlabelled)) == (["NEG", "POS"], 1)
+
+
+def test_the_choice_of_the_outer_folders_is_stated(folder):
+    corpus = read_corpus(folder({"books/good/a.txt": "Yes", "dvd/bad/a.txt": "No"}))
+    assert corpus.classes == ["books", "dvd"]
+    assert "Took the outer folders as classes" in corpus.notes[0]

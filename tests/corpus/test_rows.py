@@ -87,3 +87,10 @@ def test_repeated_ids_give_way_to_numbers():
     corpus = read(text=LONG, label=LABELS, id=[5, 5, 6, 7])
     assert corpus.ids == ["1", "2", "3", "4"]
     assert "repeats the id" in corpus.notes[0]
+
+
+def test_renumbered_folds_are_noted_and_columns_may_be_numbers(save):
+    path = save("folds.csv", "a,b,fold\nA joy,pos,1\nA chore,neg,2\n")
+    corpus = read_corpus(path, text_column=1, label_column=2)
+    assert (corpus.texts, corpus.folds) == (["A joy", "A chore"], [0, 1])
+    assert 'Folds count from 0, so "1" is 0 and "2" is 1.' in corpus.notes

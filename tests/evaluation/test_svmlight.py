@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 from twothumbs.errors import InputError
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.evaluation.svmlight import FoldVectors, fold_commands, read_folds, write_folds
+from twothumbs.evaluation.svmlight import FoldVectors, read_folds, write_folds
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "svmlight-1"
 FOLD = FoldVectors(
@@ -23,6 +23,7 @@ FOLD = FoldVectors(
     test_vectors=np.array([[1 / 3, 0, 0], [0, -1e-9, 0], [0, 0, 0]]),
     test_labels=["1", "0", "1"],
     test_ids=["a", "b", "c"],
+    options={"c": 0.5},
 )
 
 
@@ -76,7 +77,11 @@ def test_a_failed_export_leaves_the_earlier_one_whole(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("fold3.predictions", None, r'(?s)lacks "fold3.predictions".*svm_learn.*svm_classify'),
+        (
+            "fold3.predictions",
+            None,
+            r'(?s)lacks "fold3.predictions".*svm_learn -c 0.5 .*svm_classify',
+        ),
         ("fold3.predictions", "1\n2\n", "has 2 lines, but fold 3 tests 3"),
         ("fold3.predictions", "1\n0.5:+1 -0.5:-1\n2\n", "line 2 is not"),
         ("fold3.predictions", "1\n2\nnan\n", "line 3 is not"),
@@ -105,8 +110,8 @@ def test_the_real_programs_agree_with_libsvm(tmp_path):
         0, csr_array(vectors[train]), labels[train], vectors[test], labels[test], ids
     )
     directory = tmp_path / "with a space"
-    write_folds(directory, ["neg", "pos"], [fold])
-    subprocess.run(fold_commands(directory, 0), shell=True, check=True, capture_output=True)
+    (commands,) = write_folds(directory, ["neg", "pos"], [fold])
+    subprocess.run(commands, shell=True, check=True, capture_output=True)
     c = np.linalg.norm(vectors[train], axis=1).mean() ** -2
     expected = SVC(kernel="linear", C=c).fit(vectors[train], labels[train]).predict(vectors[test])
     assert np.mean(expected == read_folds(directory).predicted) >= 0.995

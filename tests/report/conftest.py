@@ -13,6 +13,7 @@ from twothumbs.analysis.results import space as vectors
 from twothumbs.analysis.results.evidence import Estimate, Review, Significance
 from twothumbs.analysis.results.explanation import Contribution, Explanation, Span
 from twothumbs.analysis.results.system import HeatMap, LearningPoint, Manipulation
+from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.evaluation.comparison import SignificanceSettings, compare_pairs
 from twothumbs.evaluation.deployment import Deployment
 from twothumbs.evaluation.metrics import score_system
@@ -81,13 +82,17 @@ def invent_results(
             pretokenized=False,
             citation=None,
             model_written=False,
+            options={},
             notes=[],
         ),
         protocol=Protocol(folds=5, metric="accuracy"),
         own_test_part=False,
+        grouped=False,
         validation_documents=0,
         significance=significance,
         report=ReportSettings(**report),
+        analysis_settings=AnalysisSettings(),
+        background_options={},
         systems={
             name: SystemResult(
                 **vars(score_system(rows)),
@@ -183,6 +188,7 @@ def invent_analysis(chance, names, dense, classes, text):
     errors = ErrorAnalysis(
         documents=200,
         mistakes={name: [case] for name in names},
+        constant=[],
         all_wrong=1,
         all_wrong_examples=[case],
         disagreements=[wrong.Disagreement(*names[:2], 9, 5, 4, [case])],

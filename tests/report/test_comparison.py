@@ -127,8 +127,8 @@ def test_a_prediction_that_is_no_class_is_wrong_and_reported():
         (["a.csv"], {}, "from 2 to"),
         (["a.csv", "nowhere.csv"], {}, "nowhere.csv"),
         ([[1, 0], [0, 1]], {}, "a list cannot be compared"),
-        (["a.csv"] * 2, {"level": 5}, "level is 5"),
-        (["a.csv"] * 2, {"test": "t"}, "test is 't'"),
+        (["a.csv"] * 2, {"level": 5}, "level: should be .*, not 5"),
+        (["a.csv"] * 2, {"test": "t"}, "test: should be .*, not 't'"),
         (["a.csv"] * 2, {"seed": -1}, "seed is -1"),
     ],
 )

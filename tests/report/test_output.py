@@ -8,6 +8,7 @@ from twothumbs.api import load_results, run_study
 from twothumbs.errors import InputError
 from twothumbs.report import output
 from twothumbs.report.output import check_writable, write_output
+from twothumbs.study.results import Outcome
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def contents(folder):
 def test_a_new_run_removes_the_last_ones_files_and_no_others(results, earlier, tmp_path):
     (tmp_path / "predictions" / "mine.csv").write_text("mine")
     (tmp_path / ".twothumbs-draft-killed").mkdir()
-    write_output(results, {"svm": results.predictions["svm"]}, tmp_path)
+    write_output(Outcome(results, {"svm": results.predictions["svm"]}, {}), tmp_path)
     assert {path.name for path in (tmp_path / "predictions").iterdir()} == {"svm.csv", "mine.csv"}
     assert (tmp_path / "report.html").read_text() == results.title
     assert not list(tmp_path.glob(".twothumbs-draft-*"))

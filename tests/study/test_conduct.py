@@ -144,9 +144,9 @@ def test_selection_on_the_whole_corpus_is_disclosed(sample, run_systems):
     systems = {
         name: {"features": {"min_count": 2, "select_on": name}} for name in ("corpus", "training")
     }
-    results = run_systems(sample, systems)
+    results = run_systems(sample, systems | {"both": {"ensemble": list(systems)}})
     assert results.systems["corpus"].features > results.systems["training"].features
-    assert 'For "corpus", features were selected on the whole corpus' in results.disclosures[1]
+    assert 'For "corpus" and "both", features were selected on the whole' in results.disclosures[1]
 
 
 def test_tags_mark_and_filter_words(run_systems):
@@ -172,8 +172,33 @@ def test_extra_test_sets_meet_every_system(sample, run_systems, tmp_path):
     test_sets = {"recent": {"path": str(path), "map": {"1": "pos", "0": "neg"}}}
     results = run_systems(sample, WITH_ENSEMBLE, test_sets=test_sets)
     for name, system in results.systems.items():
-        assert results.predictions[f"recent/{name}"].predicted[:2] == ["pos", "neg"]
+        assert results.test_predictions["recent"][name].predicted[:2] == ["pos", "neg"]
         assert system.test_sets["recent"].no_known_words == 1
+    assert results.test_sets["recent"].options == {"map": {"1": "pos", "0": "neg"}}
+    assert tt.load_results(results.save(tmp_path)).test_predictions == results.test_predictions
+
+
+def test_a_test_set_that_holds_training_texts_is_disclosed(sample, run_systems):
+    test_sets = {"all": {"path": "sample"}}
+    results = run_systems(
+        sample.select(range(100)), {"nb": NB}, test_sets=test_sets, protocol=VALIDATED
+    )
+    trained = 100 - results.validation_documents
+    assert f'"all", {trained} of 200 test texts were also trained on' in results.disclosures[-1]
+
+
+def test_grouped_folds_are_called_so(sample, run_systems):
+    results = run_systems(replace(sample, groups=sample.columns["film"]), {"nb": NB})
+    assert "round-robin-10,grouped|" in results.signature
+    assert "10 grouped folds" in str(results)
+
+
+@pytest.mark.parametrize("names", [("-1", "+1"), ("negative", "Positive")])
+def test_a_positive_score_means_the_positive_class(sample, run_systems, names):
+    renamed = replace(sample, labels=[names[label == "pos"] for label in sample.labels])
+    plain, other = (run_systems(each, {"nb": NB}).predictions["nb"] for each in (sample, renamed))
+    assert other.scores == plain.scores
+    assert other.predicted == [names[score > 0] for score in other.scores]
 
 
 def test_three_unbalanced_classes_in_another_language(run_systems):

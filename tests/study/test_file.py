@@ -114,3 +114,25 @@ def test_candidates_that_are_one_model_collapse(load):
 def test_the_corpus_option_replaces_the_whole_table(load):
     study = load(f'{CORPUS}text_column = "body"\n[systems.a]', corpus="polarity")
     assert (study.corpus.path, study.corpus.text_column) == ("polarity", None)
+
+
+def test_a_presets_paths_are_relative_to_the_working_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert load_study("baselines").folder == tmp_path
+
+
+@pytest.mark.parametrize(
+    ("protocol", "reading", "split"),
+    [
+        ({}, {}, "given"),
+        ({"split": "random"}, {}, "random"),
+        ({"split": "random"}, {"fold_column": "f"}, "given"),
+    ],
+)
+def test_a_fold_column_sets_the_split(protocol, reading, split):
+    study = {
+        "corpus": {"path": "a.csv", "fold_column": "f"},
+        "protocol": protocol,
+        "systems": {"svm": {}},
+    }
+    assert load_study(study, Overrides(reading=reading)).protocol.split == split

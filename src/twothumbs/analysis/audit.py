@@ -9,6 +9,7 @@ import numpy as np
 from twothumbs.analysis.duplicates import equal_sets, similar_sets
 from twothumbs.analysis.leaks import find_rating_phrase
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.labels import count_classes
 from twothumbs.corpus.wording import counted, listed
 from twothumbs.text.tokenize import tokenize
 
@@ -79,12 +80,12 @@ def audit_corpus(corpus: Corpus, folds: Sequence[int] | None = None) -> Audit:
     near = [sorted(row for at in similar for row in copies[at]) for similar in similar_sets(words)]
     phrases = zip(copies, map(find_rating_phrase, texts), strict=True)
     rated = [(rows, phrase) for rows, phrase in phrases if phrase]
-    labels = Counter(corpus.labels)
+    labels = count_classes(corpus.labels)
     ratings = Counter(rating for rating in corpus.ratings or () if rating is not None)
     audit = Audit(
         documents=len(corpus),
         unlabelled=len(corpus.unlabelled) + labels.pop("", 0),
-        labels=dict(sorted(labels.items())),
+        labels=labels,
         empty=corpus.empty,
         between_thresholds=corpus.between_thresholds,
         ratings={f"{r:g}": ratings[r] for r in sorted(ratings) if len(ratings) <= _MOST_RATINGS},

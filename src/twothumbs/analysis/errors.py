@@ -33,8 +33,8 @@ def analyse_errors(
     systems = {name: Outcomes.of(each, labels) for name, each in held_out.items()}
     focused = {name: systems[name] for name in focus}
     # A system that always gives one answer, as the majority baseline does, is right only by luck.
-    reading = [each for each in systems.values() if np.ptp(each.predicted)] or systems.values()
-    all_wrong = ~np.any([system.correct for system in reading], axis=0)
+    reading = [name for name, each in systems.items() if np.ptp(each.predicted)] or list(systems)
+    all_wrong = ~np.any([systems[name].correct for name in reading], axis=0)
     parts = cross_fitting_parts(corpus, top)
     divisions, notes = divide(corpus, tokens, top, settings, seed)
     if len(focus) > _MOST_PAIRED:
@@ -49,6 +49,7 @@ def analyse_errors(
             name: surest_cases(corpus, ~system.correct, {name: system}, count)
             for name, system in systems.items()
         },
+        constant=[name for name in systems if name not in reading],
         all_wrong=int(all_wrong.sum()),
         all_wrong_examples=surest_cases(corpus, all_wrong, focused, count),
         disagreements=[

@@ -7,7 +7,12 @@ from twothumbs.text.words import unescape
 
 def review_at(corpus: Corpus, row: int, characters: int = 400) -> Review:
     text = excerpt(corpus.texts[row], characters)
-    return Review(corpus.ids[row], corpus.labels[row], unescape(text) if corpus.tags else text)
+    return Review(corpus.ids[row], corpus.labels[row], readable(text, corpus))
+
+
+def readable(text: str, corpus: Corpus) -> str:
+    """Some of a corpus's text, without any Treebank escapes."""
+    return unescape(text) if corpus.pretokenized else text
 
 
 def excerpt(text: str, characters: int) -> str:

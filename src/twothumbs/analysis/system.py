@@ -6,6 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from twothumbs.analysis.cases import Outcomes, surest
+from twothumbs.analysis.excerpts import readable
 from twothumbs.analysis.explanation import explain
 from twothumbs.analysis.learning_curve import learning_curve
 from twothumbs.analysis.manipulations import edit_reviews, measure_changes
@@ -88,7 +89,9 @@ def _heat_map(model: Model, corpus: Corpus, row: int) -> HeatMap:
     whole = explain(model, text, corpus.pretokenized)
     starts = accumulate((len(span.text) for span in whole.spans), initial=0)
     spans = [
-        Span(span.text[: _HEAT_MAP_CHARACTERS - start], float(f"{span.value:.4g}"))
+        Span(
+            readable(span.text[: _HEAT_MAP_CHARACTERS - start], corpus), float(f"{span.value:.4g}")
+        )
         for span, start in zip(whole.spans, starts, strict=False)
         if start < _HEAT_MAP_CHARACTERS
     ]

@@ -62,7 +62,7 @@ def unit_length(vectors: Matrix) -> Matrix:
 
 
 def dot_products(a: Matrix, b: Matrix) -> np.ndarray:
-    if isinstance(a, np.ndarray):
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return a @ b.T
     # A sparse product spends nearly all its time on the few common words, where BLAS is faster.
     holding = np.bincount(b.indices, minlength=b.shape[1])

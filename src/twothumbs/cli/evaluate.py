@@ -34,8 +34,8 @@ def evaluate(
     from twothumbs.analysis.audit import audit_corpus
     from twothumbs.cli.console import progress_bars, remark, say, stdout
     from twothumbs.corpus.reader import load_corpus
-    from twothumbs.evaluation import deployment
     from twothumbs.evaluation.comparison import SignificanceSettings
+    from twothumbs.evaluation.deployment import deploy, with_classes
     from twothumbs.evaluation.signature import signature
     from twothumbs.model.saved import load_model
     from twothumbs.report.terminal import system_details
@@ -47,9 +47,9 @@ def evaluate(
     notes = [*corpus.notes, *(card.notes if card else [])]
     if corpus.model_written:
         notes.append("These reviews are model-written and model-labelled.")
-    if card and card.fingerprint == corpus.fingerprint:
-        notes.append("The model was trained on these very reviews, so this score flatters it.")
-    scores = deployment.evaluate(model, corpus, pairs)
+    scores = deploy(model, with_classes(corpus, model.classes, pairs)).scores
+    if scores.seen_in_training:
+        notes.append(f"warning: {scores.leak}")
     signed = signature(corpus.fingerprint, "deployment", SignificanceSettings(), 0)
     notes += [f"warning: {warning}" for warning in audit_corpus(corpus).warnings]
     for note in notes:

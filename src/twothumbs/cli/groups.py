@@ -10,7 +10,9 @@ from typing import Any
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer the fields of each dataclass parameter, and give the command the dataclass."""
     parameters = inspect.signature(command).parameters.values()
-    groups = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {
+        each.name: each.annotation for each in parameters if is_dataclass(each.annotation)
+    }
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)

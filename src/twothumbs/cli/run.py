@@ -47,7 +47,7 @@ def run(
     for warning in outcome.results.audit.warnings:
         remark(f"warning: {warning}", "yellow")
     stdout.print(summary(outcome.results), crop=False)
-    folder = write_output(outcome.results, outcome.predictions, out)
+    folder = write_output(outcome, out)
     remark(f"The results are in {folder}. Open {folder / 'report.html'}.")
     if outcome.results.failures:
         remark(f"error: these failed: {', '.join(outcome.results.failures)}.", "red")

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
+from twothumbs.corpus.labels import in_class_order
+
 T = TypeVar("T")
 
 
@@ -53,7 +55,7 @@ class Corpus:
     @property
     def classes(self) -> list[str]:
         """The distinct labels, sorted."""
-        return sorted(set(self.labels))
+        return in_class_order(self.labels)
 
     @cached_property
     def fingerprint(self) -> str:

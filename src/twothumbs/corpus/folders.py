@@ -132,9 +132,8 @@ def _read_documents(
         )
     elif any(tagged) and len(tagged) < len(tags):
         notes.append(f"Ignored the tags: some are missing in {len(tags) - len(tagged):,} files.")
-    ratings = _ratings_in_names(ids, labels)
-    if ratings:
-        notes.append("Took ratings from the file names (id_rating).")
+    if inner := sorted(place.prefix for place in places.values() if place.within_class):
+        notes.append(f"Took the outer folders as classes, not those inside: {listed(inner, 3)}.")
     if any(place.split and _VALIDATION.search(place.prefix) for place in places.values()):
         notes.append("Counted the validation folder as training data.")
     return Corpus(
@@ -144,7 +143,7 @@ def _read_documents(
         pretokenized=tokenized,
         tags=tagged if len(tagged) == len(ids) else None,
         splits=train_and_test(splits),
-        ratings=ratings,
+        ratings=_ratings_in_names(ids, labels),
         notes=notes,
     )
 

@@ -29,6 +29,20 @@ def meaning(label: str) -> str:
     return whole[1] if whole else POLARITIES.get(label, label)
 
 
+def in_class_order(labels: Iterable[str]) -> list[str]:
+    """The distinct labels, sorted by meaning, so that a negative class comes before a positive.
+
+    >>> in_class_order(["Positive", "negative"]), in_class_order(["+1", "-1"])
+    (['negative', 'Positive'], ['-1', '+1'])
+    """
+    return sorted(set(labels), key=lambda label: (meaning(label), label))
+
+
+def count_classes(labels: Iterable[str]) -> dict[str, int]:
+    counts = Counter(labels)
+    return {label: counts[label] for label in in_class_order(counts)}
+
+
 def merge_spellings(labels: Sequence[str]) -> tuple[list[str], list[str]]:
     """Spell each label in its commonest way. Returns the labels, and notes of what was merged.
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
-from twothumbs.corpus.labels import UNLABELLED, meaning
+from twothumbs.corpus.labels import POLARITIES, UNLABELLED, meaning
 
 SPLITS = {
     **dict.fromkeys(["train", "training", "dev", "val", "valid", "validation"], "train"),
@@ -20,6 +20,8 @@ class Place(NamedTuple):
     prefix: str
     label: str
     split: str
+    within_class: bool
+    """Whether it lies inside its class's folder, and is not that folder itself."""
 
     @property
     def order(self) -> tuple[bool, bool, str, str]:
@@ -44,7 +46,7 @@ def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Plac
     """Place the folders that hold documents. Files in the others lie beside the class folders.
 
     >>> place_folders(["set", "set/pos", "set/neg"], archived=True)["set/pos"]
-    Place(prefix='pos/', label='pos', split='')
+    Place(prefix='pos/', label='pos', split='', within_class=False)
     """
     paths = {folder: tuple(filter(None, folder.split("/"))) for folder in folders}
     parents = {path[:end] for path in paths.values() for end in range(len(path))}
@@ -57,12 +59,28 @@ def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Plac
     nested = any(leaf[len(root)].casefold() in SPLITS for leaf in leaves if leaf[len(root) + 1 :])
     splits = SPLITS if nested or named >= {"train", "test"} else {}
 
+    def names(path: tuple[str, ...]) -> list[str]:
+        return [part for part in path[len(root) :] if part.casefold() not in splits]
+
+    level = _class_level([names(leaf) for leaf in leaves])
     places = {}
     for folder, path in paths.items():
         inner = path[len(root) :]
-        label = next((part for part in inner if part.casefold() not in splits), "")
+        label, *below = names(path)[level:] or [""]
         split = next((splits[part.casefold()] for part in inner if part.casefold() in splits), "")
         if label or path not in parents:
             label = "" if label.casefold() in UNLABELLED else label
-            places[folder] = Place("".join(f"{part}/" for part in inner), label, split)
+            places[folder] = Place("".join(f"{part}/" for part in inner), label, split, bool(below))
     return places
+
+
+def _class_level(leaves: list[list[str]]) -> int:
+    """Which of the nested folders are the classes: those like pos and neg, or else the outermost.
+
+    >>> _class_level([["books", "pos"], ["books", "neg"], ["dvd", "pos"]])
+    1
+    """
+    for level, names in enumerate(zip_longest(*leaves, fillvalue="")):
+        if len(set(map(meaning, names)) & POLARITIES.keys()) > 1:
+            return level
+    return 0

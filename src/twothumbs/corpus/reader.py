@@ -94,6 +94,9 @@ def _read(settings: CorpusSettings, progress: Progress, *, with_labels: bool) ->
         if with_labels and not any(entries.labels):
             note = "No labels: put each class's files in a folder of its own, such as pos and neg."
             entries = replace(entries, notes=[*entries.notes, note])
+        elif with_labels and entries.ratings:
+            note = "Took ratings from the file names (id_rating)."
+            entries = replace(entries, notes=[*entries.notes, note])
 
     pretokenized = settings.pretokenized
     if pretokenized is None:

@@ -102,7 +102,12 @@ def _with_folds(corpus: Corpus, columns: Columns) -> Corpus:
         splits = [SPLITS.get(cell, "") for cell in cells]
         return replace(corpus, splits=splits, notes=corpus.notes + notes)
     numbers = {name: number for number, name in enumerate(distinct)}
-    return replace(corpus, folds=[numbers.get(cell, -1) for cell in cells])
+    notes = []
+    if any(name != str(number) for name, number in numbers.items()):
+        first, last = distinct[0], distinct[-1]
+        notes.append(f'Folds count from 0, so "{first}" is 0 and "{last}" is {numbers[last]}.')
+    folds = [numbers.get(cell, -1) for cell in cells]
+    return replace(corpus, folds=folds, notes=corpus.notes + notes)
 
 
 def _with_ratings(corpus: Corpus, columns: Columns, *, needed: bool) -> Corpus:

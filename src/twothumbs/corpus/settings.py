@@ -1,6 +1,12 @@
 """The [corpus] table of a study file."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from twothumbs.settings import Settings
+
+NameOrNumber = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 class CorpusSettings(Settings):
@@ -9,12 +15,12 @@ class CorpusSettings(Settings):
     path: str
     pretokenized: bool | None = None
     encoding: str | None = None
-    text_column: str | None = None
-    label_column: str | None = None
-    id_column: str | None = None
-    fold_column: str | None = None
-    group_column: str | None = None
-    rating_column: str | None = None
+    text_column: NameOrNumber | None = None
+    label_column: NameOrNumber | None = None
+    id_column: NameOrNumber | None = None
+    fold_column: NameOrNumber | None = None
+    group_column: NameOrNumber | None = None
+    rating_column: NameOrNumber | None = None
     negative_max: float | None = None
     positive_min: float | None = None
 

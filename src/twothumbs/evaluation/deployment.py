@@ -1,15 +1,21 @@
 """The deployment test: a finished model on labelled reviews from somewhere else."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import match_labels
-from twothumbs.errors import InputError
+from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.metrics import Scores, score_system
 from twothumbs.evaluation.predictions import Predictions
+from twothumbs.model.digests import text_digests
 from twothumbs.model.model import Model
+from twothumbs.text.tokenize import split_tokens
+from twothumbs.text.words import Convention
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +25,15 @@ class Deployment(Scores):
     unknown_word_rate: float
     no_known_words: int
     """How many texts had no word that the model knows."""
+    seen_in_training: int = 0
+    """How many texts the model was trained on."""
+
+    @property
+    def leak(self) -> str:
+        return (
+            f"{self.seen_in_training:,} of {self.total:,} test texts were also trained on, "
+            "which flatters the score."
+        )
 
 
 @dataclass(frozen=True)
@@ -29,15 +44,17 @@ class Deployed:
 
 def with_classes(corpus: Corpus, classes: list[str], mapping: Mapping[str, str]) -> Corpus:
     """Respell a test set's labels as a model spells its classes."""
+    pairs = {str(source): str(target) for source, target in mapping.items()}
     try:
-        return replace(corpus, labels=match_labels(corpus.labels, classes, dict(mapping)))
+        return replace(corpus, labels=match_labels(corpus.labels, classes, pairs))
     except InputError as error:
         raise InputError(f"{corpus.name}: {error}") from None
 
 
 def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> Deployed:
     """Test `model` on a corpus whose labels are among its classes."""
-    verdicts = model.classify(corpus.texts, pretokenized=corpus.pretokenized)
+    verdicts = model.classify(corpus.texts, pretokenized=_cut_alike(model, corpus))
+    seen = np.isin(text_digests(corpus.texts), [] if model.trained_on is None else model.trained_on)
     predictions = Predictions(
         corpus.ids, None, corpus.labels, verdicts.predicted, verdicts.scores.tolist()
     )
@@ -46,10 +63,24 @@ def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> Deployed:
         majority=max(Counter(corpus.labels).values()) / len(corpus),
         unknown_word_rate=float(1 - verdicts.known_words.sum() / max(verdicts.words.sum(), 1)),
         no_known_words=int((verdicts.known_words == 0).sum()),
+        seen_in_training=int(seen.sum()),
     )
     return Deployed(scores, predictions)
 
 
 def evaluate(model: Model, corpus: Corpus, mapping: Mapping[str, str] | None = None) -> Deployment:
     """Test a model on labelled reviews. `mapping` says which of their labels is which class."""
-    return deploy(model, with_classes(corpus, model.classes, mapping or {})).scores
+    if not isinstance(corpus, Corpus):
+        raise InputError("evaluate takes a corpus. Pass your file or data through read_corpus.")
+    scores = deploy(model, with_classes(corpus, model.classes, mapping or {})).scores
+    if scores.seen_in_training:
+        warnings.warn(scores.leak, TwoThumbsWarning, stacklevel=2)
+    return scores
+
+
+def _cut_alike(model: Model, corpus: Corpus) -> bool:
+    """Whether the corpus comes in the model's kind of tokens. If not, it is cut again."""
+    if not corpus.pretokenized:
+        return False
+    theirs = Convention.of(split_tokens(corpus.texts).types)
+    return replace(theirs, lowercase=model.convention.lowercase) == model.convention

@@ -1,7 +1,7 @@
 """Cross-validation: every decision comes from a system that never trained on that document."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.deployment import Deployed, deploy
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol import Split
+from twothumbs.model.digests import text_digests
 from twothumbs.model.prepared import Prepared
 from twothumbs.progress import Progress, silent
 from twothumbs.text.tokens import Tokens
@@ -57,7 +58,14 @@ def cross_validate(
 
 
 def fit_and_deploy(
-    prepared: Prepared, rows: np.ndarray, tokens: Tokens, test_set: Corpus, level: float
+    prepared: Prepared,
+    corpus: Corpus,
+    tokens: Tokens,
+    rows: np.ndarray,
+    test_set: Corpus,
+    level: float,
 ) -> Deployed:
     """Train on some rows of the corpus, and test on another corpus."""
-    return deploy(prepared.model(prepared.fit(rows), tokens.convention), test_set, level)
+    model = prepared.model(prepared.fit(rows), tokens.convention)
+    digests = text_digests(corpus.select(rows).texts)
+    return deploy(replace(model, trained_on=digests), test_set, level)

@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from twothumbs.corpus.labels import in_class_order
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.stats.intervals import Interval, wilson_interval
 
@@ -56,7 +57,7 @@ class Scores:
 def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
     """Score one or more predictions, with an interval of confidence 1 - `level`."""
     correct, total = int(predictions.correct.sum()), len(predictions)
-    classes = sorted({*predictions.labels, *predictions.predicted})
+    classes = in_class_order([*predictions.labels, *predictions.predicted])
     outcomes = Counter(zip(predictions.labels, predictions.predicted, strict=True))
     confusion = [[outcomes[label, predicted] for predicted in classes] for label in classes]
     per_class = _score_classes(classes, np.array(confusion))

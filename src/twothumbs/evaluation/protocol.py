@@ -49,6 +49,8 @@ class Plan:
     """Each document's fold. A corpus's own test part comes after the last fold."""
     validation: Split | None
     tests: list[Split]
+    grouped: bool = False
+    """Whether whole groups were dealt into the folds, in place of documents."""
 
     @property
     def evaluated(self) -> np.ndarray:
@@ -66,7 +68,7 @@ class Plan:
         protocol = self.protocol
         special = {"validation": protocol.validation_fold, "test": protocol.test_fold}
         named = [f"{role}-{fold}" for role, fold in special.items() if fold is not None]
-        return ",".join([f"{protocol.split}-{protocol.folds}", *named])
+        return ",".join([f"{protocol.split}-{protocol.folds}", *["grouped"] * self.grouped, *named])
 
 
 def make_plan(corpus: Corpus, protocol: Protocol, seed: int) -> Plan:
@@ -84,7 +86,7 @@ def make_plan(corpus: Corpus, protocol: Protocol, seed: int) -> Plan:
             targets.for_training(split.train)
     except InputError as error:
         raise InputError(f"{corpus.name}: {error}") from None
-    return plan
+    return replace(plan, grouped=bool(corpus.groups) and protocol.split != "given")
 
 
 def _assign(corpus: Corpus, protocol: Protocol, seed: int) -> tuple[np.ndarray, Protocol]:

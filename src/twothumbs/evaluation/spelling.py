@@ -1,25 +1,23 @@
 """Make different programs' names for the classes agree, or say why they cannot."""
 
-import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 
+from twothumbs.corpus.labels import meaning
 from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.limits import MAX_CLASSES
 
-_WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:\.0*)?")
-
 
 def respell_classes(systems: Mapping[str, Predictions]) -> dict[str, Predictions]:
-    """Keep each class's first spelling: POS and pos are one class, as are 1, +1 and 1.0."""
+    """Keep each class's first spelling: POS and positive are one class, as are 1, +1 and 1.0."""
     names = dict.fromkeys(
         name for rows in systems.values() for name in (*rows.labels, *rows.predicted)
     )
     first: dict[str, str] = {}
-    spelling = {name: first.setdefault(_essence(name), name) for name in names}
+    spelling = {name: first.setdefault(meaning(name), name) for name in names}
     respelt = {}
     for place, rows in systems.items():
         labels = [spelling[name] for name in rows.labels]
@@ -27,11 +25,6 @@ def respell_classes(systems: Mapping[str, Predictions]) -> dict[str, Predictions
         _check_classes(place, set(labels), set(predicted))
         respelt[place] = replace(rows, labels=labels, predicted=predicted)
     return respelt
-
-
-def _essence(name: str) -> str:
-    number = _WHOLE_NUMBER.fullmatch(name)
-    return number[1] if number else name.casefold()
 
 
 def _check_classes(place: str, labels: set[str], predicted: set[str]) -> None:

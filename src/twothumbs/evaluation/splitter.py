@@ -21,7 +21,7 @@ class RoundRobinKFold(BaseCrossValidator):
     def __init__(self, n_splits: int = 10) -> None:
         if not isinstance(n_splits, Integral) or n_splits < 2:
             raise InputError(f"n_splits must be a whole number, 2 or more, not {n_splits!r}.")
-        self.n_splits = n_splits
+        self.n_splits: int = n_splits
 
     def get_n_splits(self, X: object = None, y: object = None, groups: object = None) -> int:
         return self.n_splits

@@ -4,7 +4,7 @@ import math
 import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -21,6 +21,7 @@ from twothumbs.settings import Settings
 MANIFEST = "svmlight.json"
 
 Vectors: TypeAlias = NDArray | sparray | spmatrix
+Option = Literal["t", "d", "s", "g", "c", "j"]
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,13 @@ class FoldVectors:
     test_vectors: Vectors
     test_labels: Sequence[str]
     test_ids: Sequence[str]
+    options: dict[Option, float] = field(default_factory=dict)
+    """Those under which `svm_learn` is the system's own SVM."""
 
 
 class _TestRows(Settings):
     fold: int
+    options: dict[Option, float]
     documents: list[tuple[str, str]] = Field(min_length=1)  # The id and label of each line.
 
 
@@ -47,8 +51,11 @@ class _Manifest(Settings):
     folds: list[_TestRows] = Field(min_length=1)
 
 
-def write_folds(directory: Path, classes: Sequence[str], folds: Iterable[FoldVectors]) -> None:
-    """Write foldN.train and foldN.test for each fold, and the manifest. `classes[1]` is +1."""
+def write_folds(directory: Path, classes: Sequence[str], folds: Iterable[FoldVectors]) -> list[str]:
+    """Write foldN.train and foldN.test for each fold, and the manifest. `classes[1]` is +1.
+
+    Return the shell commands that make each fold's predictions.
+    """
     if len(classes) != 2:
         raise InputError(
             f"SVMlight separates two classes, but this corpus has {len(classes)}: "
@@ -72,29 +79,21 @@ def write_folds(directory: Path, classes: Sequence[str], folds: Iterable[FoldVec
                 draft = drafts.enter_context(replacing(_file(directory, rows.fold, part)))
                 _write_vectors(draft, vectors, [targets[label] for label in labels])
             documents = list(zip(rows.test_ids, rows.test_labels, strict=True))
-            tested.append(_TestRows(fold=rows.fold, documents=documents))
+            tested.append(_TestRows(fold=rows.fold, options=rows.options, documents=documents))
         manifest = _Manifest(format=1, negative=classes[0], positive=classes[1], folds=tested)
         manifest_draft.write_text(manifest.model_dump_json() + "\n", encoding="utf-8")
-
-
-def fold_commands(directory: Path, fold: int, options: str = "") -> str:
-    """Return the shell commands that make one exported fold's predictions."""
-    train, test, model, predictions = (
-        shlex.quote(str(_file(directory, fold, part)))
-        for part in ("train", "test", "model", "predictions")
-    )
-    return f"svm_learn {options}{train} {model} && svm_classify {test} {model} {predictions}"
+    return [_commands(directory, rows) for rows in tested]
 
 
 def read_folds(directory: Path) -> Predictions:
     """Read the foldN.predictions files that `svm_classify` added to an export."""
     manifest = _read_manifest(directory)
     paths = {rows.fold: _file(directory, rows.fold, "predictions") for rows in manifest.folds}
-    if missing := [fold for fold, path in paths.items() if not path.exists()]:
+    if missing := [rows for rows in manifest.folds if not paths[rows.fold].exists()]:
         raise InputError(
-            f"{directory}: lacks {listed([paths[fold].name for fold in missing], 3)}. "
+            f"{directory}: lacks {listed([paths[rows.fold].name for rows in missing], 3)}. "
             "Make them with SVMlight:\n"
-            + "\n".join(f"  {fold_commands(directory, fold)}" for fold in missing)
+            + "\n".join(f"  {_commands(directory, rows)}" for rows in missing)
         )
     scores = [score for rows in manifest.folds for score in _read_scores(directory, rows)]
     return Predictions(
@@ -104,6 +103,15 @@ def read_folds(directory: Path) -> Predictions:
         predicted=[manifest.positive if score > 0 else manifest.negative for score in scores],
         scores=scores,
     )
+
+
+def _commands(directory: Path, rows: _TestRows) -> str:
+    train, test, model, predictions = (
+        shlex.quote(str(_file(directory, rows.fold, part)))
+        for part in ("train", "test", "model", "predictions")
+    )
+    options = "".join(f"-{letter} {value:.9g} " for letter, value in rows.options.items())
+    return f"svm_learn {options}{train} {model} && svm_classify {test} {model} {predictions}"
 
 
 def _file(directory: Path, fold: int, part: str) -> Path:
@@ -139,7 +147,7 @@ def _read_manifest(directory: Path) -> _Manifest:
 
 def _read_scores(directory: Path, rows: _TestRows) -> list[float]:
     path = _file(directory, rows.fold, "predictions")
-    remedy = f"Make it again:\n  {fold_commands(directory, rows.fold)}"
+    remedy = f"Make it again:\n  {_commands(directory, rows)}"
     lines = _read_bytes(path).rstrip().splitlines()
     if len(lines) != len(rows.documents):
         raise InputError(

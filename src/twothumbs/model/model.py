@@ -37,6 +37,8 @@ class Model:
     """How an ensemble weighs its members."""
     calibration: Blend | None = None
     card: Card | None = None
+    trained_on: np.ndarray | None = None
+    """The digests of its labelled training texts."""
 
     def __repr__(self) -> str:
         return f"<Model {self.card.system if self.card else ''!r} for {self.classes}>"

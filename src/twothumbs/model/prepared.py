@@ -26,8 +26,8 @@ class Targets:
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
-        groups = _numbered(corpus.groups) if corpus.groups else None
-        return cls(corpus.classes, _numbered(corpus.labels), groups)
+        groups = _numbered(corpus.groups, sorted(set(corpus.groups))) if corpus.groups else None
+        return cls(corpus.classes, _numbered(corpus.labels, corpus.classes), groups)
 
     def for_training(self, rows: np.ndarray) -> np.ndarray:
         """The labels of these rows, which must hold every class."""
@@ -97,6 +97,6 @@ class Prepared:
         return fit_blend(decisions, held_labels, with_bias=False)
 
 
-def _numbered(values: list[str]) -> np.ndarray:
-    number = {value: index for index, value in enumerate(sorted(set(values)))}
+def _numbered(values: list[str], order: list[str]) -> np.ndarray:
+    number = {value: index for index, value in enumerate(order)}
     return np.array([number[value] for value in values])

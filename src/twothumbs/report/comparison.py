@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from pydantic import ValidationError
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment, Segments
 from rich.text import Text
 
-from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison import (
     Pair,
     SignificanceSettings,
@@ -24,6 +22,7 @@ from twothumbs.evaluation.metrics import Scores, score_system
 from twothumbs.evaluation.signature import signature
 from twothumbs.evaluation.sources import Source, name_sources, read_sources
 from twothumbs.report import terminal
+from twothumbs.settings import validated
 from twothumbs.stats.permutation import check_resampling
 
 _MOST_SYSTEMS_IN_DETAIL = 5
@@ -94,11 +93,9 @@ def compare(
     0.03125
     """
     check_resampling(resamples, seed)
-    try:
-        settings = SignificanceSettings(test=test, level=level, resamples=resamples)
-    except ValidationError as error:
-        problems = (f"{p['loc'][0]} is {p['input']!r}. {p['msg']}." for p in error.errors())
-        raise InputError(" ".join(problems)) from error
+    settings = validated(
+        SignificanceSettings, {"test": test, "level": level, "resamples": resamples}
+    )
     predictions, measurements = read_sources(_named(systems), encoding)
     scores: Mapping[str, Scores | MeanScore]
     if predictions:

@@ -2,15 +2,15 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from twothumbs.errors import InputError
-from twothumbs.evaluation.predictions import Predictions, write_predictions
+from twothumbs.evaluation.predictions import Predictions, read_predictions, write_predictions
 from twothumbs.files import write_text, writing
-from twothumbs.study.results import Results
+from twothumbs.study.results import Outcome, Results, read_results
 
 RESULTS = "results.json"
 _INCOMPLETE = "incomplete"
@@ -18,22 +18,36 @@ _MANIFEST = ".twothumbs-files"
 _DRAFT = ".twothumbs-draft-"
 
 
-def write_output(results: Results, predictions: Mapping[str, Predictions], folder: Path) -> Path:
+def write_output(outcome: Outcome, folder: Path) -> Path:
     """Write results, predictions and reports, and return where they went.
 
     Results with failures never replace earlier ones: they go into `incomplete` beside them.
     """
+    results = outcome.results
     if results.failures and (folder / RESULTS).exists():
         folder = folder / _INCOMPLETE
     with _staging(folder) as draft:
         _render(results, draft)
-        for system, rows in predictions.items():
-            write_predictions(rows, draft / "predictions" / f"{system}.csv")
+        for test_set, systems in [("", outcome.predictions), *outcome.test_predictions.items()]:
+            for system, rows in systems.items():
+                write_predictions(rows, _predictions_file(draft, test_set, system))
         write_text(draft / RESULTS, results.to_json())
         write_text(draft / _MANIFEST, json.dumps(_files_in(draft)))
         _publish(draft, folder, _written_before(folder))
         _remove_run(folder / _INCOMPLETE)
     return folder
+
+
+def read_output(folder: Path) -> Outcome:
+    results = read_results(folder / RESULTS)
+
+    def predictions(test_set: str) -> dict[str, Predictions]:
+        names = [n for n, s in results.systems.items() if not test_set or test_set in s.test_sets]
+        return {name: read_predictions(_predictions_file(folder, test_set, name)) for name in names}
+
+    return Outcome(
+        results, predictions(""), {name: predictions(name) for name in results.test_sets}
+    )
 
 
 def write_reports(results: Results, folder: Path) -> None:
@@ -50,6 +64,10 @@ def check_writable(folder: Path) -> None:
         if not existing.is_dir():
             raise InputError(f"{existing}: is a file. Name a folder for the results.")
         TemporaryFile(dir=existing).close()
+
+
+def _predictions_file(folder: Path, test_set: str, system: str) -> Path:
+    return folder / "predictions" / test_set / f"{system}.csv"
 
 
 def _render(results: Results, folder: Path) -> None:

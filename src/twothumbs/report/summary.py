@@ -49,12 +49,13 @@ def _sections(results: Results) -> Iterator[RenderableType]:
 
 def _protocol(results: Results) -> str:
     protocol = results.protocol
+    dealt = "grouped" if results.grouped else protocol.split
     if results.own_test_part:
         tested = "tested on its own test part"
     elif protocol.test_fold is not None:
-        tested = f"tested on fold {protocol.test_fold} of {protocol.folds} ({protocol.split})"
+        tested = f"tested on fold {protocol.test_fold} of {protocol.folds} ({dealt})"
     else:
-        tested = f"{protocol.folds} {protocol.split} folds"
+        tested = f"{protocol.folds} {dealt} folds"
     if protocol.validation_fold is None:
         return tested
     return f"{tested}; fold {protocol.validation_fold} only validates"

@@ -1,30 +1,23 @@
 """Take a study through its stages: tune, test, compare and analyse."""
 
-from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.labels import count_classes
+from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison import compare_pairs
-from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.signature import signature
 from twothumbs.study.analysing import analysis_tasks
 from twothumbs.study.disclosures import disclosures, notes
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.results import CorpusSummary, Results
+from twothumbs.study.results import CorpusSummary, Outcome, Results
 from twothumbs.study.scoring import Scored, score, scoring_tasks
 from twothumbs.study.tasks.runner import TaskError
 from twothumbs.study.tasks.task import Task
 from twothumbs.study.tasks.versions import versions
-
-
-@dataclass(frozen=True)
-class Outcome:
-    results: Results
-    predictions: dict[str, Predictions]
-    """By system, and by "test set/system" for the extra test sets."""
 
 
 def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outcome:
@@ -48,9 +41,11 @@ def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outco
         runner.run(tasks.all)
         results = replace(results, analysis=tasks.collect(runner, failures))
     predictions = {name: each.predictions for name, each in scored.items()}
-    for name, each in scored.items():
-        predictions |= {f"{test_set}/{name}": rows for test_set, rows in each.deployed.items()}
-    return Outcome(replace(results, failures=failures), predictions)
+    deployed = {
+        test_set: {name: each.deployed[test_set] for name, each in scored.items() if each.deployed}
+        for test_set in results.test_sets
+    }
+    return Outcome(replace(results, failures=failures), predictions, deployed)
 
 
 def first_tasks(experiment: Experiment) -> list[Task[Any]]:
@@ -85,15 +80,20 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
         command=command,
         seed=experiment.seed,
         versions=versions(),
-        corpus=_summary(inputs.corpus),
+        corpus=_summary(inputs.corpus, study.corpus),
         protocol=plan.protocol,
         own_test_part=plan.tests[0].fold == plan.protocol.folds,
+        grouped=plan.grouped,
         validation_documents=len(plan.validation.test) if plan.validation else 0,
         significance=study.significance,
         report=study.report,
+        analysis_settings=study.analysis,
+        background_options=study.background.model_dump(exclude_defaults=True),
         systems=systems,
         comparisons=compare_pairs(predictions, study.significance, experiment.seed),
-        test_sets={name: _summary(corpus) for name, corpus in inputs.test_sets.items()},
+        test_sets={
+            name: _summary(inputs.test_sets[name], table) for name, table in study.test_sets.items()
+        },
         disclosures=list(disclosures(inputs, systems)),
         notes=list(notes(experiment, systems)),
         failures={},
@@ -102,14 +102,15 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
     )
 
 
-def _summary(corpus: Corpus) -> CorpusSummary:
+def _summary(corpus: Corpus, settings: CorpusSettings) -> CorpusSummary:
     return CorpusSummary(
         name=corpus.name,
         fingerprint=corpus.fingerprint,
         documents=len(corpus),
-        labels=dict(sorted(Counter(corpus.labels).items())),
+        labels=count_classes(corpus.labels),
         pretokenized=corpus.pretokenized,
         citation=corpus.citation,
         model_written=corpus.model_written,
+        options=settings.model_dump(exclude={"path"}, exclude_defaults=True),
         notes=corpus.notes,
     )

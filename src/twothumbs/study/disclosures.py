@@ -13,7 +13,10 @@ MODEL_WRITTEN = "model-written and model-labelled, so its scores say nothing abo
 
 
 def disclosures(inputs: Inputs, results: Mapping[str, SystemResult]) -> Iterator[str]:
-    def naming(names: list[str]) -> str:
+    def naming(affected: list[str]) -> str:
+        """Those systems, and the ensembles that hold any of them."""
+        entries = inputs.study.systems
+        names = [n for n in results if not {n, *entries[n].members}.isdisjoint(affected)]
         return "every system" if len(names) == len(results) > 1 else listed(names, most=3)
 
     if inputs.corpus.model_written:
@@ -21,6 +24,9 @@ def disclosures(inputs: Inputs, results: Mapping[str, SystemResult]) -> Iterator
     for name, test_set in inputs.test_sets.items():
         if test_set.model_written:
             yield f'The test set "{name}" is {MODEL_WRITTEN}.'
+        tested = next((r.test_sets[name] for r in results.values() if r.test_sets), None)
+        if tested and tested.seen_in_training:
+            yield f'In the test set "{name}", {tested.leak}'
     if seen := [n for n, r in results.items() if r.doc2vec and r.doc2vec.evaluated_included]:
         yield f"For {naming(seen)}, doc2vec trained on the evaluated texts, without their labels."
     if whole := [name for name, result in results.items() if _selects_on_corpus(result)]:

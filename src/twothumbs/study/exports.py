@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from twothumbs.analysis.vector_files import write_projector, write_word2vec
+from twothumbs.classifiers.kernels import Kernel, Matrix
 from twothumbs.classifiers.settings import Svm
+from twothumbs.classifiers.svm import default_c
 from twothumbs.errors import InputError
-from twothumbs.evaluation.svmlight import FoldVectors, fold_commands, write_folds
+from twothumbs.evaluation.svmlight import FoldVectors, Option, write_folds
 from twothumbs.model.prepared import Prepared
 from twothumbs.model.system import Doc2VecFeatures, System
 from twothumbs.study.experiment import Experiment
@@ -17,6 +19,7 @@ from twothumbs.study.experiment import Experiment
 def export_svmlight(experiment: Experiment, name: str, directory: Path) -> list[str]:
     """Write each fold's vectors as the classifier gets them. Return the commands to run on them."""
     system = _single(experiment, name)
+    svm = system.classifier if isinstance(system.classifier, Svm) else Svm()
     corpus, splits = experiment.inputs.corpus, experiment.inputs.plan.tests
     prepared: Prepared = experiment.runner.value(
         experiment.graph.prepared([system], experiment.seed)
@@ -30,10 +33,12 @@ def export_svmlight(experiment: Experiment, name: str, directory: Path) -> list[
                 for rows in (split.train, split.test)
             )
             trained, tested = corpus.select(split.train), corpus.select(split.test)
-            yield FoldVectors(split.fold, train, trained.labels, test, tested.labels, tested.ids)
+            options = _svmlight_options(svm, train, prepared.targets.labels[split.train])
+            yield FoldVectors(
+                split.fold, train, trained.labels, test, tested.labels, tested.ids, options
+            )
 
-    write_folds(directory, corpus.classes, folds())
-    return [fold_commands(directory, split.fold, _svmlight_options(system)) for split in splits]
+    return write_folds(directory, corpus.classes, folds())
 
 
 def export_projector(experiment: Experiment, name: str, directory: Path) -> None:
@@ -78,12 +83,18 @@ def _doc2vec(experiment: Experiment, name: str) -> Doc2VecFeatures:
     return features
 
 
-def _svmlight_options(system: System) -> str:
-    """The options under which `svm_learn` is the system's own SVM."""
-    svm = system.classifier if isinstance(system.classifier, Svm) else Svm()
-    kernel = {
-        "linear": "",
-        "polynomial": f"-t 1 -d {svm.degree} -s {svm.gamma:g} ",
-        "rbf": f"-t 2 -g {svm.gamma:g} ",
-    }[svm.kernel]
-    return kernel + (f"-c {svm.c:g} " if svm.c else "")
+def _svmlight_options(svm: Svm, vectors: Matrix, labels: np.ndarray) -> dict[Option, float]:
+    kernels: dict[str, dict[Option, float]] = {
+        "linear": {},
+        "polynomial": {"t": 1, "d": svm.degree, "s": svm.gamma},
+        "rbf": {"t": 2, "g": svm.gamma},
+    }
+    options = kernels[svm.kernel]
+    if svm.class_weight:
+        # SVMlight's C is the negative class's, and j times that is the positive class's.
+        negative, positive = np.bincount(labels).tolist()
+        c = svm.c or default_c(Kernel(svm.kernel, svm.gamma, svm.degree), vectors)
+        options |= {"c": c * len(labels) / (2 * negative), "j": negative / positive}
+    elif svm.c:
+        options["c"] = svm.c
+    return options

@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,15 +37,15 @@ def load_study(source: StrPath | Mapping[str, Any], overrides: Overrides | None 
         place, values, folder = "The study", dict(source), Path.cwd()
     else:
         path = _find(source)
-        place, values, folder = os.fspath(source), _parse(path), path.parent.absolute()
+        place, values = os.fspath(source), _parse(path)
+        folder = Path.cwd() if path in PRESETS.values() else path.parent.absolute()
     if overrides.corpus is not None:
         values["corpus"] = {"path": resolve(overrides.corpus, Path.cwd())}
     elif "corpus" not in values and not isinstance(source, Mapping):
         raise InputError(f"{place}: names no corpus. Give --corpus PATH, or a [corpus] table.")
     reading = {key: value for key, value in overrides.reading.items() if value is not None}
     _update(values, "corpus", reading)
-    if "fold_column" in reading:
-        _update(values, "protocol", {"split": "given"})
+    _follow_fold_column(values, insist="fold_column" in reading)
     doc2vec = {"engine": overrides.engine} if overrides.engine else {}
     if overrides.background is not None:
         own = overrides.background == OWN_TEXTS
@@ -85,6 +86,15 @@ def _parse(path: Path) -> dict[str, Any]:
     if isinstance(version := values.get("format"), int) and version > 1:
         raise InputError(f"{path}: is in format {version}, for a newer twothumbs. Upgrade it.")
     return values
+
+
+def _follow_fold_column(values: dict[str, Any], insist: bool) -> None:
+    """A fold column makes "given" the default split. As an override, it replaces the study's."""
+    with suppress(TypeError):  # What is no table is refused later.
+        if "fold_column" in values.get("corpus", {}) and (
+            insist or "split" not in values.get("protocol", {})
+        ):
+            _update(values, "protocol", {"split": "given"})
 
 
 def _update(values: dict[str, Any], key: str, changes: dict[str, Any]) -> None:

@@ -108,8 +108,9 @@ class Graph:
             label,
             fit_and_deploy,
             self.prepared(systems, study.heading.seed, reads_text=True),
-            self.inputs.plan.reportable,
+            self.inputs.corpus,
             self.tokens,
+            self.inputs.plan.reportable,
             self.inputs.test_sets[test_set],
             study.significance.level,
         )

@@ -38,7 +38,7 @@ class Inputs:
         if self.plan.protocol.split != "given" and (corpus.folds or corpus.splits):
             own = "folds" if corpus.folds else "train and test parts"
             notes.append(f'The corpus\'s own {own} are not used. For them, set split = "given".')
-        if self.plan.protocol.split != "given" and corpus.groups:
+        if self.plan.grouped:
             notes.append("Whole groups are dealt into the folds, keeping the classes even.")
         return notes
 
@@ -47,10 +47,7 @@ def gather(study: Study, progress: Progress, corpus: Corpus | None = None) -> In
     """Read the study's corpus, unless it is given, and its test sets; find its backgrounds."""
     if corpus is None:
         corpus = load_corpus(_resolved(study.corpus, study), progress)
-    protocol = study.protocol
-    if study.corpus.fold_column and "split" not in protocol.model_fields_set:
-        protocol = protocol.model_copy(update={"split": "given"})
-    plan = make_plan(corpus, protocol, study.heading.seed)
+    plan = make_plan(corpus, study.protocol, study.heading.seed)
     check_columns(corpus, study.analysis)
     for name, system in _candidates(study):
         _check_system(name, system, corpus, plan)

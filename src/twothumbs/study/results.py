@@ -3,16 +3,18 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
 from twothumbs.analysis.audit import Audit
 from twothumbs.analysis.results import Analysis
+from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison import Pair, SignificanceSettings
 from twothumbs.evaluation.deployment import Deployment
 from twothumbs.evaluation.metrics import Scores
+from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol import Protocol
 from twothumbs.evaluation.tuning import Tuning
 from twothumbs.model.system import System
@@ -36,6 +38,8 @@ class CorpusSummary:
     pretokenized: bool
     citation: str | None
     model_written: bool
+    options: dict[str, Any]
+    """The reading options that the study gave. What reading chose for itself is in the notes."""
     notes: list[str]
 
 
@@ -97,9 +101,13 @@ class Results:
     protocol: Protocol
     own_test_part: bool
     """Whether the systems were tested on the corpus's own test part, and not on folds."""
+    grouped: bool
+    """Whether whole groups were dealt into the folds."""
     validation_documents: int
     significance: SignificanceSettings
     report: ReportSettings
+    analysis_settings: AnalysisSettings
+    background_options: dict[str, str]
     systems: dict[str, SystemResult]
     comparisons: list[Pair]
     test_sets: dict[str, CorpusSummary]
@@ -120,6 +128,14 @@ class Results:
 
     def to_json(self) -> str:
         return json.dumps(TypeAdapter(Results).dump_python(self, mode="json"), indent=1) + "\n"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: Results
+    predictions: dict[str, Predictions]
+    test_predictions: dict[str, dict[str, Predictions]]
+    """By extra test set, then by system."""
 
 
 def read_results(path: Path) -> Results:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.corpus.settings import CorpusSettings, NameOrNumber
 from twothumbs.settings import Settings
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -53,13 +53,13 @@ class GridTable(_Recipe):
 class TestSet(CorpusSettings):
     """A `[test_sets.NAME]` table: labelled reviews from elsewhere."""
 
-    map: dict[str, str] = Field(default_factory=dict)
+    map: dict[NameOrNumber, NameOrNumber] = Field(default_factory=dict)
 
 
 class BackgroundReading(Settings):
     """The `[background]` table: how to read doc2vec's training text, where that is not obvious."""
 
-    text_column: str | None = None
+    text_column: NameOrNumber | None = None
     encoding: str | None = None
 
 

@@ -1,13 +1,14 @@
 """Fit one of a study's systems on the whole corpus, for keeping."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
+from twothumbs.corpus.labels import count_classes
 from twothumbs.errors import InputError
 from twothumbs.model.blend import fit_blend
 from twothumbs.model.card import Card
+from twothumbs.model.digests import text_digests
 from twothumbs.model.model import Model
 from twothumbs.model.prepared import Prepared
 from twothumbs.model.system import Doc2VecFeatures
@@ -44,6 +45,7 @@ def train(experiment: Experiment, name: str) -> Model:
         prepared.model(fitted, runner.result(graph.tokens).convention),
         calibration=fit_blend([held_out.decisions], labels, with_bias=True),
         card=_card(experiment, name, fitted.converged),
+        trained_on=text_digests(experiment.inputs.corpus.texts),
     )
 
 
@@ -64,7 +66,7 @@ def _card(experiment: Experiment, name: str, converged: bool) -> Card:
         settings=members,
         corpus=corpus.name,
         fingerprint=corpus.fingerprint,
-        labels=dict(sorted(Counter(corpus.labels).items())),
+        labels=count_classes(corpus.labels),
         correct=result.correct,
         total=result.total,
         interval=result.interval,

@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-_WORD = re.compile(r"^[^\w@]*[^\W_]")  # What follows an "_" or "@" is a tag or a position.
+# "NOT_" is a mark, and what follows an "_" or "@" is a tag or a position.
+_WORD = re.compile(r"^(?:NOT_)?+[^\w@]*[^\W_]")
 
 
 @dataclass(frozen=True, eq=False)

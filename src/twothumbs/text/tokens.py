@@ -42,5 +42,8 @@ def as_texts(texts: Iterable[str]) -> list[str]:
     listed = list(texts)
     for row, text in enumerate(listed):
         if not isinstance(text, str):
-            raise InputError(f"Text {row} is a {type(text).__name__}. Give each as a string.")
+            raise InputError(
+                f"Expected strings, but text {row} is of type {type(text).__name__}. "
+                "Join any tokens with spaces, and drop any missing values."
+            )
     return listed

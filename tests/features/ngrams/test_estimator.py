@@ -57,7 +57,7 @@ def test_it_is_a_scikit_learn_citizen(sample):
     ("settings", "texts", "message"),
     [
         ({}, "one string", "Put it in a list"),
-        ({}, ["fine", None], "Text 1 is a NoneType"),
+        ({}, ["fine", None], "text 1 is of type NoneType"),
         ({"weight": "binary"}, ["fine"], "weight: should be 'frequency', 'presence' or 'tfidf'"),
         ({"min_count": 9}, ["fine"], "Lower min_count"),
     ],

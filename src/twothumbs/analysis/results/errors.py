@@ -72,8 +72,10 @@ class ErrorAnalysis:
     """How many have held-out predictions."""
     mistakes: dict[str, list[Case]]
     """For every system, its most confident mistakes, worst first."""
+    constant: list[str]
+    """The systems that always give one answer, if others do not."""
     all_wrong: int
-    """How many documents every system gets wrong."""
+    """How many documents every other system gets wrong."""
     all_wrong_examples: list[Case]
     disagreements: list[Disagreement]
     """This and what follows cover the systems in focus, the top one first."""

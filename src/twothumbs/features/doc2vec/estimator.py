@@ -7,17 +7,18 @@ from typing import Self
 
 import numpy as np
 from joblib import effective_n_jobs
-from pydantic import ValidationError
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.errors import TwoThumbsWarning
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.settings import Architecture, Doc2VecSettings, Engine, Objective
 from twothumbs.features.doc2vec.training import train_doc2vec
+from twothumbs.settings import validated
 from twothumbs.text.table import TokenTable
 from twothumbs.text.tokenize import tokenize
+from twothumbs.text.tokens import as_texts
 
 
 class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -73,7 +74,7 @@ class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Iterable[str]) -> np.ndarray:
         """Infer a vector for each text."""
         check_is_fitted(self)
-        return self._infer(_tabulate(X))
+        return self._infer(tokenize(as_texts(X)))
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> np.ndarray:
         """Fit, then transform, reading the texts only once."""
@@ -86,7 +87,8 @@ class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return tags
 
     def _fit(self, texts: Iterable[str]) -> TokenTable:
-        settings, table = self._settings(), _tabulate(texts)
+        given = {key: getattr(self, key) for key in Doc2VecSettings.model_fields}
+        settings, table = validated(Doc2VecSettings, given), tokenize(as_texts(texts))
         self.model_ = train_doc2vec(table, settings, self._seed(), effective_n_jobs(self.n_jobs))
         self._n_features_out = settings.dimensions
         for note in self.model_.notes:
@@ -100,36 +102,7 @@ class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             warnings.warn(message, TwoThumbsWarning, stacklevel=4)
         return vectors.values
 
-    def _settings(self) -> Doc2VecSettings:
-        try:
-            return Doc2VecSettings(
-                **{key: getattr(self, key) for key in Doc2VecSettings.model_fields}
-            )
-        except ValidationError as error:
-            problems = [
-                ": ".join([*map(str, found["loc"]), found["msg"].removeprefix("Value error, ")])
-                for found in error.errors()
-            ]
-            raise InputError(f"Doc2Vec: {'; '.join(problems)}") from None
-
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31 - 1))
-
-
-def _tabulate(texts: Iterable[str]) -> TokenTable:
-    if isinstance(texts, str | bytes):
-        raise InputError("Doc2Vec takes many texts, but got a single string. Put it in a list.")
-    if getattr(texts, "ndim", 1) != 1:
-        raise InputError("Doc2Vec takes one column of texts, but got a table. Pass that column.")
-    return tokenize(_checked(number, text) for number, text in enumerate(texts))
-
-
-def _checked(number: int, text: object) -> str:
-    if not isinstance(text, str):
-        raise InputError(
-            f"Doc2Vec takes raw strings, but text {number} is of type {type(text).__name__}. "
-            "Join any tokens with spaces, and drop any missing values."
-        )
-    return text

@@ -45,9 +45,10 @@ def _commonest_error(name: str, system: SystemResult) -> Sentence:
 
 
 def _errors(errors: ErrorAnalysis, ranking: Ranking) -> Iterator[Sentence]:
-    if len(ranking.names) > 1 and errors.all_wrong:
+    if len(ranking.names) - len(errors.constant) > 1 and errors.all_wrong:
+        every = "Every system whose answers vary" if errors.constant else "Every system"
         text = (
-            f"Every system was wrong on {counted(errors.all_wrong, 'document')}, "
+            f"{every} was wrong on {counted(errors.all_wrong, 'document')}, "
             "where the labels may deserve a second look."
         )
         yield Sentence(text, Need.HIGH)
@@ -100,7 +101,7 @@ def _reliance(name: str, system: SystemAnalysis) -> Iterator[Sentence]:
         if features
     ]
     if 0 < len(strongest) <= _MOST_NAMED:
-        text = f"The cues that weighed most with {name} were {'; '.join(strongest)}."
+        text = f"The cues most tied to the scores of {name} were {'; '.join(strongest)}."
         yield Sentence(text, Need.MEDIUM, opens=True)
     if changes := system.manipulations:
         tests = name_tests([each.accuracy_significance for each in changes])

@@ -24,6 +24,7 @@ _FOLDS = {
     "round-robin": "stratified round-robin folds",
     "consecutive": "consecutive folds",
     "random": "random folds",
+    "grouped": "stratified folds that keep each group together",
     "given": "folds given with the corpus",
 }
 
@@ -154,7 +155,7 @@ def _doc2vec(usage: Usage) -> Iterator[Sentence]:
 def _protocol(results: Results) -> Iterator[Sentence]:
     protocol = results.protocol
     tested = counted(next(iter(results.systems.values())).total, "document")
-    folds = f"{protocol.folds} {_FOLDS[protocol.split]}"
+    folds = f"{protocol.folds} {_FOLDS['grouped' if results.grouped else protocol.split]}"
     validates = protocol.validation_fold is not None
     if results.own_test_part:
         text = f"Scores are on the corpus’s own test part ({tested})."

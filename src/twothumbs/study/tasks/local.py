@@ -58,7 +58,7 @@ class _Schedule:
             scratch = TemporaryDirectory(prefix="twothumbs-", ignore_cleanup_errors=True)
         with scratch as gauges, warnings.catch_warnings():
             # loky replaces a worker whose memory has grown, and says so.
-            warnings.filterwarnings("ignore", "A worker stopped")
+            warnings.filterwarnings("ignore", "A worker (stopped|was restarted)")
             try:
                 while self.unfinished:
                     self._start_what_fits(Path(gauges))
