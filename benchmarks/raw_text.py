@@ -23,6 +23,11 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), time.perf_counter() - start
 
 
+def quickest(function, *arguments):
+    """Short jobs are timed three times, since other work on the machine can only slow them."""
+    return min(timed(function, *arguments)[1] for _ in range(3))
+
+
 def part(corpus, split):
     return corpus.select(row for row, each in enumerate(corpus.splits) if each == split)
 
@@ -46,13 +51,12 @@ def compare(corpus, orders, folder):
     # A model of the training part alone, so that it meets the test texts as the peer does.
     study["protocol"] = {"test_fold": 0}
     tt.save_model(tt.train_model(study, "svm", **options | {"corpus": train}), folder / "model.tt")
-    _, seconds = timed(tt.load_model(folder / "model.tt").predict, test.texts)
-    print(
-        f"  labelling: {seconds:.1f} s against {labelling:.1f} s, {labelling / seconds:.1f} times"
-    )
+    ours = quickest(lambda: tt.load_model(folder / "model.tt").predict(test.texts))
+    theirs = quickest(peer.predict, test.texts)
+    print(f"  labelling: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.1f} times")
     (folder / "one.txt").write_text(test.texts[0], encoding="utf-8")
-    cold = measure("-m", "twothumbs", "predict", folder / "model.tt", folder / "one.txt")
-    print(f"  one review from a cold start: {cold}")
+    cold = quickest(measure, "-m", "twothumbs", "predict", folder / "model.tt", folder / "one.txt")
+    print(f"  one review from a cold start: {cold:.1f} s")
 
 
 def main(path):
