@@ -1,7 +1,7 @@
 """Write files so that a failure leaves the earlier version whole."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -32,6 +32,14 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def spare_inputs(out: Path, inputs: Iterable[str | Path]) -> None:
+    """Refuse to write over a file that the same command reads."""
+    for each in inputs:
+        with suppress(OSError):  # One of the two is not there.
+            if out.samefile(each):
+                raise InputError(f"{out}: is also an input, and would be lost. Change --out.")
 
 
 def write_text(path: Path, text: str) -> None:

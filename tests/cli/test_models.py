@@ -1,9 +1,12 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+from twothumbs.corpus.datasets import SAMPLE
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +60,19 @@ def test_evaluate_matches_spellings_or_says_how(twothumbs, model, tmp_path):
         "Majority baseline   66.7%"
         in twothumbs("evaluate", model, path, "--map", "rotten=neg").stdout
     )
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "predict MODEL mine.csv",
+        "train baselines --corpus mine.csv --system nb",
+        "export vectors demo --corpus mine.csv --system doc2vec",
+    ],
+)
+def test_an_input_is_never_overwritten(twothumbs, model, tmp_path, command):
+    mine = shutil.copy(SAMPLE, tmp_path / "mine.csv")
+    words = [model if word == "MODEL" else word for word in command.split()]
+    done = twothumbs(*words, "--out", mine, cwd=tmp_path)
+    assert (done.returncode, "is also an input" in done.stderr) == (2, True)
+    assert mine.read_bytes() == SAMPLE.read_bytes()

@@ -7,6 +7,7 @@ import typer
 
 from twothumbs.cli.reading import ReadingOptions
 from twothumbs.cli.studying import Study, StudyOptions, SystemName, under_way
+from twothumbs.files import spare_inputs
 
 
 def export(
@@ -36,6 +37,7 @@ def export(
         "words": exports.export_word_vectors,
     }[what]
     with under_way(options.request(study, reading), system) as experiment:
+        spare_inputs(out, [study, *experiment.inputs.paths])
         commands = write(experiment, system, out)
     remark(f"Wrote {out}.")
     for command in commands if isinstance(commands, list) else []:

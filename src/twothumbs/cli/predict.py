@@ -10,7 +10,7 @@ from typing import Annotated, TextIO
 import typer
 
 from twothumbs.cli.reading import Encoding, IdColumn, Pretokenized, ReadingOptions, TextColumn
-from twothumbs.files import replacing
+from twothumbs.files import replacing, spare_inputs
 
 _COLUMNS = ["id", "predicted", "score", "probability", "no_known_words"]
 
@@ -33,6 +33,8 @@ def predict(
     from twothumbs.evaluation.predictions import spreadsheet_text
     from twothumbs.model.saved import load_model
 
+    if out:
+        spare_inputs(out, [model_file, path])
     model, unknown = load_model(model_file), 0
     reading = ReadingOptions(
         text_column=text_column, id_column=id_column, encoding=encoding, pretokenized=pretokenized

@@ -7,6 +7,7 @@ import typer
 
 from twothumbs.cli.reading import ReadingOptions
 from twothumbs.cli.studying import Study, StudyOptions, SystemName, under_way
+from twothumbs.files import spare_inputs
 
 
 def train(
@@ -24,6 +25,7 @@ def train(
 
     check_writable(out.parent)
     with under_way(options.request(study, reading), system) as experiment:
+        spare_inputs(out, [study, *experiment.inputs.paths])
         model = training.train(experiment, system)
     save_model(model, out)
     say(str(model.card))

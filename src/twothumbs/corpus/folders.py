@@ -133,7 +133,10 @@ def _read_documents(
     elif any(tagged) and len(tagged) < len(tags):
         notes.append(f"Ignored the tags: some are missing in {len(tags) - len(tagged):,} files.")
     if inner := sorted(place.prefix for place in places.values() if place.within_class):
-        notes.append(f"Took the outer folders as classes, not those inside: {listed(inner, 3)}.")
+        notes.append(
+            f"Took the outer folders as classes, not those inside: {listed(inner, 3)}. "
+            "If the inner ones are the classes, call them pos and neg, or move them outside."
+        )
     if any(place.split and _VALIDATION.search(place.prefix) for place in places.values()):
         notes.append("Counted the validation folder as training data.")
     return Corpus(

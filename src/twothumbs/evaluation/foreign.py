@@ -77,10 +77,10 @@ class _Columns:
             )
         return cells
 
-    def lacks(self, role: str) -> InputError:
+    def lacks(self, role: str, remedy: str = _NEEDED) -> InputError:
         """Make the error for a column that is not there."""
         return InputError(
-            f'{self.place}: has no "{role}" column, only {listed(self.names)}. {_NEEDED}'
+            f'{self.place}: has no "{role}" column, only {listed(self.names)}. {remedy}'
         )
 
 
@@ -100,8 +100,10 @@ def _interpret(columns: _Columns) -> Predictions | Measurements:
         labels, guesses = columns.filled(label, ids), columns.filled(predicted, ids)
         return Predictions(ids, _folds(columns), labels, guesses, scores=None)
     # Beside a class, a score is a confidence, whose mean says nothing of which system is better.
-    if label or predicted:
-        raise columns.lacks("predicted" if label else "label")
+    if label:
+        raise columns.lacks("predicted", "Add one with the class that the system gave each item.")
+    if predicted:
+        raise columns.lacks("label", "Add one with each item's true class.")
     return Measurements(ids, _numbers(columns.place, ids, columns.filled(_score(columns), ids)))
 
 

@@ -44,7 +44,8 @@ def _check_covers(name: str, ids: list[str], other_name: str, other_ids: list[st
         instead = f" It has {listed(own)} instead." if own else ""
         raise InputError(
             f"{name}: ids that {other_name} has are missing: {listed(missing)}.{instead} "
-            "A paired test needs every system's results on the same items."
+            "A paired test needs every system's results on the same items. "
+            "(A study makes no predictions for its validation fold.)"
         )
 
 

@@ -121,7 +121,10 @@ def _deal(corpus: Corpus, protocol: Protocol, seed: int) -> np.ndarray:
         )
     if corpus.groups:
         if (groups := len(set(corpus.groups))) < count:
-            raise InputError(f"{groups} groups cannot fill {count} folds. Lower protocol.folds.")
+            raise InputError(
+                f"{groups} groups cannot fill {count} folds. Lower protocol.folds in a study file; "
+                "`twothumbs init` copies a preset to edit."
+            )
         folds = by_group(corpus, count, seed if protocol.split == "random" else None)
     elif protocol.split == "random":
         folds = at_random(corpus, count, seed)

@@ -32,6 +32,13 @@ class Inputs:
     """By the name that the study gives. The corpus's own texts are not among them."""
 
     @property
+    def paths(self) -> list[str]:
+        """The files and folders that were read."""
+        tables = [self.study.corpus, *self.study.test_sets.values()]
+        corpora = [resolve(table.path, self.study.folder) for table in tables]
+        return corpora + [source.path for source in self.backgrounds.values()]
+
+    @property
     def notes(self) -> list[str]:
         """What a user should hear before waiting."""
         corpus, notes = self.corpus, list(self.corpus.notes)
