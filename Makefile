@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Installs into the environment $(1). CI puts a quicker installer in its place.
+INSTALL = $(1)/bin/pip install --quiet
 
 .PHONY: demo test lint wheel-check
 
@@ -20,10 +22,10 @@ wheel-check: .venv/installed
 	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$place" .; \
 	$(PYTHON) -m venv "$$place/env"; \
-	"$$place/env/bin/pip" install --quiet "$$place"/*.whl; \
+	$(call INSTALL,"$$place/env") "$$place"/*.whl; \
 	cd "$$place"; env/bin/twothumbs demo --cache cache --out demo; test -s demo/report.pdf
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(call INSTALL,.venv) --constraint constraints.txt --editable ".[dev]"
 	touch $@

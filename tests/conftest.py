@@ -34,7 +34,9 @@ def twothumbs():
 
     def run(*arguments, **options):
         command = [sys.executable, "-m", "twothumbs", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        # On data this small, starting workers costs more than they save.
+        env = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}
+        return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, **options)
 
     return run
 

@@ -33,6 +33,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copy(SAMPLE, tmp_path / "reviews.csv")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Starting workers would take most of the time.
     names = {}
     for language, code in examples(page):
         if language == "python":
