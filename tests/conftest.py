@@ -32,10 +32,10 @@ def _private_cache(tmp_path_factory):
 def twothumbs():
     """Run the command in a new process."""
 
-    def run(*arguments, **options):
+    def run(*arguments, env=os.environ, **options):
         command = [sys.executable, "-m", "twothumbs", *map(str, arguments)]
         # On data this small, starting workers costs more than they save.
-        env = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}
+        env = env | {"LOKY_MAX_CPU_COUNT": "1"}
         return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, **options)
 
     return run
