@@ -11,7 +11,7 @@ import pytest
 import twothumbs as tt
 
 pytestmark = pytest.mark.parametrize(
-    "folder", sorted(Path(__file__).parent.glob("fixtures/study-*")), ids=lambda path: path.name
+    "folder", sorted(Path(__file__).parents[1].glob("fixtures/study-*")), ids=lambda path: path.name
 )
 
 

@@ -1,0 +1,73 @@
+"""A program that was written against any release keeps working."""
+
+import json
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+HERE = Path(__file__).parent
+now = SimpleNamespace(**runpy.run_path(str(HERE / "surface.py")))
+
+
+@pytest.fixture(params=sorted(HERE.parent.glob("fixtures/surface-*.json")), ids=lambda p: p.stem)
+def then(request):
+    return json.loads(request.param.read_text("utf-8"))
+
+
+def in_order(earlier, later):
+    """Whether `later` has all of `earlier`, in its order."""
+    return [each for each in later if each in earlier] == earlier
+
+
+@pytest.mark.parametrize("part", ["exports", "attributes"])
+def test_every_call_still_binds(then, part):
+    current = getattr(now, part)()
+    for name, earlier in then[part].items():
+        by_name = {parameter[0]: parameter for parameter in current[name]}
+        for key, passed, default in earlier:
+            assert by_name[key][1] == passed, (name, key)
+            assert default in ("_empty", by_name[key][2]), (name, key)
+        positional = [key for key, passed, _ in earlier if passed.startswith("POSITIONAL")]
+        assert list(by_name)[: len(positional)] == positional, name
+        added = by_name.keys() - {key for key, _, _ in earlier}
+        assert all(by_name[key][2] != "_empty" for key in added), name
+
+
+def test_every_flag_is_still_there(then):
+    current = now.flags()
+    assert all(in_order(flags, current[name]) for name, flags in then["flags"].items())
+
+
+def test_presets_keep_their_systems(then, tmp_path):
+    current = now.preset_systems(tmp_path)
+    assert all(in_order(names, current[preset]) for preset, names in then["presets"].items())
+
+
+def test_keys_columns_and_files_keep_their_order(then, tmp_path):
+    current = now.written(tmp_path)
+    for output, names in then["written"].items():
+        assert [each for each in current[output] if each in names] == names, output
+    for table in ("predict", "predictions", "to_frame"):
+        assert current[table][: len(then["written"][table])] == then["written"][table]
+
+
+def test_study_keys_keep_their_defaults(then):
+    def kept(earlier, later):
+        return (
+            {k: kept(v, later[k]) for k, v in earlier.items()} if type(earlier) is dict else later
+        )
+
+    assert kept(then["defaults"], now.defaults()) == then["defaults"]
+
+
+@pytest.mark.parametrize("preset", now.REAL_CORPORA)
+def test_the_practical_predicts_the_same_rows_of_the_sample(then, preset, tmp_path):
+    assert now.predictions(preset, "sample", tmp_path) == then["on the sample"][preset]
+
+
+@pytest.mark.parametrize("preset", now.REAL_CORPORA)
+def test_the_practical_predicts_the_same_real_reviews(then, preset, real_data, tmp_path):
+    corpus = real_data / now.REAL_CORPORA[preset]
+    assert now.predictions(preset, corpus, tmp_path) == then["on real corpora"][preset]
