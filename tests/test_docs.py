@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from twothumbs.corpus.datasets import SAMPLE
-from twothumbs.study.file import load_study
+from twothumbs.study.file.load import load_study
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from twothumbs.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from twothumbs.analysis.explanation import explain as explain
-    from twothumbs.analysis.neighbours import nearest_documents as nearest_documents
-    from twothumbs.analysis.neighbours import nearest_words as nearest_words
+    from twothumbs.analysis.explain.explanation import explain as explain
+    from twothumbs.analysis.space.neighbours import nearest_documents as nearest_documents
+    from twothumbs.analysis.space.neighbours import nearest_words as nearest_words
     from twothumbs.api import load_results as load_results
     from twothumbs.api import run_study as run_study
     from twothumbs.api import train_model as train_model
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from twothumbs.errors import InputError as InputError
     from twothumbs.errors import TwoThumbsWarning as TwoThumbsWarning
     from twothumbs.evaluation.deployment import evaluate as evaluate
-    from twothumbs.evaluation.splitter import RoundRobinKFold as RoundRobinKFold
+    from twothumbs.evaluation.protocol.splitter import RoundRobinKFold as RoundRobinKFold
     from twothumbs.features.doc2vec.estimator import Doc2Vec as Doc2Vec
     from twothumbs.features.ngrams.estimator import NgramVectorizer as NgramVectorizer
     from twothumbs.model.saved import load_model as load_model
@@ -30,15 +30,15 @@ _HOMES = {
     "Doc2Vec": "features.doc2vec.estimator",
     "InputError": "errors",
     "NgramVectorizer": "features.ngrams.estimator",
-    "RoundRobinKFold": "evaluation.splitter",
+    "RoundRobinKFold": "evaluation.protocol.splitter",
     "TwoThumbsWarning": "errors",
     "compare": "report.comparison",
     "evaluate": "evaluation.deployment",
-    "explain": "analysis.explanation",
+    "explain": "analysis.explain.explanation",
     "load_model": "model.saved",
     "load_results": "api",
-    "nearest_documents": "analysis.neighbours",
-    "nearest_words": "analysis.neighbours",
+    "nearest_documents": "analysis.space.neighbours",
+    "nearest_words": "analysis.space.neighbours",
     "permutation_test": "stats.permutation",
     "read_corpus": "corpus.reader",
     "run_study": "api",

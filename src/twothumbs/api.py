@@ -14,12 +14,13 @@ from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.model.model import Model
 from twothumbs.progress import Progress, silent
-from twothumbs.report import output, tables
-from twothumbs.report.summary import summary
-from twothumbs.study.conduct import conduct
-from twothumbs.study.file import Overrides, StrPath
+from twothumbs.report import notebook as tables
+from twothumbs.report import output
+from twothumbs.report.terminal.summary import summary
+from twothumbs.study.file.load import Overrides, StrPath
 from twothumbs.study.opening import Request, opened
 from twothumbs.study.results import Outcome, Results
+from twothumbs.study.stages.conduct import conduct
 from twothumbs.study.training import train
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from twothumbs.analysis.errors import analyse_errors
+from twothumbs.analysis.errors.analyse import analyse_errors
+from twothumbs.analysis.explain.analyse import analyse_system
 from twothumbs.analysis.settings import AnalysisSettings
-from twothumbs.analysis.space import analyse_space
-from twothumbs.analysis.system import analyse_system
+from twothumbs.analysis.space.analyse import analyse_space
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.reader import read_corpus
-from twothumbs.evaluation.held_out import cross_validate
-from twothumbs.evaluation.protocol import Protocol, make_plan
+from twothumbs.evaluation.cross_validation import cross_validate
+from twothumbs.evaluation.protocol.plan import Protocol, make_plan
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_doc2vec

@@ -6,23 +6,33 @@ from itertools import product
 
 import pytest
 
-from twothumbs.analysis.audit import Audit, Duplicates, Lengths, RatingPhrases, Sets
-from twothumbs.analysis.results import Analysis, ErrorAnalysis, SpaceAnalysis, SystemAnalysis
-from twothumbs.analysis.results import errors as wrong
-from twothumbs.analysis.results import space as vectors
-from twothumbs.analysis.results.evidence import Estimate, Review, Significance
-from twothumbs.analysis.results.explanation import Contribution, Explanation, Span
-from twothumbs.analysis.results.system import HeatMap, LearningPoint, Manipulation
+from twothumbs.analysis.audit.audit import Audit, Duplicates, Lengths, RatingPhrases, Sets
+from twothumbs.analysis.errors import findings as wrong
+from twothumbs.analysis.errors.findings import ErrorAnalysis
+from twothumbs.analysis.evidence import Estimate, Review, Significance
+from twothumbs.analysis.explain.findings import (
+    Contribution,
+    Explanation,
+    HeatMap,
+    LearningPoint,
+    Manipulation,
+    Span,
+    SystemAnalysis,
+)
+from twothumbs.analysis.findings import Analysis
 from twothumbs.analysis.settings import AnalysisSettings
-from twothumbs.evaluation.comparison import SignificanceSettings, compare_pairs
-from twothumbs.evaluation.deployment import Deployment
+from twothumbs.analysis.space import findings as vectors
+from twothumbs.analysis.space.findings import SpaceAnalysis
+from twothumbs.evaluation.comparison.pairs import SignificanceSettings, compare_pairs
+from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.evaluation.protocol import Protocol
+from twothumbs.evaluation.protocol.plan import Protocol
 from twothumbs.evaluation.tuning import choose, try_out
 from twothumbs.model.system import System
 from twothumbs.report.render import render_reports
 from twothumbs.stats.intervals import wilson_interval
+from twothumbs.study.file.tables import ReportSettings
 from twothumbs.study.results import (
     CorpusSummary,
     Doc2VecSummary,
@@ -31,7 +41,6 @@ from twothumbs.study.results import (
     SeedSpread,
     SystemResult,
 )
-from twothumbs.study.tables import ReportSettings
 
 MARKUP = r"=1+1 <script>alert(1)</script> #import \input{x} 100% $5_a"
 GRID = {
@@ -154,7 +163,9 @@ def add_extras(results, seed=0, text="A slow, warm film."):
             notes=[],
         ),
         test_sets={
-            "recent": Deployment(**elsewhere, majority=0.5, unknown_word_rate=0.1, no_known_words=0)
+            "recent": TestSetScores(
+                **elsewhere, majority=0.5, unknown_word_rate=0.1, no_known_words=0
+            )
         },
     )
     systems[blend] = replace(

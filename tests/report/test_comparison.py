@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from twothumbs.errors import InputError, TwoThumbsWarning
-from twothumbs.evaluation.predictions import Predictions, write_predictions
+from twothumbs.evaluation.predictions import Predictions
+from twothumbs.exchange.predictions_file import write_predictions
 from twothumbs.report.comparison import compare
 
 A = "id,label,predicted\né1,pos,pos\n2,pos,pos\n3,neg,neg\n4,neg,pos\n"

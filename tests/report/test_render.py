@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from twothumbs.report.render import render_reports
-from twothumbs.report.table import Column, Table, as_latex
+from twothumbs.report.tables.layout import Column, Table, as_latex
 
 
 def contents(directory):

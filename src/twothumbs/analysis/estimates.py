@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from twothumbs.analysis.results.evidence import Estimate, Significance
+from twothumbs.analysis.evidence import Estimate, Significance
 from twothumbs.stats.holm import holm
 from twothumbs.stats.intervals import mean_interval, wilson_interval
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.evaluation.held_out import HeldOut
+from twothumbs.evaluation.cross_validation import HeldOut
 
 _PARTS = 5
 

@@ -4,7 +4,6 @@ from typing import assert_never
 
 import numpy as np
 
-from twothumbs.classifiers.kernels import Matrix
 from twothumbs.classifiers.maxent import fit_maxent
 from twothumbs.classifiers.naive_bayes import fit_majority, fit_naive_bayes
 from twothumbs.classifiers.nbsvm import fit_nbsvm
@@ -18,6 +17,7 @@ from twothumbs.classifiers.settings import (
     Svm,
 )
 from twothumbs.classifiers.svm import fit_svm
+from twothumbs.vectors import Matrix
 
 
 def fit_classifier(

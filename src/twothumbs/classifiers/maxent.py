@@ -3,10 +3,10 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from twothumbs.classifiers.kernels import Matrix, unit_length
 from twothumbs.classifiers.rules import LinearRule
 from twothumbs.classifiers.settings import MaxEnt
 from twothumbs.classifiers.solving import solve
+from twothumbs.vectors import Matrix, unit_length
 
 
 def fit_maxent(settings: MaxEnt, vectors: Matrix, labels: np.ndarray) -> LinearRule:

@@ -3,9 +3,9 @@
 import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 
-from twothumbs.classifiers.kernels import Matrix
 from twothumbs.classifiers.rules import LinearRule
 from twothumbs.classifiers.settings import NaiveBayes
+from twothumbs.vectors import Matrix
 
 
 def fit_naive_bayes(settings: NaiveBayes, vectors: Matrix, labels: np.ndarray) -> LinearRule:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twothumbs.classifiers.kernels import Kernel, Matrix, unit_length
+from twothumbs.vectors import Kernel, Matrix, unit_length
 
 _BLOCK = 2_000
 

@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, LinearSVC
 
-from twothumbs.classifiers.kernels import Matrix
+from twothumbs.vectors import Matrix
 
 # All threads share liblinear's one random generator, and the one list of warning filters.
 _ONE_AT_A_TIME = threading.Lock()

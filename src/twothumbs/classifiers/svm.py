@@ -3,12 +3,12 @@
 import numpy as np
 from sklearn.svm import SVC, LinearSVC
 
-from twothumbs.classifiers.kernels import Kernel, Matrix, dot_products, unit_length
 from twothumbs.classifiers.rules import KernelRule, LinearRule, Rule, one_against_rest
 from twothumbs.classifiers.settings import Svm
 from twothumbs.classifiers.solving import solve
 from twothumbs.errors import InputError
 from twothumbs.limits import MAX_KERNEL_DOCUMENTS
+from twothumbs.vectors import Kernel, Matrix, dot_products, unit_length
 
 EXACT_UP_TO = 4_000
 """With more documents a linear SVM builds no n² matrix, at the price of a regularised bias."""

@@ -7,19 +7,19 @@ from typing import Annotated
 
 import typer
 
-from twothumbs.cli.cache import cache
-from twothumbs.cli.check import check
-from twothumbs.cli.compare import compare
-from twothumbs.cli.evaluate import evaluate
-from twothumbs.cli.explain import explain
-from twothumbs.cli.export import export
 from twothumbs.cli.groups import with_groups
-from twothumbs.cli.init import init
-from twothumbs.cli.neighbours import neighbours
-from twothumbs.cli.predict import predict
-from twothumbs.cli.report import report
-from twothumbs.cli.run import demo, run
-from twothumbs.cli.train import train
+from twothumbs.cli.models.evaluate import evaluate
+from twothumbs.cli.models.explain import explain
+from twothumbs.cli.models.neighbours import neighbours
+from twothumbs.cli.models.predict import predict
+from twothumbs.cli.models.train import train
+from twothumbs.cli.studies.cache import cache
+from twothumbs.cli.studies.check import check
+from twothumbs.cli.studies.compare import compare
+from twothumbs.cli.studies.export import export
+from twothumbs.cli.studies.init import init
+from twothumbs.cli.studies.report import report
+from twothumbs.cli.studies.run import demo, run
 from twothumbs.errors import InputError
 from twothumbs.version import __version__
 

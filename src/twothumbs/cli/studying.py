@@ -39,7 +39,7 @@ class StudyOptions:
     cache: CacheFolder = None
 
     def request(self, study: str, reading: ReadingOptions) -> "Request":
-        from twothumbs.study.file import Overrides
+        from twothumbs.study.file.load import Overrides
         from twothumbs.study.opening import Request
 
         overrides = Overrides(self.corpus, self.background, self.engine, asdict(reading))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from twothumbs.corpus import names
-from twothumbs.corpus.grid import Table
-from twothumbs.corpus.labels import MISSING, POLARITIES, meaning
+from twothumbs.corpus.formats.header import Table
+from twothumbs.corpus.labels import MISSING, POLARITIES, canonical_label
 from twothumbs.corpus.ratings import RATING
 from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError
+from twothumbs.wording import listed
 
 _LETTER = re.compile(r"[^\W\d]")
 _ROLES = ("text", "label", "id", "fold", "group", "rating")
@@ -84,7 +84,7 @@ class Columns:
     def could_be_labels(self) -> list[int]:
         if named := self.called(names.LABEL):
             return named
-        values = {index: set(map(meaning, self._sample(index))) for index in self.free}
+        values = {index: set(map(canonical_label, self._sample(index))) for index in self.free}
         few = [index for index in self.free if 0 < len(values[index]) <= 10]
         polar = [index for index in few if values[index] <= POLARITIES.keys()]
         suffixed = [i for i in few if names.plain(self.names[i]).endswith(tuple(names.LABEL))]

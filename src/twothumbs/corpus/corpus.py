@@ -70,6 +70,11 @@ class Corpus:
             digest.update(b"\xfe")
         return digest.hexdigest()
 
+    def cache_identity(self) -> list[object]:
+        """All but its name and notes, which say where it came from. No result may hold those."""
+        extras = [self.citation, self.model_written, self.empty, self.between_thresholds]
+        return [self.fingerprint, *extras]
+
     def select(self, rows: Iterable[int]) -> "Corpus":
         """The documents at these positions, in this order."""
         chosen = list(rows)

@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from twothumbs.corpus.members import members, reading
+from twothumbs.corpus.folders.members import members, reading
 from twothumbs.errors import InputError
 from twothumbs.progress import Progress, silent
 

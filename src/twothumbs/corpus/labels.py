@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError
+from twothumbs.wording import listed
 
 POLARITIES = {
     spelling: word[:3]
@@ -17,10 +17,10 @@ UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 MISSING = {"", "-", "?", "n/a", "#n/a", "na", "nan", "null"}
 
 
-def meaning(label: str) -> str:
+def canonical_label(label: str) -> str:
     """What the spellings of one label have in common.
 
-    >>> meaning(" Positive"), meaning("1.0")
+    >>> canonical_label(" Positive"), canonical_label("1.0")
     ('pos', '1')
     """
     label = " ".join(unicodedata.normalize("NFKC", label).split()).casefold()
@@ -35,7 +35,7 @@ def in_class_order(labels: Iterable[str]) -> list[str]:
     >>> in_class_order(["Positive", "negative"]), in_class_order(["+1", "-1"])
     (['negative', 'Positive'], ['-1', '+1'])
     """
-    return sorted(set(labels), key=lambda label: (meaning(label), label))
+    return sorted(set(labels), key=lambda label: (canonical_label(label), label))
 
 
 def count_classes(labels: Iterable[str]) -> dict[str, int]:
@@ -52,7 +52,7 @@ def merge_spellings(labels: Sequence[str]) -> tuple[list[str], list[str]]:
     counts = Counter(label.strip() for label in labels)
     spellings = defaultdict(list)
     for label in sorted(counts, key=lambda label: (counts[label], label), reverse=True):
-        spellings[meaning(label)].append(label)
+        spellings[canonical_label(label)].append(label)
     chosen = {label: same[0] for same in spellings.values() for label in same}
     notes = [
         f'Merged {listed(others)} ({sum(map(counts.__getitem__, others)):,}) into "{first}".'
@@ -71,15 +71,18 @@ def match_labels(
     ['POS', 'NEG']
     """
     labels = list(labels)
-    known = {meaning(name): name for name in classes}
+    known = {canonical_label(name): name for name in classes}
     for source, target in mapping.items():
-        if meaning(target) not in known:
+        if canonical_label(target) not in known:
             raise InputError(
                 f'"{source}" is mapped to "{target}", which is not a class of the model. '
                 f"Map it to one of {listed(classes)}."
             )
-    known |= {meaning(source): known[meaning(target)] for source, target in mapping.items()}
-    meanings = {label: meaning(label) for label in set(labels)}
+    known |= {
+        canonical_label(source): known[canonical_label(target)]
+        for source, target in mapping.items()
+    }
+    meanings = {label: canonical_label(label) for label in set(labels)}
     if unknown := sorted(label for label, meant in meanings.items() if meant not in known):
         raise InputError(
             f"The model's classes are {listed(classes)}, but the test set has {listed(unknown)}. "

@@ -2,7 +2,7 @@
 
 import re
 
-from twothumbs.corpus.labels import POLARITIES, meaning
+from twothumbs.corpus.labels import POLARITIES, canonical_label
 from twothumbs.corpus.ratings import RATING
 
 TEXT = {"text", "review", "reviewtext", "reviewbody", "sentence", "comment", "tweet", "document"}
@@ -26,5 +26,5 @@ def is_value(cell: str) -> bool:
     """Whether a cell is a number, a rating or a usual label, and so neither a name nor a text."""
     if len(cell) > 50:
         return False
-    cell = meaning(cell)
+    cell = canonical_label(cell)
     return cell in POLARITIES or cell in ("true", "false") or bool(RATING.fullmatch(cell))

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from twothumbs.corpus.labels import MISSING
-from twothumbs.corpus.wording import listed
 from twothumbs.errors import InputError
+from twothumbs.wording import listed
 
 _NUMBER = r"(?:\d{1,20}(?:[.,]\d{1,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?"
 RATING = re.compile(

@@ -12,19 +12,19 @@ from typing import Any
 
 from twothumbs import limits
 from twothumbs.corpus import datasets
-from twothumbs.corpus.class_files import class_of_file
 from twothumbs.corpus.corpus import Corpus, Documents
-from twothumbs.corpus.decoding import check_document_size
-from twothumbs.corpus.folders import read_folder
+from twothumbs.corpus.folders.class_files import class_of_file
+from twothumbs.corpus.folders.documents import read_folder
+from twothumbs.corpus.folders.members import has_members, reading
+from twothumbs.corpus.formats.decoding import check_document_size
+from twothumbs.corpus.formats.detection import Table, read_table, table_in_memory
 from twothumbs.corpus.labels import MISSING, UNLABELLED, merge_spellings
-from twothumbs.corpus.members import has_members, reading
 from twothumbs.corpus.rows import labelled_rows, unlabelled_rows
 from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.corpus.tables import Table, read_table, table_in_memory
-from twothumbs.corpus.wording import counted, listed
 from twothumbs.errors import InputError
 from twothumbs.progress import Progress, silent
 from twothumbs.settings import validated
+from twothumbs.wording import counted, listed
 
 _NO_LABEL = MISSING | UNLABELLED
 _FOR_ANY_SOURCE = {"path", "pretokenized", "encoding"}

@@ -5,13 +5,13 @@ from dataclasses import replace
 from twothumbs.corpus import names
 from twothumbs.corpus.columns import Columns
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.corpus.grid import Table
-from twothumbs.corpus.labels import meaning, merge_spellings
-from twothumbs.corpus.layout import SPLITS, natural
+from twothumbs.corpus.folders.layout import SPLITS, natural
+from twothumbs.corpus.formats.header import Table
+from twothumbs.corpus.labels import canonical_label, merge_spellings
 from twothumbs.corpus.ratings import parse_ratings
 from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.corpus.wording import counted, listed
 from twothumbs.errors import InputError
+from twothumbs.wording import counted, listed
 
 
 def unlabelled_rows(table: Table, settings: CorpusSettings) -> Corpus:
@@ -93,7 +93,7 @@ def _with_folds(corpus: Corpus, columns: Columns) -> Corpus:
     index = columns.choose("fold", columns.called(names.FOLD)[:1])
     if index is None:
         return corpus
-    cells = list(map(meaning, columns.table.column(index)))
+    cells = list(map(canonical_label, columns.table.column(index)))
     distinct = sorted(set(cells) - {""}, key=natural)
     if not distinct:
         return corpus

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 
 from twothumbs.corpus.corpus import Documents
 from twothumbs.corpus.datasets import locate
-from twothumbs.corpus.decoding import Decoder, check_document_size
-from twothumbs.corpus.members import has_members, reading
+from twothumbs.corpus.folders.members import has_members, reading
+from twothumbs.corpus.formats.decoding import Decoder, check_document_size
+from twothumbs.corpus.formats.detection import open_plain_lines
 from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.corpus.tables import open_plain_lines
 
 _BATCH_BYTES = 1 << 21
 _BATCH_LINES = 10_000

@@ -19,7 +19,7 @@ from twothumbs.text.words import Convention
 
 
 @dataclass(frozen=True, kw_only=True)
-class Deployment(Scores):
+class TestSetScores(Scores):
     majority: float
     """The accuracy of always giving this test set's commonest label."""
     unknown_word_rate: float
@@ -37,8 +37,8 @@ class Deployment(Scores):
 
 
 @dataclass(frozen=True)
-class Deployed:
-    scores: Deployment
+class TestSetRun:
+    scores: TestSetScores
     predictions: Predictions
 
 
@@ -51,24 +51,26 @@ def with_classes(corpus: Corpus, classes: list[str], mapping: Mapping[str, str])
         raise InputError(f"{corpus.name}: {error}") from None
 
 
-def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> Deployed:
+def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> TestSetRun:
     """Test `model` on a corpus whose labels are among its classes."""
     verdicts = model.classify(corpus.texts, pretokenized=_cut_alike(model, corpus))
     seen = np.isin(text_digests(corpus.texts), [] if model.trained_on is None else model.trained_on)
     predictions = Predictions(
         corpus.ids, None, corpus.labels, verdicts.predicted, verdicts.scores.tolist()
     )
-    scores = Deployment(
+    scores = TestSetScores(
         **vars(score_system(predictions, level)),
         majority=max(Counter(corpus.labels).values()) / len(corpus),
         unknown_word_rate=float(1 - verdicts.known_words.sum() / max(verdicts.words.sum(), 1)),
         no_known_words=int((verdicts.known_words == 0).sum()),
         seen_in_training=int(seen.sum()),
     )
-    return Deployed(scores, predictions)
+    return TestSetRun(scores, predictions)
 
 
-def evaluate(model: Model, corpus: Corpus, mapping: Mapping[str, str] | None = None) -> Deployment:
+def evaluate(
+    model: Model, corpus: Corpus, mapping: Mapping[str, str] | None = None
+) -> TestSetScores:
     """Test a model on labelled reviews. `mapping` says which of their labels is which class."""
     if not isinstance(corpus, Corpus):
         raise InputError("evaluate takes a corpus. Pass your file or data through read_corpus.")

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from twothumbs.classifiers.kernels import Matrix
 from twothumbs.classifiers.rules import Rule
 from twothumbs.features.centring import Centring
 from twothumbs.features.doc2vec.inference import infer_vectors
@@ -17,6 +16,7 @@ from twothumbs.text.table import TokenTable
 from twothumbs.text.tokenize import tokenize
 from twothumbs.text.tokens import Tokens, text_tokens
 from twothumbs.text.words import Convention
+from twothumbs.vectors import Matrix
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from twothumbs.classifiers.fitting import fit_classifier
-from twothumbs.classifiers.kernels import Matrix, dot_products
 from twothumbs.classifiers.rules import Rule
 from twothumbs.classifiers.settings import ClassifierSettings, Svm
 from twothumbs.classifiers.svm import EXACT_UP_TO
@@ -17,6 +16,7 @@ from twothumbs.features.ngrams.counts import Counts
 from twothumbs.features.ngrams.settings import NgramFeatures
 from twothumbs.features.ngrams.weighting import Weighting, learn_weighting
 from twothumbs.model.member import Doc2VecMember, Member, NgramMember
+from twothumbs.vectors import Matrix, dot_products
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,17 +11,17 @@ from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment, Segments
 from rich.text import Text
 
-from twothumbs.evaluation.comparison import (
+from twothumbs.evaluation.comparison.measurements import MeanScore, score_mean
+from twothumbs.evaluation.comparison.pairs import (
     Pair,
     SignificanceSettings,
     compare_measurements,
     compare_pairs,
 )
-from twothumbs.evaluation.measurements import MeanScore, score_mean
+from twothumbs.evaluation.comparison.signature import signature
 from twothumbs.evaluation.metrics import Scores, score_system
-from twothumbs.evaluation.signature import signature
-from twothumbs.evaluation.sources import Source, name_sources, read_sources
-from twothumbs.report import terminal
+from twothumbs.exchange.sources import Source, name_sources, read_sources
+from twothumbs.report.terminal import tables as terminal
 from twothumbs.settings import validated
 from twothumbs.stats.permutation import check_resampling
 

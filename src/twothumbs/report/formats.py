@@ -1,8 +1,4 @@
-"""Numbers, names and settings as every report spells them."""
-
-import json
-from collections.abc import Iterable, Mapping
-from typing import Any
+"""Numbers as every report spells them."""
 
 from twothumbs.stats.intervals import Interval
 
@@ -47,38 +43,5 @@ def signed_span(interval: Interval) -> str:
     return f"{signed(interval.low)} to {signed(interval.high)}"
 
 
-def quoted(text: str) -> str:
-    return f"“{text}”"
-
-
-def joined(phrases: Iterable[str], last: str = "and") -> str:
-    """
-    >>> joined("abc"), joined("a")
-    ('a, b and c', 'a')
-    """
-    *others, final = phrases
-    return f"{', '.join(others)} {last} {final}" if others else final
-
-
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def setting(value: Any) -> str:
-    """Spell a value as a study file does, but for the quotation marks."""
-    if isinstance(value, float):
-        return f"{value:.12g}"
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def short_key(key: str) -> str:
-    """Leave out the table, where the key is clear without it."""
-    return key if key.endswith(".kind") else key.rpartition(".")[2]
-
-
-def assignments(values: Mapping[str, Any]) -> str:
-    """
-    >>> assignments({"features.orders": (1, 2), "classifier.c": 0.1})
-    'orders = [1, 2], c = 0.1'
-    """
-    return ", ".join(f"{short_key(key)} = {setting(value)}" for key, value in values.items())

@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from twothumbs.errors import InputError
-from twothumbs.evaluation.predictions import Predictions, read_predictions, write_predictions
+from twothumbs.evaluation.predictions import Predictions
+from twothumbs.exchange.predictions_file import read_predictions, write_predictions
 from twothumbs.files import write_text, writing
 from twothumbs.study.results import Outcome, Results, read_results
 

@@ -3,20 +3,22 @@
 from base64 import b64encode
 from collections.abc import Mapping
 
-from twothumbs.report import analysis_tables, pair_tables, score_tables
-from twothumbs.report.figures import Figure
-from twothumbs.report.ranking import Ranking
-from twothumbs.report.table import Table
-from twothumbs.report.templating import fill
-from twothumbs.report.written.findings import (
+from twothumbs.report.figures.study import Figure
+from twothumbs.report.paper.compose import describe_failures, reproduction
+from twothumbs.report.prose.findings import (
     state_replication,
     state_tests,
     state_trends,
     state_verdict,
 )
-from twothumbs.report.written.methods import describe_data, describe_method
-from twothumbs.report.written.paper import describe_failures, reproduction
-from twothumbs.report.written.sources import list_sources
+from twothumbs.report.prose.methods import describe_data, describe_method
+from twothumbs.report.prose.sources import list_sources
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.tables import analysis as analysis_tables
+from twothumbs.report.tables import pairs as pair_tables
+from twothumbs.report.tables import scores as score_tables
+from twothumbs.report.tables.layout import Table
+from twothumbs.report.templating import fill
 from twothumbs.study.results import Results
 
 

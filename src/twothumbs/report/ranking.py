@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Container
 
-from twothumbs.evaluation.comparison import Pair
-from twothumbs.report.formats import quoted
+from twothumbs.evaluation.comparison.pairs import Pair
 from twothumbs.study.results import Results
+from twothumbs.wording import quoted
 
 
 class Ranking:

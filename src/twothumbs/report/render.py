@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-from twothumbs.report import analysis_tables, pair_tables, score_tables
-from twothumbs.report.definitions import definitions_table
-from twothumbs.report.figures import draw_figures
+from twothumbs.report.figures.study import draw_figures
 from twothumbs.report.page import as_page
+from twothumbs.report.paper.compose import write_paper
+from twothumbs.report.paper.pdf import as_pdf
 from twothumbs.report.ranking import Ranking
-from twothumbs.report.table import Table, as_latex
+from twothumbs.report.tables import analysis as analysis_tables
+from twothumbs.report.tables import pairs as pair_tables
+from twothumbs.report.tables import scores as score_tables
+from twothumbs.report.tables.definitions import definitions_table
+from twothumbs.report.tables.layout import Table, as_latex
 from twothumbs.report.templating import fill
-from twothumbs.report.written.paper import write_paper
-from twothumbs.report.written.pdf import as_pdf
 from twothumbs.study.results import Results
 
 

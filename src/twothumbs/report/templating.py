@@ -4,9 +4,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from twothumbs.corpus.wording import counted
 from twothumbs.report import escaping, formats
-from twothumbs.report.table import as_markdown
+from twothumbs.report.tables.layout import as_markdown
+from twothumbs.wording import assignments, counted
 
 
 def _printable(value: Any) -> Any:
@@ -25,7 +25,7 @@ _ENVIRONMENT = Environment(
 )
 _ENVIRONMENT.filters |= {
     "as_markdown": as_markdown,
-    "assignments": formats.assignments,
+    "assignments": assignments,
     "counted": counted,
     "counts": lambda counts: ", ".join(f"{name} ({count:,})" for name, count in counts.items()),
     "markdown": escaping.markdown,

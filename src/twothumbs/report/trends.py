@@ -6,10 +6,10 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from twothumbs.report.definitions import describe, learners
-from twothumbs.report.formats import joined
 from twothumbs.report.ranking import Ranking
+from twothumbs.report.tables.definitions import describe, learners
 from twothumbs.study.results import Results
+from twothumbs.wording import joined
 
 
 class Match(NamedTuple):

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from twothumbs.errors import InputError
-from twothumbs.evaluation.held_out import HeldOut
+from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.tuning import Tuning, choose, try_out
-from twothumbs.features.background import overlap
+from twothumbs.features.doc2vec.background import overlap
 from twothumbs.model.system import System
 from twothumbs.settings import in_brief
 from twothumbs.study.graph import Graph, Survey
 from twothumbs.study.inputs import Inputs, doc2vec_features
-from twothumbs.study.tasks.inline import run_inline
-from twothumbs.study.tasks.runner import Runner, TaskError
-from twothumbs.study.tasks.task import Task
+from twothumbs.tasks.inline import run_inline
+from twothumbs.tasks.runner import Runner, TaskError
+from twothumbs.tasks.task import Task
 from twothumbs.text.tokenize import tokenize
 
 

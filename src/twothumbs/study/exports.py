@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from twothumbs.analysis.vector_files import write_projector, write_word2vec
-from twothumbs.classifiers.kernels import Kernel, Matrix
 from twothumbs.classifiers.settings import Svm
 from twothumbs.classifiers.svm import default_c
 from twothumbs.errors import InputError
-from twothumbs.evaluation.svmlight import FoldVectors, Option, write_folds
+from twothumbs.exchange.svmlight import FoldVectors, Option, write_folds
+from twothumbs.exchange.vector_files import write_projector, write_word2vec
 from twothumbs.model.prepared import Prepared
 from twothumbs.model.system import Doc2VecFeatures, System
 from twothumbs.study.experiment import Experiment
+from twothumbs.vectors import Kernel, Matrix
 
 
 def export_svmlight(experiment: Experiment, name: str, directory: Path) -> list[str]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from twothumbs.analysis.audit import Audit, audit_corpus
-from twothumbs.evaluation.deployment import Deployed
-from twothumbs.evaluation.held_out import HeldOut, cross_validate, fit_and_deploy
-from twothumbs.evaluation.protocol import Split
-from twothumbs.features.background import (
+from twothumbs.analysis.audit.audit import Audit, audit_corpus
+from twothumbs.evaluation.cross_validation import HeldOut, cross_validate, fit_and_deploy
+from twothumbs.evaluation.deployment import TestSetRun
+from twothumbs.evaluation.protocol.plan import Split
+from twothumbs.features.doc2vec.background import (
     Background,
     doc2vec_tokens,
     own_background,
@@ -26,7 +26,7 @@ from twothumbs.model.system import Doc2VecFeatures, System
 from twothumbs.study import labels
 from twothumbs.study.costs import doc2vec_cost
 from twothumbs.study.inputs import Inputs
-from twothumbs.study.tasks.task import Call, Task
+from twothumbs.tasks.task import Call, Task
 from twothumbs.text.table import TokenTable
 from twothumbs.text.tokens import Tokens, corpus_tokens
 
@@ -102,7 +102,7 @@ class Graph:
         prepared = self.prepared(systems, seed)
         return Task(label, cross_validate, prepared, splits, cost=fits * self._size / 5)
 
-    def deployed(self, label: str, systems: Sequence[System], test_set: str) -> Task[Deployed]:
+    def deployed(self, label: str, systems: Sequence[System], test_set: str) -> Task[TestSetRun]:
         study = self.inputs.study
         return Task(
             label,

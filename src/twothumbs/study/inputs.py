@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from twothumbs.analysis.aspects import check_columns
+from twothumbs.analysis.errors.aspects import check_columns
 from twothumbs.classifiers.settings import Svm
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import content_hash, locate
-from twothumbs.corpus.members import has_members
+from twothumbs.corpus.folders.members import has_members
 from twothumbs.corpus.reader import load_corpus
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
 from twothumbs.evaluation.deployment import with_classes
-from twothumbs.evaluation.protocol import Plan, make_plan
-from twothumbs.features.background import Source
+from twothumbs.evaluation.protocol.plan import Plan, make_plan
+from twothumbs.features.doc2vec.background import Source
 from twothumbs.features.doc2vec.gensim_engine import import_gensim
 from twothumbs.limits import MAX_KERNEL_DOCUMENTS
 from twothumbs.model.system import OWN_TEXTS, Doc2VecFeatures, System
 from twothumbs.progress import Progress
-from twothumbs.study.file import resolve
-from twothumbs.study.study import Study
+from twothumbs.study.file.load import resolve
+from twothumbs.study.file.study import Study
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
 from twothumbs.progress import Progress
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.file import Overrides, StrPath, load_study
+from twothumbs.study.file.load import Overrides, StrPath, load_study
 from twothumbs.study.inputs import gather
-from twothumbs.study.tasks.cache import Cache
-from twothumbs.study.tasks.local import local_executor
-from twothumbs.study.tasks.runner import Runner
+from twothumbs.tasks.cache import Cache
+from twothumbs.tasks.local import local_executor
+from twothumbs.tasks.runner import Runner
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
         if request.scheduler:
             if not find_spec("distributed"):
                 raise InputError("--scheduler needs Dask. Install twothumbs's extra `cluster`.")
-            from twothumbs.study.tasks.cluster import cluster_executor
+            from twothumbs.tasks.cluster import cluster_executor
 
             executor = stack.enter_context(cluster_executor(request.scheduler))
         else:

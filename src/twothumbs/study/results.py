@@ -7,19 +7,19 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from twothumbs.analysis.audit import Audit
-from twothumbs.analysis.results import Analysis
+from twothumbs.analysis.audit.audit import Audit
+from twothumbs.analysis.findings import Analysis
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.errors import InputError
-from twothumbs.evaluation.comparison import Pair, SignificanceSettings
-from twothumbs.evaluation.deployment import Deployment
+from twothumbs.evaluation.comparison.pairs import Pair, SignificanceSettings
+from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.evaluation.protocol import Protocol
+from twothumbs.evaluation.protocol.plan import Protocol
 from twothumbs.evaluation.tuning import Tuning
 from twothumbs.model.system import System
 from twothumbs.settings import Settings
-from twothumbs.study.tables import ReportSettings
+from twothumbs.study.file.tables import ReportSettings
 
 FORMAT = 1
 
@@ -84,7 +84,7 @@ class SystemResult(Scores):
     tuning: Tuning | None = None
     doc2vec: Doc2VecSummary | None = None
     seeds: SeedSpread | None = None
-    test_sets: dict[str, Deployment] = field(default_factory=dict)
+    test_sets: dict[str, TestSetScores] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

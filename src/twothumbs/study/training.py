@@ -12,11 +12,11 @@ from twothumbs.model.digests import text_digests
 from twothumbs.model.model import Model
 from twothumbs.model.prepared import Prepared
 from twothumbs.model.system import Doc2VecFeatures
-from twothumbs.study.conduct import sign
-from twothumbs.study.disclosures import disclosures
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.scoring import score, scoring_tasks
-from twothumbs.study.tasks.versions import versions
+from twothumbs.study.stages.conduct import sign
+from twothumbs.study.stages.disclosures import disclosures
+from twothumbs.study.stages.scoring import score, scoring_tasks
+from twothumbs.tasks.versions import versions
 
 
 def train(experiment: Experiment, name: str) -> Model:

@@ -5,15 +5,15 @@ import pytest
 from scipy.special import expit
 
 from twothumbs.features.doc2vec.model import Weights, zero_rows
+from twothumbs.features.doc2vec.native.batches import TrainingBatch
 from twothumbs.features.doc2vec.native.kernels import Learner
-from twothumbs.features.doc2vec.native.lessons import Lesson
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
 WORDS, DIMENSIONS, WINDOW, RATE = 8, 40, 2, 0.1
 TARGETS = [3, 0, 5, 6]
 OUTPUTS, ANSWERS = np.array([0, 7, 2]), np.array([1, 0, 0])
 # Only the second position asks anything. Its window overhangs the passage's start.
-LESSON = Lesson(
+LESSON = TrainingBatch(
     owners=np.array([1]),
     bounds=np.array([0, 4]),
     targets=np.array(TARGETS, np.int32),

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
+from twothumbs.features.doc2vec.native.batches import Planner, keep_chances
 from twothumbs.features.doc2vec.native.chance import noise_over
-from twothumbs.features.doc2vec.native.lessons import Planner, keep_chances
 from twothumbs.features.doc2vec.passages import cut_passages
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
@@ -31,8 +31,8 @@ def test_subsampling_and_windows_follow_their_distributions():
     text = np.repeat([0, 1, 2, -1], [*counts, 500]).astype(np.int32)
     planner = Planner(Doc2VecSettings(), keep_chances(counts, 1e-3), None, 1, alone=False)
     passages = cut_passages(text, np.array([0, len(text)]))
-    lesson = planner.plan(passages, 3, lambda count: np.zeros(count, np.int32))
+    batch = planner.plan(passages, 3, lambda count: np.zeros(count, np.int32))
     kept = counts * np.minimum(1, np.sqrt(100 / counts) + 100 / counts)
-    assert np.all(abs(np.bincount(lesson.targets) - kept) < 3 * np.sqrt(kept))
-    assert set(lesson.radii) == {1, 2, 3, 4, 5}
-    assert chisquare(np.bincount(lesson.radii)[1:]).pvalue > 0.001
+    assert np.all(abs(np.bincount(batch.targets) - kept) < 3 * np.sqrt(kept))
+    assert set(batch.radii) == {1, 2, 3, 4, 5}
+    assert chisquare(np.bincount(batch.radii)[1:]).pvalue > 0.001

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from twothumbs.features.doc2vec.model import Vocabulary, Weights, padded_width, zero_rows
+from twothumbs.features.doc2vec.native.batches import Planner, batch_size, keep_chances
 from twothumbs.features.doc2vec.native.chance import Noise, noise_over
 from twothumbs.features.doc2vec.native.kernels import Learner
-from twothumbs.features.doc2vec.native.lessons import Planner, keep_chances, lesson_size
 from twothumbs.features.doc2vec.native.schedule import Schedule, deal_shards
 from twothumbs.features.doc2vec.native.threads import threaded_map
 from twothumbs.features.doc2vec.passages import Passages
@@ -38,11 +38,11 @@ def fit_native(
     planner = Planner(settings, keep, weights.tree, int(rng.integers(2**63)), alone=False)
     shards = deal_shards(counts, settings.parallel)
     noises = [noise_over(targets, counts) for targets in shards]
-    schedule = Schedule(passages, shards, lesson_size(settings))
+    schedule = Schedule(passages, shards, batch_size(settings))
 
     def teach(epoch: int, rate: float, task: Passages, noise: Noise, key: int) -> tuple[float, int]:
-        lesson = planner.plan(task, epoch, partial(_draw_pools, noise, key, settings))
-        return learner.learn(lesson, rate), len(lesson.targets)
+        batch = planner.plan(task, epoch, partial(_draw_pools, noise, key, settings))
+        return learner.learn(batch, rate), len(batch.targets)
 
     losses, done = [], 0.0
     with threaded_map(min(threads, len(shards))) as each:

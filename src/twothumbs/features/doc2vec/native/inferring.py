@@ -14,14 +14,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from twothumbs.features.doc2vec.model import Doc2VecModel, zero_rows
+from twothumbs.features.doc2vec.native.batches import Planner, batch_size, keep_chances
 from twothumbs.features.doc2vec.native.chance import Noise, noise_over
 from twothumbs.features.doc2vec.native.kernels import Learner
-from twothumbs.features.doc2vec.native.lessons import Planner, keep_chances, lesson_size
 from twothumbs.features.doc2vec.native.threads import threaded_map
 from twothumbs.features.doc2vec.passages import Passages
 from twothumbs.features.doc2vec.rates import rate_at
 
-BATCH = 20_000
+SHARE = 20_000
 """Targets that go through all their epochs together, few enough for their rows to stay cached."""
 
 _prepared: WeakKeyDictionary[Doc2VecModel, tuple[Planner, Noise]] = WeakKeyDictionary()
@@ -57,22 +57,22 @@ def _fit(
 ) -> None:
     settings = model.settings
     learner = Learner(settings, model.weights, vectors, learning=False)
-    epochs, size = settings.infer_epochs or settings.epochs, lesson_size(settings)
+    epochs, size = settings.infer_epochs or settings.epochs, batch_size(settings)
     keys = np.random.default_rng(planner.key).integers(2**63, size=epochs).tolist()
     abandoned = Event()
 
-    def infer(batch: Passages) -> None:
-        for (epoch, key), run in product(enumerate(keys), batch.runs(size)):
+    def infer(share: Passages) -> None:
+        for (epoch, key), run in product(enumerate(keys), share.runs(size)):
             if abandoned.is_set():
                 return
-            lesson = planner.plan(run, epoch, partial(noise.draw, key=key))
-            learner.learn(lesson, rate_at(settings, (epoch + 0.5) / epochs))
+            batch = planner.plan(run, epoch, partial(noise.draw, key=key))
+            learner.learn(batch, rate_at(settings, (epoch + 0.5) / epochs))
 
-    batches = passages.runs(min(size, BATCH), whole_documents=True)
-    with threaded_map(min(threads, len(batches))) as each:
+    shares = passages.runs(min(size, SHARE), whole_documents=True)
+    with threaded_map(min(threads, len(shares))) as each:
         try:
-            for finished, _ in enumerate(each(infer, batches), start=1):
-                report(finished / len(batches))
+            for finished, _ in enumerate(each(infer, shares), start=1):
+                report(finished / len(shares))
         finally:
             abandoned.set()  # After Ctrl-C, no thread should go on through its epochs.
 

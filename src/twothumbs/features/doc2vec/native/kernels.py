@@ -1,10 +1,10 @@
-"""One kernel for each architecture. Each works through a lesson and returns its total loss."""
+"""One kernel for each architecture. Each works through a batch and returns its total loss."""
 
 import numpy as np
 
 from twothumbs.features.doc2vec.model import Weights
+from twothumbs.features.doc2vec.native.batches import TrainingBatch
 from twothumbs.features.doc2vec.native.compiling import compiled, step
-from twothumbs.features.doc2vec.native.lessons import Lesson
 from twothumbs.features.doc2vec.native.simd import (
     Matrix,
     add_scaled,
@@ -28,7 +28,7 @@ from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
 
 class Learner:
-    """Applies lessons to the documents' vectors and, if `learning`, to the weights."""
+    """Applies batches to the documents' vectors and, if `learning`, to the weights."""
 
     def __init__(
         self, settings: Doc2VecSettings, weights: Weights, documents: np.ndarray, learning: bool
@@ -51,123 +51,123 @@ class Learner:
             learning,
         )
 
-    def learn(self, lesson: Lesson, rate: float) -> float:
-        moves = np.zeros(len(lesson.questions), np.float32)
-        return self._kernel(self._network, lesson, np.float32(rate), moves)
+    def learn(self, batch: TrainingBatch, rate: float) -> float:
+        moves = np.zeros(len(batch.questions), np.float32)
+        return self._kernel(self._network, batch, np.float32(rate), moves)
 
 
-def _dbow(network: Network, lesson: Lesson, rate: float, moves: np.ndarray) -> float:
+def _dbow(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
     """The document predicts each target."""
     total = 0.0
-    for passage in range(len(lesson.owners)):
-        document, first, last = _open(network, lesson, passage)
+    for passage in range(len(batch.owners)):
+        document, first, last = _open(network, batch, passage)
         for position in range(first, last):
-            change, loss = predict(network, lesson, position, document, rate, moves)
+            change, loss = predict(network, batch, position, document, rate, moves)
             document = add_scaled(document, 1, change)
             total += loss
-        store(network.documents, lesson.owners[passage], document)
+        store(network.documents, batch.owners[passage], document)
     return total
 
 
-def _dbow_words(network: Network, lesson: Lesson, rate: float, moves: np.ndarray) -> float:
+def _dbow_words(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
     """Each word in the window predicts the target, and then the document does."""
     total = 0.0
-    for passage in range(len(lesson.owners)):
-        document, first, last = _open(network, lesson, passage)
+    for passage in range(len(batch.owners)):
+        document, first, last = _open(network, batch, passage)
         for position in range(first, last):
-            for neighbour in _window(network, lesson, position, first, last):
+            for neighbour in _window(network, batch, position, first, last):
                 if neighbour != position:
-                    word = load(network.inputs, lesson.targets[neighbour])
-                    change, _ = predict(network, lesson, position, word, rate, moves)
-                    store(network.inputs, lesson.targets[neighbour], add_scaled(word, 1, change))
-            change, loss = predict(network, lesson, position, document, rate, moves)
+                    word = load(network.inputs, batch.targets[neighbour])
+                    change, _ = predict(network, batch, position, word, rate, moves)
+                    store(network.inputs, batch.targets[neighbour], add_scaled(word, 1, change))
+            change, loss = predict(network, batch, position, document, rate, moves)
             document = add_scaled(document, 1, change)
             total += loss
-        store(network.documents, lesson.owners[passage], document)
+        store(network.documents, batch.owners[passage], document)
     return total
 
 
-def _dm(network: Network, lesson: Lesson, rate: float, moves: np.ndarray) -> float:
+def _dm(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
     """The mean or sum of the document and the window predicts the target."""
     total = 0.0
-    for passage in range(len(lesson.owners)):
-        document, first, last = _open(network, lesson, passage)
+    for passage in range(len(batch.owners)):
+        document, first, last = _open(network, batch, passage)
         for position in range(first, last):
-            window = _window(network, lesson, position, first, last)
+            window = _window(network, batch, position, first, last)
             # As in gensim, either the hidden layer or its step is divided among the inputs.
             share = 1 / (window.stop - window.start)
             forward, backward = (share, 1.0) if network.averaged else (1.0, share)
             hidden = add_scaled(zero(network.inputs), forward, document)
             for neighbour in window:
                 if neighbour != position:
-                    word = load(network.inputs, lesson.targets[neighbour])
+                    word = load(network.inputs, batch.targets[neighbour])
                     hidden = add_scaled(hidden, forward, word)
-            change, loss = predict(network, lesson, position, hidden, rate, moves)
+            change, loss = predict(network, batch, position, hidden, rate, moves)
             document = add_scaled(document, backward, change)
             total += loss
             for neighbour in window:
                 if network.learning and neighbour != position:
-                    word = load(network.inputs, lesson.targets[neighbour])
+                    word = load(network.inputs, batch.targets[neighbour])
                     store(
                         network.inputs,
-                        lesson.targets[neighbour],
+                        batch.targets[neighbour],
                         add_scaled(word, backward, change),
                     )
-        store(network.documents, lesson.owners[passage], document)
+        store(network.documents, batch.owners[passage], document)
     return total
 
 
-def _dm_concat(network: Network, lesson: Lesson, rate: float, moves: np.ndarray) -> float:
+def _dm_concat(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
     """The document and the window, side by side, predict the target."""
     total, slots = 0.0, 1 + 2 * network.window
-    for passage in range(len(lesson.owners)):
-        for position in range(lesson.bounds[passage], lesson.bounds[passage + 1]):
-            questions = asked(lesson, position)
+    for passage in range(len(batch.owners)):
+        for position in range(batch.bounds[passage], batch.bounds[passage + 1]):
+            questions = asked(batch, position)
             for slot in range(slots):
-                matrix, row = _slot(network, lesson, passage, position, slot)
+                matrix, row = _slot(network, batch, passage, position, slot)
                 part = load(matrix, row)
                 for question in questions:
-                    fetch_ahead(network, lesson, question + len(questions), slot, slots)
-                    output = load(network.outputs, output_of(lesson, question, slot, slots))
+                    fetch_ahead(network, batch, question + len(questions), slot, slots)
+                    output = load(network.outputs, output_of(batch, question, slot, slots))
                     moves[question] += dot(part, output)
             for question in questions:
-                moves[question], loss = judge(lesson, question, moves[question], rate)
+                moves[question], loss = judge(batch, question, moves[question], rate)
                 total += loss
             for slot in range(slots if network.learning else 1):
-                matrix, row = _slot(network, lesson, passage, position, slot)
+                matrix, row = _slot(network, batch, passage, position, slot)
                 part = load(matrix, row)
-                change = correct(network, lesson, position, part, moves, slot, slots)
+                change = correct(network, batch, position, part, moves, slot, slots)
                 store(matrix, row, add_scaled(part, 1, change))
     return total
 
 
 @step
-def _open(network: Network, lesson: Lesson, passage: int) -> tuple[Row, int, int]:
+def _open(network: Network, batch: TrainingBatch, passage: int) -> tuple[Row, int, int]:
     """A passage's document, and its span of positions."""
-    if passage + 1 < len(lesson.owners):
-        prefetch(network.documents, lesson.owners[passage + 1])
-    document = load(network.documents, lesson.owners[passage])
-    return document, lesson.bounds[passage], lesson.bounds[passage + 1]
+    if passage + 1 < len(batch.owners):
+        prefetch(network.documents, batch.owners[passage + 1])
+    document = load(network.documents, batch.owners[passage])
+    return document, batch.bounds[passage], batch.bounds[passage + 1]
 
 
 @step
-def _window(network: Network, lesson: Lesson, position: int, first: int, last: int) -> range:
+def _window(network: Network, batch: TrainingBatch, position: int, first: int, last: int) -> range:
     """The positions within reach of this one, itself included."""
     coming = position + network.window + 2
-    if coming < len(lesson.targets):
-        prefetch(network.inputs, lesson.targets[coming])
-    radius = lesson.radii[position]
+    if coming < len(batch.targets):
+        prefetch(network.inputs, batch.targets[coming])
+    radius = batch.radii[position]
     return range(max(first, position - radius), min(last, position + radius + 1))
 
 
 @step
 def _slot(
-    network: Network, lesson: Lesson, passage: int, position: int, slot: int
+    network: Network, batch: TrainingBatch, passage: int, position: int, slot: int
 ) -> tuple[Matrix, int | np.int64]:
     """Where a slot's vector lies: the document's, then the window's from left to right."""
     if slot == 0:
-        return network.documents, lesson.owners[passage]
+        return network.documents, batch.owners[passage]
     neighbour = position - network.window + slot - (slot <= network.window)
-    if lesson.bounds[passage] <= neighbour < lesson.bounds[passage + 1]:
-        return network.inputs, np.int64(lesson.targets[neighbour])
+    if batch.bounds[passage] <= neighbour < batch.bounds[passage + 1]:
+        return network.inputs, np.int64(batch.targets[neighbour])
     return network.inputs, len(network.inputs.values) - 1

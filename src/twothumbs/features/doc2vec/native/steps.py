@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from twothumbs.features.doc2vec.native.batches import TrainingBatch
 from twothumbs.features.doc2vec.native.compiling import step
-from twothumbs.features.doc2vec.native.lessons import Lesson
 from twothumbs.features.doc2vec.native.simd import (
     Matrix,
     add_scaled,
@@ -45,33 +45,38 @@ class Network(NamedTuple):
 
 @step
 def predict(
-    network: Network, lesson: Lesson, position: int, hidden: Row, rate: float, moves: np.ndarray
+    network: Network,
+    batch: TrainingBatch,
+    position: int,
+    hidden: Row,
+    rate: float,
+    moves: np.ndarray,
 ) -> tuple[Row, np.float32]:
     """Take one step on a position's outputs. Give the hidden layer's step, and the loss."""
     loss = np.float32(0)
-    for question in asked(lesson, position):
-        fetch_ahead(network, lesson, question + AHEAD, 0, 1)
-        score = dot(hidden, load(network.outputs, output_of(lesson, question, 0, 1)))
-        moves[question], surprise = judge(lesson, question, score, rate)
+    for question in asked(batch, position):
+        fetch_ahead(network, batch, question + AHEAD, 0, 1)
+        score = dot(hidden, load(network.outputs, output_of(batch, question, 0, 1)))
+        moves[question], surprise = judge(batch, question, score, rate)
         loss += surprise
-    return correct(network, lesson, position, hidden, moves, 0, 1), loss
+    return correct(network, batch, position, hidden, moves, 0, 1), loss
 
 
 @step
-def judge(lesson: Lesson, question: int, score: float, rate: float) -> tuple[float, float]:
+def judge(batch: TrainingBatch, question: int, score: float, rate: float) -> tuple[float, float]:
     """How far to move along a question's gradient, and its loss."""
     # Written so that a score of NaN, too, stays inside the table.
     floored = score if score > -_REACH else -_REACH
     clamped = floored if floored < _REACH else _REACH
     level = np.int32((clamped + _REACH) * _STEPS_PER_UNIT)
-    entry = np.uint64(2 * level + (lesson.questions[question] & 1))
+    entry = np.uint64(2 * level + (batch.questions[question] & 1))
     return rate * _ERRORS[entry], _LOSSES[entry]
 
 
 @step
 def correct(
     network: Network,
-    lesson: Lesson,
+    batch: TrainingBatch,
     position: int,
     hidden: Row,
     moves: np.ndarray,
@@ -80,8 +85,8 @@ def correct(
 ) -> Row:
     """Move one slot of each of a position's outputs, and give that slot of the hidden step."""
     change = zero(network.outputs)
-    for question in asked(lesson, position):
-        index, move = output_of(lesson, question, slot, slots), moves[question]
+    for question in asked(batch, position):
+        index, move = output_of(batch, question, slot, slots), moves[question]
         output = load(network.outputs, index)
         change = add_scaled(change, move, output)
         if network.learning:
@@ -90,18 +95,20 @@ def correct(
 
 
 @step
-def asked(lesson: Lesson, position: int) -> range:
+def asked(batch: TrainingBatch, position: int) -> range:
     # Unsigned indices spare numba's test for negative ones.
     at = np.uint64(position)
-    return range(np.uint64(lesson.edges[at]), np.uint64(lesson.edges[at + np.uint64(1)]))
+    return range(np.uint64(batch.edges[at]), np.uint64(batch.edges[at + np.uint64(1)]))
 
 
 @step
-def output_of(lesson: Lesson, question: int, slot: int, slots: int) -> int:
-    return (lesson.questions[np.uint64(question)] >> 1) * slots + slot
+def output_of(batch: TrainingBatch, question: int, slot: int, slots: int) -> int:
+    return (batch.questions[np.uint64(question)] >> 1) * slots + slot
 
 
 @step
-def fetch_ahead(network: Network, lesson: Lesson, question: int, slot: int, slots: int) -> None:
-    if question < len(lesson.questions):
-        prefetch(network.outputs, output_of(lesson, question, slot, slots))
+def fetch_ahead(
+    network: Network, batch: TrainingBatch, question: int, slot: int, slots: int
+) -> None:
+    if question < len(batch.questions):
+        prefetch(network.outputs, output_of(batch, question, slot, slots))

@@ -1,0 +1,1 @@
+"""Where the systems go wrong, from their held-out decisions alone."""

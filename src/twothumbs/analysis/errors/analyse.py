@@ -1,0 +1,65 @@
+"""Where the systems go wrong, from their held-out decisions alone."""
+
+from itertools import combinations
+
+import numpy as np
+
+from twothumbs.analysis.errors.aspects import divide
+from twothumbs.analysis.errors.cases import Outcomes, disagreement, surest_cases
+from twothumbs.analysis.errors.confidence import FEWEST_TO_CALIBRATE, measure_confidence
+from twothumbs.analysis.errors.findings import ErrorAnalysis
+from twothumbs.analysis.errors.slices import compare_slices
+from twothumbs.analysis.sampling import cross_fitting_parts
+from twothumbs.analysis.settings import AnalysisSettings
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.evaluation.cross_validation import HeldOut
+from twothumbs.model.prepared import Targets
+from twothumbs.text.tokens import Tokens
+
+_MOST_PAIRED = 4
+
+
+def analyse_errors(
+    corpus: Corpus,
+    tokens: Tokens,
+    held_out: dict[str, HeldOut],
+    focus: list[str],
+    settings: AnalysisSettings,
+    level: float,
+    seed: int,
+) -> ErrorAnalysis:
+    """`held_out` has every system, all on the same rows. `focus` names a few, the top one first."""
+    labels, top, count = Targets.of(corpus).labels, held_out[focus[0]], settings.examples
+    systems = {name: Outcomes.of(each, labels) for name, each in held_out.items()}
+    focused = {name: systems[name] for name in focus}
+    # A system that always gives one answer, as the majority baseline does, is right only by luck.
+    reading = [name for name, each in systems.items() if np.ptp(each.predicted)] or list(systems)
+    all_wrong = ~np.any([systems[name].correct for name in reading], axis=0)
+    parts = cross_fitting_parts(corpus, top)
+    divisions, notes = divide(corpus, tokens, top, settings, seed)
+    if len(focus) > _MOST_PAIRED:
+        notes.append(f"Disagreements are listed among the top {_MOST_PAIRED} systems only.")
+    if len(top.rows) < FEWEST_TO_CALIBRATE:
+        notes.append(
+            f"Calibration needs {FEWEST_TO_CALIBRATE} held-out documents, and was skipped."
+        )
+    return ErrorAnalysis(
+        documents=len(top.rows),
+        mistakes={
+            name: surest_cases(corpus, ~system.correct, {name: system}, count)
+            for name, system in systems.items()
+        },
+        constant=[name for name in systems if name not in reading],
+        all_wrong=int(all_wrong.sum()),
+        all_wrong_examples=surest_cases(corpus, all_wrong, focused, count),
+        disagreements=[
+            disagreement(corpus, {a: systems[a], b: systems[b]}, count)
+            for a, b in combinations(focus[:_MOST_PAIRED], 2)
+        ],
+        slices=compare_slices({name: systems[name].correct for name in focus}, divisions, level),
+        confidence={
+            name: measure_confidence(held_out[name].decisions, labels[top.rows], parts, level, seed)
+            for name in focus
+        },
+        notes=notes,
+    )

@@ -1,0 +1,67 @@
+"""The reviews worth reading: confident mistakes, shared mistakes and disagreements."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.stats import rankdata
+
+from twothumbs.analysis.errors.findings import Case, Disagreement, Verdict
+from twothumbs.analysis.excerpts import review_at
+from twothumbs.classifiers.rules import scores, winners
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.evaluation.cross_validation import HeldOut
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """How one system fared on the held-out rows."""
+
+    rows: np.ndarray
+    predicted: np.ndarray
+    scores: np.ndarray
+    correct: np.ndarray
+
+    @classmethod
+    def of(cls, held_out: HeldOut, labels: np.ndarray) -> Self:
+        """`labels` number the classes of the whole corpus."""
+        predicted = winners(held_out.decisions)
+        correct = predicted == labels[held_out.rows]
+        return cls(held_out.rows, predicted, scores(held_out.decisions), correct)
+
+
+def surest(among: np.ndarray, systems: list[Outcomes], count: int) -> np.ndarray:
+    """Of the places where `among` is true, those at which the least sure system is surest."""
+    # By rank, since systems score on different scales.
+    sureness = np.min([rankdata(np.abs(system.scores)) for system in systems], axis=0)
+    places = np.flatnonzero(among)
+    return places[np.argsort(-sureness[places], kind="stable")[:count]]
+
+
+def surest_cases(
+    corpus: Corpus, among: np.ndarray, systems: dict[str, Outcomes], count: int
+) -> list[Case]:
+    classes, outcomes = corpus.classes, list(systems.values())
+    return [
+        Case(
+            review_at(corpus, outcomes[0].rows[place]),
+            {
+                name: Verdict(classes[system.predicted[place]], float(system.scores[place]))
+                for name, system in systems.items()
+            },
+        )
+        for place in surest(among, outcomes, count)
+    ]
+
+
+def disagreement(corpus: Corpus, pair: dict[str, Outcomes], count: int) -> Disagreement:
+    (a, first), (b, second) = pair.items()
+    differ = first.predicted != second.predicted
+    return Disagreement(
+        a,
+        b,
+        documents=int(differ.sum()),
+        only_a_right=int((differ & first.correct).sum()),
+        only_b_right=int((differ & second.correct).sum()),
+        examples=surest_cases(corpus, differ, pair, count),
+    )

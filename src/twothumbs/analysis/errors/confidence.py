@@ -1,0 +1,48 @@
+"""Does a system know when it is right?"""
+
+import numpy as np
+
+from twothumbs.analysis.errors.findings import CalibrationBin, Confidence, CoveragePoint
+from twothumbs.analysis.estimates import share
+from twothumbs.classifiers.rules import scores, winners
+from twothumbs.model.blend import fit_blend
+
+FEWEST_TO_CALIBRATE = 40
+_STEPS = 10
+_SMALLEST_BIN = 20
+
+
+def measure_confidence(
+    decisions: np.ndarray, labels: np.ndarray, parts: np.ndarray, level: float, seed: int
+) -> Confidence:
+    """Each part's probabilities come from a calibration fitted to the other parts."""
+    # Shuffled, or ties would keep the corpus's order, which is often by class.
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    decisions, labels, parts = decisions[shuffled], labels[shuffled], parts[shuffled]
+    correct = winners(decisions) == labels
+    ranked = correct[np.argsort(-np.abs(scores(decisions)), kind="stable")]
+    sizes = np.unique(-(-len(ranked) * np.arange(1, _STEPS + 1) // _STEPS)).tolist()
+    coverage = [CoveragePoint(size / len(ranked), share(ranked[:size], level)) for size in sizes]
+    if len(labels) < FEWEST_TO_CALIBRATE:
+        return Confidence(coverage, [], None)
+
+    probabilities = _cross_fitted(decisions, labels, parts)
+    count = min(_STEPS, len(labels) // _SMALLEST_BIN)
+    bins = [
+        CalibrationBin(float(probabilities[places].mean()), share(correct[places], level))
+        for places in np.array_split(np.argsort(probabilities, kind="stable"), count)
+    ]
+    gaps = sum(
+        each.accuracy.documents * abs(each.probability - each.accuracy.value) for each in bins
+    )
+    return Confidence(coverage, bins, gaps / len(labels))
+
+
+def _cross_fitted(decisions: np.ndarray, labels: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """The probability that each prediction is right."""
+    by_class = np.empty((len(labels), max(2, decisions.shape[1])))
+    for part in np.unique(parts):
+        inside = parts == part
+        calibration = fit_blend([decisions[~inside]], labels[~inside], with_bias=True)
+        by_class[inside] = calibration.probabilities([decisions[inside]])
+    return by_class[np.arange(len(labels)), winners(decisions)]

@@ -1,0 +1,1 @@
+"""What a system relies on, in one text and across a corpus."""

@@ -1,0 +1,51 @@
+"""Would more labelled reviews help?"""
+
+from functools import reduce
+
+import numpy as np
+
+from twothumbs.analysis.estimates import share
+from twothumbs.analysis.explain.findings import LearningPoint
+from twothumbs.analysis.sampling import stratified_order
+from twothumbs.classifiers.rules import winners
+from twothumbs.errors import InputError
+from twothumbs.evaluation.cross_validation import HeldOut
+from twothumbs.evaluation.protocol.plan import Plan
+from twothumbs.model.prepared import INNER_FOLDS, Prepared
+
+_DIVISORS = (16, 8, 4, 2)
+
+
+def learning_curve(
+    prepared: Prepared, plan: Plan, held_out: HeldOut, level: float, seed: int
+) -> tuple[list[LearningPoint], list[str]]:
+    """Accuracy on all held-out documents as the training set doubles, and notes on gaps.
+
+    Up to half the full size, each half of the folds can train for the other half, so a point
+    takes two fits and not one for each fold. The last point is the reported accuracy.
+    """
+    labels = prepared.targets.labels
+    halves = []
+    for splits in filter(None, (plan.tests[::2], plan.tests[1::2])):
+        pool = reduce(np.intersect1d, [split.train for split in splits])
+        tested = np.concatenate([split.test for split in splits])
+        halves.append((pool[stratified_order(labels[pool], seed)], tested))
+    full = round(np.mean([len(split.train) for split in plan.tests]))
+    largest = min(len(pool) for pool, _ in halves)
+    smallest = INNER_FOLDS * len(prepared.targets.classes)
+    sizes = sorted({min(full // divisor, largest) for divisor in _DIVISORS})
+
+    points, notes = [], []
+    for size in (size for size in sizes if size >= smallest):
+        try:
+            correct = [
+                winners(prepared.decide(prepared.fit(np.sort(pool[:size])), tested))
+                == labels[tested]
+                for pool, tested in halves
+            ]
+        except InputError:
+            notes.append(f"The learning curve omits {size:,} documents, too few for this system.")
+        else:
+            points.append(LearningPoint(size, share(np.concatenate(correct), level)))
+    reported = winners(held_out.decisions) == labels[held_out.rows]
+    return [*points, LearningPoint(full, share(reported, level))], notes

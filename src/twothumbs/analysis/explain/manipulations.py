@@ -1,0 +1,97 @@
+"""Edit held-out reviews, score them again, and test what changed."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from twothumbs.analysis.estimates import as_family, mean, share
+from twothumbs.analysis.evidence import Estimate
+from twothumbs.analysis.explain.edits import edits
+from twothumbs.analysis.explain.findings import Manipulation
+from twothumbs.classifiers.rules import winners
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.evaluation.cross_validation import HeldOut
+from twothumbs.stats.intervals import difference_interval
+from twothumbs.stats.mcnemar import mcnemar_test
+from twothumbs.stats.paired import count_signs
+from twothumbs.stats.permutation import permutation_test
+
+MOST_EDITED = 2_000
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Edited:
+    """Edited texts. Each has the name of its edit, and its original's place among the held out."""
+
+    names: np.ndarray
+    places: np.ndarray
+    texts: list[str]
+    notes: list[str]
+
+
+def edit_reviews(corpus: Corpus, held_out: HeldOut, places: np.ndarray, seed: int) -> Edited:
+    """Apply each edit to a sample of the reviews at `places` that it alters."""
+    shuffled = np.random.default_rng(seed).permutation(places)
+    names, chosen, texts, notes = [], [], [], []
+    for name, edit in edits(corpus.pretokenized, seed).items():
+        tried = ((place, edit(corpus.texts[held_out.rows[place]])) for place in shuffled)
+        altered = list(islice(((at, text) for at, text in tried if text is not None), MOST_EDITED))
+        if len(altered) < 2:
+            notes.append(f'"{name.capitalize()}" alters fewer than two reviews, and was skipped.')
+            continue
+        names += [name] * len(altered)
+        chosen += [place for place, _ in altered]
+        texts += [text for _, text in altered]
+    if len(places) > MOST_EDITED:
+        notes.append(f"Each manipulation uses a sample of at most {MOST_EDITED:,} reviews.")
+    return Edited(np.array(names), np.array(chosen, dtype=int), texts, notes)
+
+
+def measure_changes(
+    names: np.ndarray,
+    labels: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+    level: float,
+    seed: int,
+) -> list[Manipulation]:
+    """Compare the decisions on edited texts with those on their originals, edit by edit."""
+    was, now = winners(before) == labels, winners(after) == labels
+    moves = _lead(after, labels) - _lead(before, labels)
+    # Summing in another order moves the last digits, which is no effect.
+    moves[np.abs(moves) < _ROUNDING] = 0
+    groups = {str(name): names == name for name in dict.fromkeys(names)}
+    tests = []
+    for group in groups.values():
+        moved = permutation_test(moves[group], np.zeros(group.sum()), seed=seed)
+        tests.append(("McNemar's exact", mcnemar_test(now[group], was[group]).p_value))
+        tests.append(("permutation", moved.p_value))
+    adjusted = as_family(tests, level)
+    return [
+        Manipulation(
+            name,
+            before=share(was[group], level),
+            after=share(now[group], level),
+            accuracy_change=_change(now[group], was[group], level),
+            accuracy_significance=adjusted[2 * number],
+            score_change=mean(moves[group], level),
+            score_significance=adjusted[2 * number + 1],
+        )
+        for number, (name, group) in enumerate(groups.items())
+    ]
+
+
+def _lead(decisions: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """How far the true class is ahead of the best other."""
+    if decisions.shape[1] == 1:
+        return np.where(labels == 1, decisions[:, 0], -decisions[:, 0])
+    true = np.eye(decisions.shape[1], dtype=bool)[labels]
+    return decisions[true] - np.where(true, -np.inf, decisions).max(axis=1)
+
+
+def _change(now: np.ndarray, was: np.ndarray, level: float) -> Estimate:
+    signs = count_signs(now, was)
+    change = (signs.plus - signs.minus) / len(now)
+    return Estimate(change, difference_interval(*signs, level), len(now))

@@ -1,0 +1,1 @@
+"""What a space of dense document vectors holds."""

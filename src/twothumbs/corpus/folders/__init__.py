@@ -1,0 +1,1 @@
+"""Documents from a folder or an archive."""

@@ -1,0 +1,1 @@
+"""A table of strings, from each format of file."""

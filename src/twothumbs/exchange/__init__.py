@@ -1,0 +1,1 @@
+"""Files from and for other programs: predictions, SVMlight's folds and vectors."""

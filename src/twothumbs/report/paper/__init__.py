@@ -1,0 +1,1 @@
+"""The written report, fitted to a word limit."""

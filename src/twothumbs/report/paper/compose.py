@@ -1,0 +1,171 @@
+"""Put the written report together, as plain text that any format can set."""
+
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from twothumbs.errors import TwoThumbsWarning
+from twothumbs.report.figures.study import Figure
+from twothumbs.report.prose.findings import state_results
+from twothumbs.report.prose.insights import state_analysis
+from twothumbs.report.prose.methods import describe_data, describe_method
+from twothumbs.report.prose.sentence import Need, Sentence, count_words, fit
+from twothumbs.report.prose.sources import list_sources
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.tables.layout import Table
+from twothumbs.study.results import Results
+
+_LONG_FORM = 600
+"""From this limit on, a report has paragraphs, figures and the analysis's tables."""
+_MOST_PAIRS_IN_FULL = 6
+_LIBRARIES = ("twothumbs", "python", "numpy", "scipy", "scikit-learn", "gensim")
+
+Exhibit = TypeVar("Exhibit", Table, Figure)
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    paragraphs: list[str]
+    tables: list[Table]
+    figures: list[Figure]
+
+
+@dataclass(frozen=True)
+class Paper:
+    title: str
+    author: str | None
+    notices: list[str]
+    sections: list[Section]
+    colophon: str
+    """That it was generated, its word count, and how that was counted."""
+    reproduction: list[tuple[str, str]]
+    notes: list[str]
+    sources: list[tuple[str, str]]
+
+
+def write_paper(
+    results: Results, ranking: Ranking, tables: Mapping[str, Table], figures: Mapping[str, Figure]
+) -> Paper:
+    own = results.report
+    long = own.words >= _LONG_FORM
+    shown = _exhibits(results, long)
+    names = [name for section in shown.values() for name in section]
+    numbers = _number("Table", names, tables) | _number("Figure", names, figures)
+    written = {
+        "Question": _paragraphs(results.question or results.title, own.introduction),
+        "Data": [],
+        "Method": _paragraphs(own.method),
+        "Results": [],
+        "Analysis": _paragraphs(own.analysis),
+        "Conclusion": _paragraphs(own.conclusion),
+    }
+    generated = {
+        "Data": _referring(describe_data(results, ranking), numbers),
+        "Method": _referring(describe_method(results), numbers),
+        "Results": _referring(state_results(results, ranking), numbers),
+        "Analysis": _referring(state_analysis(results, ranking), numbers),
+    }
+    candidates = [sentence for section in generated.values() for sentence in section]
+    own_words = sum(count_words(text) for section in written.values() for text in section)
+    kept = fit(candidates, own.words - own_words)
+    if any(each.need is Need.ESSENTIAL and each not in kept for each in candidates):
+        warnings.warn(
+            f"report.words: the study's own text takes {own_words:,} of {own.words:,} words, which "
+            "leaves too few to state the results. Raise the limit, or shorten that text.",
+            TwoThumbsWarning,
+            stacklevel=2,
+        )
+
+    def captioned(heading: str, exhibits: Mapping[str, Exhibit]) -> list[Exhibit]:
+        present = [exhibits[name] for name in shown.get(heading, []) if name in exhibits]
+        return [replace(each, caption=f"{numbers[each.name]}: {each.caption}") for each in present]
+
+    def section(heading: str) -> Section:
+        paragraphs = _flow(generated.get(heading, []), kept, long) + written[heading]
+        return Section(heading, paragraphs, captioned(heading, tables), captioned(heading, figures))
+
+    sections = [each for each in map(section, written) if each.paragraphs or each.tables]
+    words = sum(count_words(text) for each in sections for text in each.paragraphs)
+    return Paper(
+        title=results.title,
+        author=own.author,
+        notices=[*results.disclosures, *describe_failures(results)],
+        sections=sections,
+        colophon=_colophon(results, words),
+        reproduction=reproduction(results),
+        notes=results.notes,
+        sources=list_sources(results),
+    )
+
+
+def describe_failures(results: Results) -> list[str]:
+    return [f"“{part}” failed, and is left out: {why}" for part, why in results.failures.items()]
+
+
+def reproduction(results: Results) -> list[tuple[str, str]]:
+    versions = [f"{name} {v}" for name, v in results.versions.items() if name.lower() in _LIBRARIES]
+    entries = {
+        "Code": results.report.code,
+        "Command": results.command,
+        "Signature": results.signature,
+        "Versions": ", ".join(versions),
+    }
+    return [(name, value) for name, value in entries.items() if value]
+
+
+def _exhibits(results: Results, long: bool) -> dict[str, list[str]]:
+    """Name the tables and figures that each section shows, where the study has them."""
+    main = ["systems", "trends", "significance"]
+    if not long:
+        return {"Results": [*main, "deployment"]}
+    pairs = ["pairs"] if len(results.comparisons) <= _MOST_PAIRS_IN_FULL else []
+    return {
+        "Method": ["definitions"],
+        "Results": [*main, *pairs, "tuning", "seeds", "deployment", "accuracy"],
+        "Analysis": ["manipulations", "vectors", "learning"],
+    }
+
+
+def _number(kind: str, names: list[str], available: Mapping[str, object]) -> dict[str, str]:
+    present = [name for name in names if name in available]
+    return {name: f"{kind} {number}" for number, name in enumerate(present, start=1)}
+
+
+def _referring(sentences: Iterable[Sentence], numbers: Mapping[str, str]) -> list[Sentence]:
+    """End each sentence with a pointer to its table or figure, if that is shown."""
+
+    def pointing(sentence: Sentence) -> Sentence:
+        text, number = sentence.text.removesuffix("."), numbers[sentence.see]
+        ending = f"{text[:-1]}; {number})." if text.endswith(")") else f"{text} ({number})."
+        return replace(sentence, text=ending)
+
+    return [pointing(each) if each.see in numbers else each for each in sentences]
+
+
+def _flow(sentences: list[Sentence], kept: set[Sentence], long: bool) -> list[str]:
+    paragraphs: list[list[str]] = [[]]
+    for sentence in sentences:
+        if sentence.opens and long:
+            paragraphs.append([])
+        if sentence in kept:
+            paragraphs[-1].append(sentence.text)
+    return [" ".join(paragraph) for paragraph in paragraphs if paragraph]
+
+
+def _paragraphs(*texts: str | None) -> list[str]:
+    return [part for text in texts for part in re.split(r"\n\s*\n", text or "") if part.strip()]
+
+
+def _colophon(results: Results, words: int) -> str:
+    own = results.report
+    authored = any([own.introduction, own.method, own.analysis, own.conclusion])
+    return (
+        "This report was generated by twothumbs from the study’s results"
+        f"{' and its author’s own paragraphs' * authored}. It has {words:,} words, "
+        f"{'within' if words <= own.words else 'over'} a limit of {own.words:,}, counted by "
+        "splitting the paragraphs of the numbered sections at white space. Headings, notices, "
+        "tables, figures, captions and this end matter are not counted."
+    )

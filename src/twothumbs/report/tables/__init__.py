@@ -1,0 +1,1 @@
+"""Tables of plain text, for the page, the paper and LaTeX."""

@@ -1,0 +1,84 @@
+"""Tables of what the analysis found."""
+
+from collections.abc import Sequence
+
+from twothumbs.analysis.errors.findings import Slice
+from twothumbs.analysis.evidence import Significance
+from twothumbs.analysis.explain.findings import Manipulation
+from twothumbs.analysis.space.findings import SpaceAnalysis
+from twothumbs.report.formats import capitalised, p_value, points, signed, span
+from twothumbs.report.tables.layout import Column, Table, filled
+from twothumbs.wording import joined, quoted
+
+
+def slices_table(title: str, slices: Sequence[Slice]) -> Table:
+    aspects = [each.aspect for each in slices]
+    leading = [a if a != before else "" for a, before in zip(aspects, ["", *aspects], strict=False)]
+    tests = [each.significance for each in slices]
+    columns = filled(
+        Column("By", list(map(capitalised, leading)), "words"),
+        Column("Slice", [each.name for each in slices], "words"),
+        Column("Accuracy", [points(each.accuracy.value) for each in slices]),
+        _marks(tests),
+        Column("Interval", [span(each.accuracy.interval) for each in slices]),
+        Column("The rest", [points(each.rest.value) for each in slices], "detail"),
+        Column("Documents", [f"{each.accuracy.documents:,}" for each in slices], "detail"),
+        Column("Holm p", [p_value(test.adjusted_p) for test in tests], "detail"),
+    )
+    caption = f"Accuracy (%) of {quoted(title)} by slice, tested against that on the rest."
+    bars = [(each.accuracy.value, each.accuracy.interval) for each in slices]
+    return Table("slices", caption, columns, _key(tests), bars)
+
+
+def manipulations_table(title: str, changes: Sequence[Manipulation]) -> Table:
+    of_accuracy = [each.accuracy_significance for each in changes]
+    of_score = [each.score_significance for each in changes]
+    columns = filled(
+        Column("Manipulation", [capitalised(each.name) for each in changes], "words"),
+        Column("Reviews", [f"{each.before.documents:,}" for each in changes], "detail"),
+        Column("Before", [points(each.before.value) for each in changes]),
+        Column("After", [points(each.after.value) for each in changes]),
+        _marks(of_accuracy),
+        Column("Holm p", [p_value(test.adjusted_p) for test in of_accuracy], "detail"),
+        Column("Change in lead", [signed(each.score_change.value, 1, 3) for each in changes]),
+        _marks(of_score),
+    )
+    caption = f"Accuracy (%) of {quoted(title)} on held-out reviews that each change alters."
+    notes = [
+        "The lead is how far the true class’s score lies ahead.",
+        *_key(of_accuracy + of_score),
+    ]
+    return Table("manipulations", caption, columns, notes)
+
+
+def vectors_table(title: str, space: SpaceAnalysis) -> Table:
+    contests = [*space.closeness, *space.probes]
+    tests = [each.significance for each in contests]
+    columns = filled(
+        Column("Measure", [capitalised(f"{c.task}: {c.measure}") for c in contests], "words"),
+        Column("Vectors", [points(each.vectors.value) for each in contests]),
+        Column("Bag of words", [points(each.bag_of_words.value) for each in contests]),
+        Column("Chance", [points(each.chance) for each in contests], "detail"),
+        Column("Reviews", [f"{each.vectors.documents:,}" for each in contests], "detail"),
+        Column("Holm p", [p_value(test.adjusted_p) for test in tests], "detail"),
+        _marks(tests),
+    )
+    caption = f"The document vectors of {quoted(title)}, tested against a bag of words (%)."
+    return Table("vectors", caption, columns, _key(tests))
+
+
+def name_tests(tests: Sequence[Significance]) -> str:
+    names = joined(dict.fromkeys(test.test.replace("'", "’") for test in tests))
+    return f"{names} tests, two-sided and Holm-adjusted"
+
+
+def _marks(tests: Sequence[Significance]) -> Column:
+    return Column("", ["‡" * test.significant for test in tests], "mark")
+
+
+def _key(tests: Sequence[Significance]) -> list[str]:
+    if not tests:
+        return []
+    found = any(test.significant for test in tests)
+    verdict = "‡ A significant difference" if found else "No difference is significant"
+    return [f"{verdict} ({name_tests(tests)})."]

@@ -1,0 +1,107 @@
+"""Tables of the tests between systems."""
+
+from itertools import combinations
+
+from twothumbs.report.formats import capitalised, p_value, points, signed, signed_span
+from twothumbs.report.prose.verdicts import describe_test
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.tables.layout import Column, Table, filled
+from twothumbs.report.tables.scores import holm_key, interval_heading, numbered_systems
+from twothumbs.report.trends import find_trends
+from twothumbs.stats.intervals import Interval
+from twothumbs.stats.power import POWER
+from twothumbs.study.results import Results
+
+MOST_WITH_P_VALUES = 8
+_MOST_ON_PAPER = 24
+_LONGEST_IN_A_PAIR = 12
+
+
+def matrix_table(results: Results, ranking: Ranking) -> Table:
+    """The triangular matrix, with p-values if there is room for them."""
+    names = ranking.names[:_MOST_ON_PAPER]
+    detailed = len(names) <= MOST_WITH_P_VALUES
+
+    def cell(above: str, below: str) -> str:
+        mark = ranking.mark(above, below)
+        return (
+            f"{p_value(ranking.pair(above, below).p)} {mark}".strip() if detailed else mark or "·"
+        )
+
+    columns = [
+        Column(str(at), [""] * at + [cell(above, below) for below in names[at:]], "mark")
+        for at, above in enumerate(names[:-1], start=1)
+    ]
+    caption = f"Each pair of systems under the {describe_test(results.significance)}."
+    notes = [matrix_key(ranking, names)]
+    if len(names) < len(ranking.names):
+        notes.append(f"These are the first {len(names)} of {len(ranking.names)} systems.")
+    columns = [*numbered_systems(ranking, names), *columns] if columns else []
+    return Table("significance", caption, columns, notes)
+
+
+def matrix_key(ranking: Ranking, names: list[str]) -> str:
+    detailed = len(names) <= MOST_WITH_P_VALUES
+    cells = "Cells are p-values." if detailed else "A dot is no significant difference."
+    key = holm_key([ranking.mark(*pair) for pair in combinations(names, 2)])
+    return (
+        f"{cells} Where marked, the column’s system is significantly better, {key}."
+        if key
+        else cells
+    )
+
+
+def pairs_table(results: Results, ranking: Ranking) -> Table:
+    """Every test of each pair among the top systems."""
+    names = ranking.names[:_MOST_ON_PAPER]
+    longest = max(len(ranking.titles[name]) for name in names)
+    numbered = len(names) > MOST_WITH_P_VALUES or longest > _LONGEST_IN_A_PAIR
+    called = {n: str(at + 1) if numbered else ranking.titles[n] for at, n in enumerate(names)}
+    matches = list(combinations(names, 2))
+    pairs = [ranking.pair(*match) for match in matches]
+    marks = [ranking.mark(*match) for match in matches]
+    intervals = [
+        pair.interval if pair.a == first else Interval(-pair.interval.high, -pair.interval.low)
+        for pair, (first, _) in zip(pairs, matches, strict=True)
+    ]
+    columns = filled(
+        Column("Pair", [f"{called[a]} v {called[b]}" for a, b in matches], "words"),
+        Column("Difference", [signed(abs(pair.difference)) for pair in pairs]),
+        Column("", marks, "mark"),
+        Column(interval_heading(results), list(map(signed_span, intervals))),
+        Column("Sign p", [p_value(pair.sign_p) for pair in pairs]),
+        Column("Permutation p", [p_value(pair.permutation_p) for pair in pairs]),
+        Column("McNemar p", [p_value(pair.mcnemar_p) for pair in pairs]),
+        Column("Holm p", [p_value(pair.holm_p) for pair in pairs]),
+        Column("Detectable", [points(pair.detectable) for pair in pairs], "detail"),
+    )
+    adjusted = "the sign test’s" if results.significance.test == "sign" else "McNemar’s exact"
+    notes = [
+        f"Holm p adjusts {adjusted} p.",
+        f"Detectable is the smallest true difference found with {POWER:.0%} power.",
+    ]
+    if key := holm_key(marks):
+        notes.insert(0, f"Significant under the {describe_test(results.significance)}, {key}.")
+    if numbered:
+        notes.append("Systems are numbered by accuracy, the highest first.")
+    among = f", among the first {len(names)} systems" if names != ranking.names else ""
+    caption = f"Differences in accuracy (points) and their two-sided tests{among}."
+    return Table("pairs", caption, columns, notes)
+
+
+def trends_table(results: Results, ranking: Ranking) -> Table:
+    rows = [(trend, part) for trend in find_trends(results, ranking) for part in trend.parts]
+    changes = [f"{t.first} v {t.second}" if part is t.parts[0] else "" for t, part in rows]
+    columns = filled(
+        Column("Setting", list(map(capitalised, changes)), "words"),
+        Column("With", [part.among for _, part in rows], "words"),
+        Column("Pairs", [str(part.pairs) for _, part in rows]),
+        Column("Won", [str(part.wins) for _, part in rows]),
+        Column("Lost", [str(part.losses) for _, part in rows]),
+        Column("Mean difference", [signed(part.mean_difference) for _, part in rows], "detail"),
+    )
+    note = (
+        f"Won and Lost count significant differences ({describe_test(results.significance)}, "
+        "before Holm’s adjustment). The mean difference is in points of accuracy."
+    )
+    return Table("trends", "Pairs of systems that differ in one setting alone.", columns, [note])

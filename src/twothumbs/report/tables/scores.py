@@ -1,0 +1,148 @@
+"""Tables of how the systems scored. All list the systems by accuracy, the highest first."""
+
+import math
+
+from twothumbs.evaluation.metrics import Scores
+from twothumbs.evaluation.tuning import Tuning
+from twothumbs.report.formats import confidence, points, signed, span
+from twothumbs.report.prose.verdicts import describe_test
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.tables.definitions import learners
+from twothumbs.report.tables.layout import Column, Table, filled
+from twothumbs.study.results import Results
+from twothumbs.wording import assignments, counted
+
+
+def systems_table(results: Results, ranking: Ranking) -> Table:
+    systems = [results.systems[name] for name in ranking.names]
+    marks = [ranking.mark(ranking.top, name) for name in ranking.names]
+    deviations = [None if s.fold_variance is None else math.sqrt(s.fold_variance) for s in systems]
+    gaps = [signed(s.accuracy - s.expected) if s.expected else "" for s in systems]
+    learning = learners(results)
+    features = [f"{results.systems[n].features:,}" * (n in learning) for n in ranking.names]
+    columns = filled(
+        *numbered_systems(ranking, ranking.names),
+        Column("Accuracy", [points(s.accuracy) for s in systems]),
+        Column("", marks, "mark"),
+        Column(interval_heading(results), [span(s.interval) for s in systems]),
+        Column("Correct", [f"{s.correct:,}" for s in systems], "detail"),
+        Column("Macro-F1", [points(s.macro_f1) for s in systems], "detail"),
+        Column("Fold SD", list(map(points, deviations)), "detail"),
+        Column("Features", features, "detail"),
+        Column("Published", [points(s.expected) for s in systems], "detail"),
+        Column("Gap", gaps, "detail"),
+    )
+    test, notes = describe_test(results.significance), []
+    if any(marks):
+        notes.append(
+            f"Marked systems are significantly below system 1 ({test}), {holm_key(marks)}."
+        )
+    elif len(systems) > 1:
+        notes.append(f"No system differs significantly from system 1 ({test}).")
+    if results.mean_gap is not None:
+        notes.append(
+            f"The mean distance from a published figure is {points(results.mean_gap)} points."
+        )
+    caption = f"Scores (%) on {counted(systems[0].total, 'held-out document')}."
+    return Table("systems", caption, columns, notes, [(s.accuracy, s.interval) for s in systems])
+
+
+def tuning_table(results: Results, ranking: Ranking) -> Table:
+    tuned = {name: t for name in ranking.names if (t := results.systems[name].tuning)}
+    chosen = [tuning.trials[tuning.chosen] for tuning in tuned.values()]
+    columns = filled(
+        Column("System", [ranking.titles[name] for name in tuned], "words"),
+        Column("Chosen", [assignments(trial.changes) for trial in chosen], "words"),
+        Column("Accuracy", [points(trial.accuracy) for trial in chosen]),
+        Column(interval_heading(results), [span(trial.interval) for trial in chosen]),
+        Column("Tried", [str(len(tuning.trials)) for tuning in tuned.values()], "detail"),
+        Column("Close", [str(tuning.indistinguishable) for tuning in tuned.values()], "detail"),
+    )
+    caption = (
+        f"Settings chosen by {results.protocol.metric.replace('f1', 'F1')} on "
+        f"{counted(results.validation_documents, 'validation document')}, with their scores (%)."
+    )
+    note = "Close counts the other candidates whose accuracy lies inside the chosen one’s interval."
+    return Table("tuning", caption, columns, [note])
+
+
+def trials_table(results: Results, tuning: Tuning) -> Table:
+    trials = tuning.trials
+    columns = [
+        Column("Candidate", [assignments(trial.changes) for trial in trials], "words"),
+        Column("Accuracy", [points(trial.accuracy) for trial in trials]),
+        Column("", ["chosen" * (at == tuning.chosen) for at in range(len(trials))], "mark"),
+        Column(interval_heading(results), [span(trial.interval) for trial in trials]),
+        Column("Macro-F1", [points(trial.macro_f1) for trial in trials], "detail"),
+    ]
+    bars = [(trial.accuracy, trial.interval) for trial in trials]
+    return Table("trials", "Validation scores (%).", columns, bars=bars)
+
+
+def seeds_table(results: Results, ranking: Ranking) -> Table:
+    spreads = {name: s for name in ranking.names if (s := results.systems[name].seeds)}
+    columns = filled(
+        Column("System", [ranking.titles[name] for name in spreads], "words"),
+        Column("Seeds", [", ".join(map(str, s.seeds)) for s in spreads.values()], "words"),
+        Column("Each", [", ".join(map(points, s.accuracies)) for s in spreads.values()], "words"),
+        Column("Mean", [points(s.mean) for s in spreads.values()]),
+        Column("SD", [points(s.standard_deviation) for s in spreads.values()]),
+    )
+    return Table("seeds", "Accuracy (%) under each seed. Other tables show the first.", columns)
+
+
+def deployment_table(results: Results, ranking: Ranking) -> Table:
+    tested = [
+        (test_set, name, scores)
+        for test_set in results.test_sets
+        for name in ranking.names
+        if (scores := results.systems[name].test_sets.get(test_set))
+    ]
+    columns = filled(
+        Column("Test set", [test_set for test_set, _, _ in tested], "words"),
+        Column("System", [ranking.titles[name] for _, name, _ in tested], "words"),
+        Column("Accuracy", [points(s.accuracy) for *_, s in tested]),
+        Column(interval_heading(results), [span(s.interval) for *_, s in tested]),
+        Column("Documents", [f"{s.total:,}" for *_, s in tested], "detail"),
+        Column("Majority", [points(s.majority) for *_, s in tested], "detail"),
+        Column("Unknown", [points(s.unknown_word_rate) for *_, s in tested], "detail"),
+    )
+    note = (
+        "Majority is the accuracy of always giving the commonest label, and Unknown the share of "
+        "words that the system has not seen. Differences here were not tested."
+    )
+    bars = [(s.accuracy, s.interval) for *_, s in tested]
+    return Table("deployment", "Scores (%) on reviews from elsewhere.", columns, [note], bars)
+
+
+def classes_table(scores: Scores) -> Table:
+    called = [
+        Column(f"Called {label}", [f"{row[at]:,}" for row in scores.confusion], "detail")
+        for at, label in enumerate(scores.classes)
+    ]
+    columns = [
+        Column("True class", scores.classes, "words"),
+        Column("Precision", [points(each.precision) for each in scores.per_class]),
+        Column("Recall", [points(each.recall) for each in scores.per_class]),
+        Column("F1", [points(each.f1) for each in scores.per_class]),
+        *called,
+    ]
+    folds = ", ".join(points(fold.accuracy) for fold in scores.folds)
+    notes = [f"Accuracy by fold: {folds}."] if len(scores.folds) > 1 else []
+    return Table("classes", "Scores (%) and predictions by class.", columns, notes)
+
+
+def numbered_systems(ranking: Ranking, names: list[str]) -> list[Column]:
+    return [
+        Column("#", [str(place + 1) for place in range(len(names))]),
+        Column("System", [ranking.titles[name] for name in names], "words"),
+    ]
+
+
+def interval_heading(results: Results) -> str:
+    return f"{confidence(results.significance.level)} interval"
+
+
+def holm_key(marks: list[str]) -> str:
+    meanings = {"‡": "also after Holm’s adjustment (‡)", "†": "only before Holm’s adjustment (†)"}
+    return " or ".join(meaning for mark, meaning in meanings.items() if mark in marks)

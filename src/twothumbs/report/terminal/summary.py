@@ -1,0 +1,96 @@
+"""A study's results, as a terminal shows them."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from twothumbs.evaluation.deployment import TestSetScores
+from twothumbs.report.escaping import printable
+from twothumbs.report.terminal.tables import pair_table, significance_matrix, systems_table
+from twothumbs.settings import in_brief
+from twothumbs.study.results import Results, SystemResult
+
+_MOST_LISTED_PAIRS = 6
+
+
+def summary(results: Results) -> Group:
+    parts: list[RenderableType] = []
+    for section in _sections(results):
+        parts += [section, Text()]
+    return Group(*parts, Text(results.signature, "dim", no_wrap=True, overflow="ignore"))
+
+
+def _sections(results: Results) -> Iterator[RenderableType]:
+    systems, settings, names = results.systems, results.significance, list(results.systems)
+    corpus = f"{results.corpus.name}: {results.corpus.documents:,} documents, {_protocol(results)}."
+    disclosed = [_line(each, "yellow") for each in results.disclosures]
+    yield Group(_line(results.title, "bold"), _line(corpus), *disclosed)
+    published = {name: f"{s.expected:.1%}" for name, s in systems.items() if s.expected}
+    yield systems_table(systems, {"Published": published} if published else {}, settings.level)
+    if results.mean_gap is not None:
+        yield _line(
+            f"The mean gap to the published figures is {100 * results.mean_gap:.2f} points."
+        )
+    if details := [_line(f"{n}: {line}") for n, s in systems.items() for line in _details(s)]:
+        yield Group(*details)
+    if 0 < len(results.comparisons) <= _MOST_LISTED_PAIRS:
+        yield pair_table(names, results.comparisons, settings)
+    if results.comparisons:
+        yield significance_matrix(names, results.comparisons, settings)
+    for name, test_set in results.test_sets.items():
+        if tested := {n: s.test_sets[name] for n, s in systems.items() if name in s.test_sets}:
+            yield _deployment(f"Test set {name} ({test_set.name})", tested, settings.level)
+    if results.notes:
+        yield Group(*map(_line, results.notes))
+    if results.failures:
+        yield Group(*(_line(f"{n} failed: {why}", "red") for n, why in results.failures.items()))
+
+
+def _protocol(results: Results) -> str:
+    protocol = results.protocol
+    dealt = "grouped" if results.grouped else protocol.split
+    if results.own_test_part:
+        tested = "tested on its own test part"
+    elif protocol.test_fold is not None:
+        tested = f"tested on fold {protocol.test_fold} of {protocol.folds} ({dealt})"
+    else:
+        tested = f"{protocol.folds} {dealt} folds"
+    if protocol.validation_fold is None:
+        return tested
+    return f"{tested}; fold {protocol.validation_fold} only validates"
+
+
+def _details(system: SystemResult) -> Iterator[str]:
+    if tuning := system.tuning:
+        trial = tuning.trials[tuning.chosen]
+        by = f"macro-F1 {trial.macro_f1:.1%}, accuracy " if tuning.metric == "macro-f1" else ""
+        yield (
+            f"chose {in_brief(trial.changes)} of {len(tuning.trials)} candidates. Validation: {by}"
+            f"{trial.accuracy:.1%} ({trial.interval.low:.1%} to {trial.interval.high:.1%}), "
+            f"with {tuning.indistinguishable} more inside that interval."
+        )
+    if doc2vec := system.doc2vec:
+        yield (
+            f"trained on {doc2vec.documents:,} documents; "
+            f"{doc2vec.unknown_token_rate:.1%} of the corpus's tokens are unknown to it."
+        )
+        yield from doc2vec.notes
+    if seeds := system.seeds:
+        yield (
+            f"over {len(seeds.seeds)} seeds, {seeds.mean:.2%} on average, with a standard "
+            f"deviation of {100 * seeds.standard_deviation:.2f} points."
+        )
+
+
+def _deployment(title: str, tested: dict[str, TestSetScores], level: float) -> Group:
+    unknown = {name: f"{each.unknown_word_rate:.1%}" for name, each in tested.items()}
+    majority = next(iter(tested.values())).majority
+    return Group(
+        _line(f"{title}; its commonest label gets {majority:.1%}", "bold"),
+        systems_table(tested, {"Unknown\nwords": unknown}, level),
+    )
+
+
+def _line(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)

@@ -1,1 +1,0 @@
-"""The written report: sentences that follow from the results, fitted to a word limit."""

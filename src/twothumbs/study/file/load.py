@@ -1,0 +1,102 @@
+"""Read a study file or a preset, with the command line's overrides."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from twothumbs.corpus.datasets import NAMES
+from twothumbs.corpus.formats.decoding import Decoder
+from twothumbs.errors import InputError
+from twothumbs.model.system import OWN_TEXTS
+from twothumbs.settings import SettingsError, suggestion
+from twothumbs.study.file.study import Study, make_study
+from twothumbs.study.presets import PRESETS
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What the caller changes in a study. Paths here are relative to the working directory."""
+
+    corpus: StrPath | None = None
+    background: StrPath | None = None
+    engine: str | None = None
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """Keys of the [corpus] table."""
+
+
+def load_study(source: StrPath | Mapping[str, Any], overrides: Overrides | None = None) -> Study:
+    """Read a file, a preset by its name, or a mapping shaped like a file."""
+    overrides = overrides or Overrides()
+    if isinstance(source, Mapping):
+        place, values, folder = "The study", dict(source), Path.cwd()
+    else:
+        path = _find(source)
+        place, values = os.fspath(source), _parse(path)
+        folder = Path.cwd() if path in PRESETS.values() else path.parent.absolute()
+    if overrides.corpus is not None:
+        values["corpus"] = {"path": resolve(overrides.corpus, Path.cwd())}
+    elif "corpus" not in values and not isinstance(source, Mapping):
+        raise InputError(f"{place}: names no corpus. Give --corpus PATH, or a [corpus] table.")
+    reading = {key: value for key, value in overrides.reading.items() if value is not None}
+    _update(values, "corpus", reading)
+    _follow_fold_column(values, insist="fold_column" in reading)
+    doc2vec = {"engine": overrides.engine} if overrides.engine else {}
+    if overrides.background is not None:
+        own = overrides.background == OWN_TEXTS
+        doc2vec["background"] = OWN_TEXTS if own else resolve(overrides.background, Path.cwd())
+    try:
+        return make_study(values, folder, doc2vec)
+    except SettingsError as error:
+        joint = " " if len(error.problems) == 1 else "\n  "
+        raise InputError(joint.join([f"{place}:", *error.problems])) from None
+
+
+def resolve(path: StrPath, folder: Path) -> str:
+    """A named set's name, or else a path that no longer depends on the working directory."""
+    if not os.fspath(path) or path in NAMES:
+        return os.fspath(path)
+    return str(folder / os.path.expanduser(path))  # noqa: PTH111 (Path's raises on "~draft.csv")
+
+
+def _find(source: StrPath) -> Path:
+    if Path(source).is_file():
+        return Path(source)
+    if source in PRESETS:
+        return PRESETS[os.fspath(source)]
+    advice = suggestion(os.fspath(source), list(PRESETS))
+    raise InputError(f"{os.fspath(source)}: no such study file or preset. {advice}")
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(Decoder(None).decode(path.read_bytes(), path.name))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path}: is not a study file in TOML: {error}. Write Windows paths in 'single "
+            "quotes'. `twothumbs init` writes a study to start from, and reviews go after --corpus."
+        ) from error
+    if isinstance(version := values.get("format"), int) and version > 1:
+        raise InputError(f"{path}: is in format {version}, for a newer twothumbs. Upgrade it.")
+    return values
+
+
+def _follow_fold_column(values: dict[str, Any], insist: bool) -> None:
+    """A fold column makes "given" the default split. As an override, it replaces the study's."""
+    with suppress(TypeError):  # What is no table is refused later.
+        if "fold_column" in values.get("corpus", {}) and (
+            insist or "split" not in values.get("protocol", {})
+        ):
+            _update(values, "protocol", {"split": "given"})
+
+
+def _update(values: dict[str, Any], key: str, changes: dict[str, Any]) -> None:
+    if isinstance(table := values.get(key, {}), dict):
+        values[key] = table | changes

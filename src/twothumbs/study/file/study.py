@@ -1,0 +1,147 @@
+"""A checked study, and how a file's tables become one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from twothumbs.analysis.settings import AnalysisSettings
+from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.errors import InputError
+from twothumbs.evaluation.comparison.pairs import SignificanceSettings
+from twothumbs.evaluation.protocol.plan import Protocol
+from twothumbs.limits import MAX_SYSTEMS
+from twothumbs.settings import Settings, SettingsError, suggestion, validated
+from twothumbs.study.file.systems import SystemSpec, check_name, make_spec, spread
+from twothumbs.study.file.tables import (
+    BackgroundReading,
+    GridTable,
+    Heading,
+    ReportSettings,
+    SystemTable,
+    TestSet,
+)
+
+_TABLES: dict[str, type[Settings]] = {
+    "corpus": CorpusSettings,
+    "background": BackgroundReading,
+    "protocol": Protocol,
+    "significance": SignificanceSettings,
+    "analysis": AnalysisSettings,
+    "report": ReportSettings,
+}
+_KEYS = [*Heading.model_fields, *_TABLES, "systems", "grid", "test_sets"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    heading: Heading
+    corpus: CorpusSettings
+    background: BackgroundReading
+    protocol: Protocol
+    significance: SignificanceSettings
+    analysis: AnalysisSettings
+    report: ReportSettings
+    systems: dict[str, SystemSpec]
+    test_sets: dict[str, TestSet]
+    folder: Path
+    """What its paths are relative to."""
+
+    def narrowed_to(self, name: str) -> "Study":
+        """The study of one system, with its members if it is an ensemble."""
+        if name not in self.systems:
+            raise InputError(
+                f'The study has no system "{name}". {suggestion(name, list(self.systems))}'
+            )
+        kept = [*self.systems[name].members, name]
+        return replace(self, systems={each: self.systems[each] for each in kept})
+
+
+def make_study(values: Mapping[str, Any], folder: Path, doc2vec: Mapping[str, Any]) -> Study:
+    """Check a study file's contents, and report all its problems together."""
+    problems = [
+        f"{key}: unknown key. {suggestion(key, _KEYS)}" for key in values if key not in _KEYS
+    ]
+    tables: dict[str, Any] = {}
+    with _noting(problems):
+        heading = {key: values[key] for key in Heading.model_fields if key in values}
+        tables["heading"] = validated(Heading, heading)
+    for key, kind in _TABLES.items():
+        with _noting(problems):
+            tables[key] = validated(kind, values.get(key, {}), key)
+    test_sets: dict[str, TestSet] = {}
+    for name, table in _named_tables(values, "test_sets", problems).items():
+        with _noting(problems):
+            check_name(name, list(test_sets), f"test_sets.{name}")
+            test_sets[name] = validated(TestSet, table, f"test_sets.{name}")
+    systems, names = _systems(values, doc2vec, problems)
+    problems += _contradictions(systems, names, tables.get("protocol"), tables.get("analysis"))
+    if not names and not problems:
+        problems.append("systems: there is none. Add a table such as [systems.svm].")
+    if problems:
+        raise SettingsError(list(dict.fromkeys(problems)))
+    return Study(**tables, systems=systems, test_sets=test_sets, folder=folder)
+
+
+def _systems(
+    values: Mapping[str, Any], doc2vec: Mapping[str, Any], problems: list[str]
+) -> tuple[dict[str, SystemSpec], list[str]]:
+    """The sound systems, and the names of all."""
+    named = _named_tables(values, "systems", problems)
+    tables: list[tuple[str, str, SystemTable]] = []
+    grids = values.get("grid", [])
+    for grid in grids if isinstance(grids, list) else [grids]:
+        with _noting(problems):
+            cells = spread(validated(GridTable, grid, "grid"), "grid")
+            tables += [(name, "grid", table) for name, table in cells]
+    names = [*(name for name, _, _ in tables), *named]
+    if len(names) > MAX_SYSTEMS:
+        raise SettingsError([f"systems: there are {len(names):,}; the limit is {MAX_SYSTEMS}."])
+    for name, table in named.items():
+        place = f"systems.{name}"
+        with _noting(problems):
+            tables.append((name, place, validated(SystemTable, table, place)))
+    systems: dict[str, SystemSpec] = {}
+    for name, place, table in tables:
+        with _noting(problems):
+            check_name(name, list(systems), place)
+            systems[name] = make_spec(table, place, doc2vec)
+    return systems, names
+
+
+def _contradictions(
+    systems: dict[str, SystemSpec],
+    names: list[str],
+    protocol: Protocol | None,
+    analysis: AnalysisSettings | None,
+) -> Iterator[str]:
+    for name, entry in systems.items():
+        if entry.tuned and protocol and protocol.validation_fold is None:
+            yield (
+                f"systems.{name}.tune: tuning needs a validation fold, or it would choose by test "
+                "scores. Set validation_fold = 0 under [protocol]."
+            )
+        for member in entry.members:
+            if member not in names:
+                yield f'systems.{name}.ensemble: no system "{member}". {suggestion(member, names)}'
+            elif member in systems and systems[member].members:
+                yield f'systems.{name}.ensemble: "{member}" is an ensemble too. Name its members.'
+    for name in analysis.systems if analysis else ():
+        if name not in names:
+            yield f'analysis.systems: no system "{name}". {suggestion(name, names)}'
+
+
+def _named_tables(values: Mapping[str, Any], key: str, problems: list[str]) -> dict[str, Any]:
+    if isinstance(tables := values.get(key, {}), dict):
+        return tables
+    problems.append(f"{key}: give each a table with its name, as in [{key}.NAME].")
+    return {}
+
+
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except SettingsError as error:
+        problems += error.problems

@@ -1,0 +1,1 @@
+"""The stages of a run: scoring, analysing, and what must be disclosed."""

@@ -1,0 +1,116 @@
+"""Take a study through its stages: tune, test, compare and analyse."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.labels import count_classes
+from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.errors import InputError
+from twothumbs.evaluation.comparison.pairs import compare_pairs
+from twothumbs.evaluation.comparison.signature import signature
+from twothumbs.study.experiment import Experiment
+from twothumbs.study.results import CorpusSummary, Outcome, Results
+from twothumbs.study.stages.analysing import analysis_tasks
+from twothumbs.study.stages.disclosures import disclosures, notes
+from twothumbs.study.stages.scoring import Scored, score, scoring_tasks
+from twothumbs.tasks.runner import TaskError
+from twothumbs.tasks.task import Task
+from twothumbs.tasks.versions import versions
+
+
+def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outcome:
+    """Run the study. A system that fails is named in the results, and the others go on."""
+    names, runner = list(experiment.study.systems), experiment.runner
+    experiment.survey_backgrounds()
+    runner.run(first_tasks(experiment))
+    runner.run(_later_tasks(experiment))
+    scored: dict[str, Scored] = {}
+    failures: dict[str, str] = {}
+    for name in names:
+        try:
+            scored[name] = score(experiment, name)
+        except TaskError as error:
+            failures[name] = str(error)
+    if not scored:
+        raise InputError("\n".join(f"systems.{name}: {why}" for name, why in failures.items()))
+    results = _results(experiment, scored, command)
+    if analyse:
+        tasks = analysis_tasks(experiment, results.systems)
+        runner.run(tasks.all)
+        results = replace(results, analysis=tasks.collect(runner, failures))
+    predictions = {name: each.predictions for name, each in scored.items()}
+    deployed = {
+        test_set: {name: each.deployed[test_set] for name, each in scored.items() if each.deployed}
+        for test_set in results.test_sets
+    }
+    return Outcome(replace(results, failures=failures), predictions, deployed)
+
+
+def first_tasks(experiment: Experiment) -> list[Task[Any]]:
+    """All that need wait for no choice, together, so that the cores stay busy."""
+    tasks: list[Task[Any]] = [experiment.graph.audit]
+    for name in experiment.study.systems:
+        tasks += experiment.trial_tasks(name) or scoring_tasks(experiment, name)
+    return tasks
+
+
+def sign(experiment: Experiment) -> str:
+    inputs, settings = experiment.inputs, experiment.study.significance
+    return signature(inputs.corpus.fingerprint, inputs.plan.summary, settings, experiment.seed)
+
+
+def _later_tasks(experiment: Experiment) -> list[Task[Any]]:
+    tasks = []
+    for name in experiment.study.systems:
+        with suppress(TaskError):  # Scoring the system meets the failure again, and records it.
+            tasks += scoring_tasks(experiment, name)
+    return tasks
+
+
+def _results(experiment: Experiment, scored: dict[str, Scored], command: str) -> Results:
+    study, inputs, plan = experiment.study, experiment.inputs, experiment.inputs.plan
+    systems = {name: each.result for name, each in scored.items()}
+    predictions = {name: each.predictions for name, each in scored.items()}
+    return Results(
+        title=study.heading.title,
+        question=study.heading.question,
+        signature=sign(experiment),
+        command=command,
+        seed=experiment.seed,
+        versions=versions(),
+        corpus=_summary(inputs.corpus, study.corpus),
+        protocol=plan.protocol,
+        own_test_part=plan.tests[0].fold == plan.protocol.folds,
+        grouped=plan.grouped,
+        validation_documents=len(plan.validation.test) if plan.validation else 0,
+        significance=study.significance,
+        report=study.report,
+        analysis_settings=study.analysis,
+        background_options=study.background.model_dump(exclude_defaults=True),
+        systems=systems,
+        comparisons=compare_pairs(predictions, study.significance, experiment.seed),
+        test_sets={
+            name: _summary(inputs.test_sets[name], table) for name, table in study.test_sets.items()
+        },
+        disclosures=list(disclosures(inputs, systems)),
+        notes=list(notes(experiment, systems)),
+        failures={},
+        audit=experiment.runner.result(experiment.graph.audit),
+        analysis=None,
+    )
+
+
+def _summary(corpus: Corpus, settings: CorpusSettings) -> CorpusSummary:
+    return CorpusSummary(
+        name=corpus.name,
+        fingerprint=corpus.fingerprint,
+        documents=len(corpus),
+        labels=count_classes(corpus.labels),
+        pretokenized=corpus.pretokenized,
+        citation=corpus.citation,
+        model_written=corpus.model_written,
+        options=settings.model_dump(exclude={"path"}, exclude_defaults=True),
+        notes=corpus.notes,
+    )

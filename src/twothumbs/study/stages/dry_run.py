@@ -1,0 +1,41 @@
+"""List a study's tasks without running any."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from twothumbs.study.experiment import Experiment
+from twothumbs.study.stages.analysing import analysis_tasks
+from twothumbs.study.stages.conduct import first_tasks
+from twothumbs.study.stages.scoring import score, scoring_tasks
+from twothumbs.tasks.task import in_order
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    state: Literal["cached", "to run", "not needed", "later"]
+    """Work for later is that whose settings depend on results that are still to come."""
+
+
+def list_steps(experiment: Experiment, analyse: bool) -> list[Step]:
+    is_done, names = experiment.runner.is_done, list(experiment.study.systems)
+    experiment.survey_backgrounds(read=False)
+    targets, later = experiment.reading_tasks() + first_tasks(experiment), []
+    for name in names:
+        if all(map(is_done, experiment.trial_tasks(name))):
+            targets += scoring_tasks(experiment, name)
+        else:
+            later.append(f"Testing {name}, as tuning chooses")
+    if analyse and all(map(is_done, targets)):
+        results = {name: score(experiment, name).result for name in names}
+        targets += analysis_tasks(experiment, results).all
+    elif analyse:
+        later.append("Analysing the systems that turn out to matter")
+    needed = set(in_order(targets, is_done))
+    steps = [
+        Step(
+            task.label, "to run" if task in needed else "cached" if is_done(task) else "not needed"
+        )
+        for task in in_order(targets)
+    ]
+    return steps + [Step(label, "later") for label in later]

@@ -1,0 +1,67 @@
+"""Bring tasks' results into the cache, running only those that it lacks."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from twothumbs.errors import InputError
+from twothumbs.progress import Progress, silent
+from twothumbs.tasks.cache import Cache, CacheError
+from twothumbs.tasks.task import Call, Task, in_order
+
+T = TypeVar("T")
+
+Failures = dict[Task[Any], str]
+Executor = Callable[[list[Task[Any]], Cache, Progress], Failures]
+"""Runs tasks that are in order, and whose other needs are cached. Says which failed, and why."""
+
+
+class TaskError(InputError):
+    """A task that was needed has failed."""
+
+
+@dataclass
+class Runner:
+    cache: Cache
+    executor: Executor
+    progress: Progress = silent
+    _done: set[Task[Any]] = field(default_factory=set)
+    _failures: Failures = field(default_factory=dict)
+
+    def is_done(self, task: Task[Any]) -> bool:
+        if task not in self._done and self.cache.holds(task.reference):
+            self._done.add(task)
+        return task in self._done
+
+    def run(self, targets: Iterable[Task[Any]], executor: Executor | None = None) -> None:
+        """Run what is missing. A failure is kept until someone asks for that result."""
+        missing = in_order(targets, lambda task: task in self._failures or self.is_done(task))
+        for task in missing:
+            if causes := [self._failures[need] for need in task.needs if need in self._failures]:
+                self._failures[task] = causes[0]
+        if runnable := [task for task in missing if task not in self._failures]:
+            self._failures |= (executor or self.executor)(runnable, self.cache, self.progress)
+            self._done.update(task for task in runnable if task not in self._failures)
+
+    def result(self, task: Task[T]) -> T:
+        if task in self._failures:
+            raise TaskError(self._failures[task])
+        return self.cache.load(task.reference)
+
+    def value(self, call: Call) -> Any:
+        """Run the tasks that a call needs, then make it in this process, storing nothing."""
+        task: Task[Any] = Task("", call.function, *call.arguments)
+        self.run(task.needs)
+        results = {need.reference: self.result(need) for need in task.needs}
+        return task.call.evaluate(results.__getitem__)
+
+
+def cause_of(error: BaseException) -> str:
+    """Say why a task failed, unless the failure concerns every task."""
+    if isinstance(error, CacheError) or not isinstance(error, Exception):
+        raise error
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+
+
+def overall_label(tasks: list[Task[Any]]) -> str:
+    return f"{len(tasks)} task{'' if len(tasks) == 1 else 's'}"

@@ -1,0 +1,58 @@
+"""What runs in a local worker process."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from pathlib import Path
+
+from twothumbs.tasks.cache import Cache
+from twothumbs.tasks.inline import perform
+from twothumbs.tasks.task import Call, Reference
+
+
+@contextmanager
+def holding_interrupts() -> Iterator[None]:
+    """Workers that start in this block never hear Ctrl-C, not even while they load."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it later would lift the block.
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
+def start_worker(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # Windows neither re-parents orphans nor starts workers directly.
+        threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def work(call: Call, result: Reference, cache: Cache, threads: int, gauge: Path) -> None:
+    """Run one task, keeping its progress in the file `gauge`."""
+
+    def report(what: str, done: float) -> None:
+        with suppress(OSError):
+            gauge.write_text(str(done))
+
+    perform(call, result, cache, threads, report)
+
+
+def read_gauge(gauge: Path) -> float | None:
+    """The share that is done, unless the worker has not said or is just rewriting it."""
+    with suppress(OSError, ValueError):
+        return float(gauge.read_text())
+    return None

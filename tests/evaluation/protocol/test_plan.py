@@ -1,0 +1,103 @@
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import twothumbs as tt
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.evaluation.protocol.plan import Protocol, make_plan
+
+
+def corpus_of(labels, **fields):
+    ids = [str(row) for row in range(len(labels))]
+    return replace(Corpus(ids, ids, list(labels)), **fields)
+
+
+def plan_of(corpus, **protocol):
+    return make_plan(corpus, Protocol(**protocol), seed=0)
+
+
+def test_round_robin_follows_the_number_in_the_name():
+    ids = [f"{label}/cv{number:03}_9" for label in "ab" for number in (7, 3, 2, 12)]
+    assert plan_of(corpus_of("aaaabbbb", ids=ids), folds=2).folds.tolist() == [1, 1, 0, 0] * 2
+
+
+def test_consecutive_folds_are_pang_s():
+    folds = plan_of(corpus_of("a" * 700 + "b" * 700), folds=3, split="consecutive").folds
+    assert folds.tolist() == ([0] * 233 + [1] * 233 + [2] * 234) * 2
+
+
+def test_the_splitter_deals_as_a_study_does(sample):
+    tests = [test.tolist() for _, test in tt.RoundRobinKFold(10).split(sample.texts, sample.labels)]
+    assert tests == [split.test.tolist() for split in plan_of(sample).tests]
+
+
+@given(
+    st.permutations("a" * 17 + "b" * 11 + "c" * 6),
+    st.sampled_from(["round-robin", "consecutive", "random"]),
+    st.integers(3, 6),
+)
+def test_folds_are_stratified_and_validation_stays_apart(labels, split, folds):
+    plan = plan_of(corpus_of(labels), folds=folds, split=split, validation_fold=1)
+    counts = Counter(zip(labels, plan.folds, strict=True))
+    for label in "abc":
+        sizes = [counts[label, fold] for fold in range(folds)]
+        assert max(sizes) - min(sizes) <= 1
+    rest = sorted(set(range(len(labels))) - set(plan.validation.test))
+    assert plan.validation.train.tolist() == rest
+    assert sorted(row for each in plan.tests for row in each.test) == rest
+    assert all(sorted([*each.train, *each.test]) == rest for each in plan.tests)
+
+
+def test_ten_ten_eighty_tunes_without_the_test_fold(sample):
+    plan = plan_of(sample, validation_fold=0, test_fold=9)
+    (test,) = plan.tests
+    assert (len(plan.validation.test), len(test.test), len(test.train)) == (20, 20, 160)
+    assert plan.validation.train.tolist() == test.train.tolist()
+
+
+def test_a_given_test_part_is_tested_and_validation_comes_from_training():
+    corpus = corpus_of("ab" * 6, splits=["train"] * 8 + ["test"] * 4)
+    plan = plan_of(corpus, split="given", folds=2, validation_fold=0)
+    (test,) = plan.tests
+    assert (test.train.tolist(), test.test.tolist()) == ([2, 3, 6, 7], [8, 9, 10, 11])
+    assert (plan.validation.train.tolist(), plan.validation.test.tolist()) == (
+        [2, 3, 6, 7],
+        [0, 1, 4, 5],
+    )
+
+
+@pytest.mark.parametrize("split", ["round-robin", "consecutive", "random"])
+def test_a_group_never_spans_folds(sample, split):
+    films = sample.columns["film"]
+    folds = plan_of(replace(sample, groups=films), split=split).folds
+    assert len(set(zip(films, folds, strict=True))) == len(set(films))
+
+
+def test_unbalanced_classes_are_tuned_by_macro_f1():
+    assert plan_of(corpus_of("aaab" * 10)).protocol.metric == "macro-f1"
+    assert plan_of(corpus_of("ab" * 10)).protocol.metric == "accuracy"
+
+
+@pytest.mark.parametrize(
+    ("corpus", "protocol", "message"),
+    [
+        (corpus_of("a" * 20), {}, "one class"),
+        (corpus_of("ab" * 4), {}, "too few for 10 folds"),
+        (corpus_of("a" * 20 + "b"), {}, 'the class "b" has too few'),
+        (corpus_of("ab" * 10), {"validation_fold": 10}, "one of the folds 0 to 9"),
+        (corpus_of("ab" * 10), {"folds": 2, "validation_fold": 0}, "2 folds are too few"),
+        (corpus_of("ab" * 10), {"split": "given"}, "no fold column"),
+        (corpus_of("ab" * 10, groups=list("xy" * 10)), {}, "2 groups cannot fill"),
+        (
+            corpus_of("abab", folds=[0, 0, 1, 1], groups=list("xyzx")),
+            {"split": "given"},
+            '"x" spans',
+        ),
+    ],
+)
+def test_refusals(corpus, protocol, message):
+    with pytest.raises(tt.InputError, match=message):
+        plan_of(corpus, **protocol)

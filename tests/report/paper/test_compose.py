@@ -1,0 +1,195 @@
+import re
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from twothumbs.errors import TwoThumbsWarning
+from twothumbs.model.system import System
+from twothumbs.report.paper.compose import write_paper
+from twothumbs.report.ranking import Ranking
+from twothumbs.report.render import make_tables
+
+CLAIM = re.compile(r"\b(better|best|worse|outperform\w*|beat|wins?)\b")
+TEST_NAMES = {"permutation": "permutation", "sign": "sign", "mcnemar": "McNemar"}
+
+
+def paper_of(results):
+    ranking = Ranking(results)
+    return write_paper(results, ranking, make_tables(results, ranking), {})
+
+
+def prose(paper, heading=None):
+    sections = [each for each in paper.sections if heading in (None, each.heading)]
+    return " ".join(text for section in sections for text in section.paragraphs)
+
+
+def by_hand(correct, total):
+    return str((Decimal(100 * correct) / total).quantize(Decimal("0.1"), ROUND_HALF_UP))
+
+
+def wins(results):
+    """Each (winner, loser), from the counts and the p-value rather than from the verdicts."""
+    return {
+        (pair.a, pair.b) if pair.plus > pair.minus else (pair.b, pair.a)
+        for pair in results.comparisons
+        if pair.p <= results.significance.level
+    }
+
+
+@st.composite
+def studies(draw):
+    """The arguments of a random study, and whether it has every optional part."""
+    spread = draw(st.sampled_from([0.02, 0.1, 0.5]))
+    count = draw(st.sampled_from([1, 2, 3, 5, 8, 12]))
+    accuracies = draw(st.lists(st.floats(1 - spread, 1), min_size=count, max_size=count))
+    options = {
+        "seed": draw(st.integers(0, 999)),
+        "documents": draw(st.sampled_from([20, 80, 400])),
+        "classes": draw(st.sampled_from([("neg", "pos"), ("low", "middle", "high")])),
+        "test": draw(st.sampled_from(list(TEST_NAMES))),
+        "words": draw(st.sampled_from([300, 1000]) | st.integers(300, 700)),
+        "analysis": " ".join(["word"] * draw(st.integers(0, 100))),
+    }
+    return accuracies, options, count > 2 and draw(st.booleans())
+
+
+@pytest.fixture(scope="module")
+def build(invent, with_extras):
+    def results_of(study):
+        accuracies, options, extras = study
+        results = invent(accuracies, **options)
+        return with_extras(results, options["seed"]) if extras else results
+
+    return results_of
+
+
+@given(studies())
+def test_no_claim_goes_beyond_the_test(build, study):
+    results = build(study)
+    text, won = prose(paper_of(results)), wins(results)
+    sentences = re.split(r"(?<=\.) (?=[A-Z“])", text)
+    claims = [sentence for sentence in sentences if CLAIM.search(sentence)]
+    assert won or not claims
+    if len(results.systems) > 1:
+        first = next(s for s in sentences if "significan" in s or CLAIM.search(s))
+        assert f"two-sided {TEST_NAMES[results.significance.test]} test at level 0.05" in first
+        top = re.search("accuracy was .*?, from “(.*?)”", text)[1]
+        beaten = {loser for winner, loser in won if winner == top}
+        claim = re.search(r"better than (?:all )?(\d+|“.*?%\)(?!, “| and “))", text)
+        assert bool(claim) == bool(beaten)
+        if claim and claim[1].isdigit():
+            assert int(claim[1]) == len(beaten)
+        elif claim:
+            assert set(re.findall("“(.*?)”", claim[1])) == beaten
+    if trend := re.search(r"[Pp]resence beat frequency in (.*?)(?:, but|\.| \()", text):
+        plain = {name for name, system in results.systems.items() if system.kind == "ngrams"}
+        matched = [
+            (a, b)
+            for a, b in won
+            if {a, b} <= plain and "presence" in a and b == a.replace("presence", "frequency")
+        ]
+        assert sum(map(int, re.findall(r"(\d+) of", trend[1]) or [1])) == len(matched)
+
+
+@given(studies())
+def test_the_stated_word_count_is_true_and_within_the_limit(build, study):
+    results = build(study)
+    paper = paper_of(results)
+    words = len(prose(paper).split())
+    assert words <= results.report.words
+    assert f"It has {words:,} words, within a limit of {results.report.words:,}" in paper.colophon
+    assert results.report.analysis in prose(paper)
+    assert all(prose(paper, heading) for heading in ("Question", "Data", "Method", "Results"))
+
+
+@given(studies())
+def test_every_number_is_the_results(build, study):
+    results = build(study)
+    paper, systems = paper_of(results), results.systems
+    tables = {table.name: table for section in paper.sections for table in section.tables}
+    cells = {column.heading: column.cells for column in tables["systems"].columns}
+    top = max(systems, key=lambda name: systems[name].correct)
+    assert sorted(cells["System"]) == sorted(systems)
+    for row, name in enumerate(cells["System"]):
+        system = systems[name]
+        assert cells["Accuracy"][row] == by_hand(system.correct, system.total)
+        assert cells["Correct"][row] == str(system.correct)
+        shown = [*cells["95% interval"][row].split("–"), cells["Macro-F1"][row]]
+        true = [system.interval.low, system.interval.high, system.macro_f1]
+        assert [float(each) / 100 for each in shown] == pytest.approx(true, abs=5.01e-4)
+        assert bool("" in cells and cells[""][row]) == ((top, name) in wins(results))
+    text = prose(paper)
+    assert f"was {by_hand(systems[top].correct, systems[top].total)}% (95%" in text
+    for name, figure in re.findall(r"“([^”]*)” \(([\d.]+)%", text):
+        assert figure == by_hand(systems[name].correct, systems[name].total)
+    for counts in re.findall(r"In all, (\d+) of (\d+) pairs .*? and (\d+) after", text):
+        firm = sum(pair.significant_after_holm for pair in results.comparisons)
+        assert list(map(int, counts)) == [len(wins(results)), len(results.comparisons), firm]
+    shares = [*floats_in(results), results.mean_gap or 0]
+    for figure in re.findall(r"(?<![\d.])(\d+\.\d)(?!\d)", text):
+        assert any(abs(100 * share - float(figure)) < 0.0501 for share in shares), figure
+
+
+def floats_in(value):
+    if isinstance(value, float):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from floats_in(each)
+    elif hasattr(value, "__dataclass_fields__"):
+        yield from floats_in(vars(value))
+
+
+def test_with_nothing_significant_it_says_what_could_have_been_found(invent):
+    results = invent([0.80, 0.81, 0.82], words=300)
+    text = prose(paper_of(results), "Results")
+    assert "no difference between systems was significant" in text
+    assert "with 80% power, a true difference would have to reach" in text
+
+
+def test_trends_are_bundled(invent):
+    text = prose(paper_of(invent([0.95, 0.6, 0.8, 0.8] * 6, words=300)))
+    assert "presence beat frequency in 6 of 6 SVM pairs and none of 6 Naive Bayes pairs" in text
+    assert "no difference was significant for" in text.lower()
+
+
+def test_systems_that_differ_in_two_settings_make_no_trend(invent):
+    results = invent([0.95, 0.6])
+    (first, a), (second, b) = results.systems.items()
+    other = System(features={"weight": "frequency", "min_count": 4}, classifier={})
+    assert "presence beat frequency in the only pair" in prose(paper_of(results))
+    confounded = replace(results, systems={first: a, second: replace(b, settings=other)})
+    assert "beat" not in prose(paper_of(confounded))
+
+
+def test_a_sweep_over_one_number_is_one_trend(invent):
+    results = invent([0.95, 0.8, 0.65, 0.5], documents=1000)
+    systems = {
+        name: replace(system, settings=System(features={"min_count": count}, classifier={}))
+        for count, (name, system) in zip([16, 8, 2, 1], results.systems.items(), strict=True)
+    }
+    text = prose(paper_of(replace(results, systems=systems)))
+    assert "a higher min_count beat a lower min_count in 6 of 6 SVM pairs" in text
+
+
+def test_only_what_was_used_is_cited(invent, full_results):
+    def uses(results):
+        return {use for use, _ in paper_of(results).sources}
+
+    small = invent([0.8, 0.9], test="sign")
+    assert uses(small) == {"SVM settings", "scikit-learn", "LIBSVM", "Sign test", "Intervals"}
+    large = replace(small, corpus=replace(small.corpus, documents=9000))
+    assert uses(large) ^ uses(small) == {"LIBSVM", "LIBLINEAR"}
+    assert "doc2vec" in uses(full_results)
+    assert "gensim" not in uses(full_results)
+
+
+def test_the_authors_text_is_never_cut(invent):
+    own = " ".join(["word"] * 400)
+    with pytest.warns(TwoThumbsWarning, match="takes 405 of 300 words"):
+        paper = paper_of(invent([0.9, 0.5], words=300, conclusion=own))
+    assert prose(paper, "Conclusion") == own
+    assert "It has 405 words, over a limit of 300" in paper.colophon
