@@ -98,7 +98,7 @@ def test_the_signature_follows_the_test_set_and_not_its_order():
         (B + "9,pos,pos\n", 'a.csv: ids that b.csv has are missing: "9"'),
         (B + "3,neg,neg\n", 'b.csv: ids are repeated: "3"'),
         (B.replace("3,neg", "3,pos"), 'b.csv and a.csv disagree on the true label of "3"'),
-        (B.replace("3,neg,neg", "3,neg,"), '"predicted" is empty for "3"'),
+        (B.replace("3,neg,neg", "3,,neg"), '"label" is empty for "3"'),
         (B.replace("3,neg", ",neg"), "row 3 under the header has no id"),
         (B.replace(",neg\n", ",0\n"), 'predicts "0", but the true labels are "neg" and "pos"'),
         (B.replace("predicted", "score"), 'no "predicted" column'),
@@ -114,6 +114,13 @@ def test_the_signature_follows_the_test_set_and_not_its_order():
 def test_a_mistake_is_named(text, message):
     with pytest.raises(InputError, match=message):
         compare(saved("a.csv", A), saved("b.csv", text))
+
+
+def test_an_empty_prediction_is_wrong_and_is_no_class():
+    with pytest.warns(TwoThumbsWarning, match="no answer for 1 item"):
+        result = compare(saved("a.csv", A), saved("b.csv", A.replace("4,neg,pos", "4,neg,")))
+    assert result.systems["b"].correct == 3
+    assert result.comparisons[0].macro_f1_difference == pytest.approx((0.8 - 1) / 2)
 
 
 def test_a_prediction_that_is_no_class_is_wrong_and_reported():

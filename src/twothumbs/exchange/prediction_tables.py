@@ -98,7 +98,7 @@ def _interpret(columns: _Columns) -> Predictions | Measurements:
         )
     label, predicted = columns.find("label"), columns.find("predicted")
     if label and predicted:
-        labels, guesses = columns.filled(label, ids), columns.filled(predicted, ids)
+        labels, guesses = columns.filled(label, ids), columns.cells(predicted)
         return Predictions(ids, _folds(columns), labels, guesses, scores=None)
     # Beside a class, a score is a confidence, whose mean says nothing of which system is better.
     if label:

@@ -8,7 +8,7 @@ from twothumbs.corpus.labels import canonical_label
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.limits import MAX_CLASSES
-from twothumbs.wording import listed
+from twothumbs.wording import counted, listed
 
 
 def respell_classes(systems: Mapping[str, Predictions]) -> dict[str, Predictions]:
@@ -22,7 +22,10 @@ def respell_classes(systems: Mapping[str, Predictions]) -> dict[str, Predictions
     for place, rows in systems.items():
         labels = [spelling[name] for name in rows.labels]
         predicted = [spelling[name] for name in rows.predicted]
-        _check_classes(place, set(labels), set(predicted))
+        _check_classes(place, set(labels), set(predicted) - {""})
+        if blank := predicted.count(""):
+            message = f"{place}: has no answer for {counted(blank, 'item')}. Those count as wrong."
+            warnings.warn(message, TwoThumbsWarning, stacklevel=2)
         respelt[place] = replace(rows, labels=labels, predicted=predicted)
     return respelt
 

@@ -32,15 +32,23 @@ def macro_f1(hits: NDArray, guesses: NDArray, support: NDArray) -> NDArray[np.fl
 
 
 def macro_f1_test(
-    labels: ArrayLike, a: ArrayLike, b: ArrayLike, resamples: int = 5000, seed: int = 0
+    labels: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    resamples: int = 5000,
+    seed: int = 0,
+    *,
+    no_answer: object = None,
 ) -> PermutationTest:
     """Test whether two systems' macro-F1 differs, from the true and the predicted classes.
+
+    A prediction equal to `no_answer` is wrong, and is no class.
 
     >>> macro_f1_test(list("xxxyyy"), a=list("xxxyyy"), b=list("yyyxxx"))
     PermutationTest(difference=1.0, p_value=0.03125, exact=True)
     """
     check_resampling(resamples, seed)
-    items = _Items(labels, a, b)
+    items = _Items(labels, a, b, no_answer)
     observed = float(items.gaps(swaps=(), size=1)[0])
     exact = can_enumerate(len(items.disputes), resamples)
     tried = 2 ** len(items.disputes) if exact else resamples
@@ -65,7 +73,7 @@ class _Items:
     An item's kind is one number that stands for its label and the two predictions.
     """
 
-    def __init__(self, labels: ArrayLike, a: ArrayLike, b: ArrayLike) -> None:
+    def __init__(self, labels: ArrayLike, a: ArrayLike, b: ArrayLike, no_answer: object) -> None:
         columns = [np.asarray(column) for column in (labels, a, b)]
         if any(column.ndim != 1 or not 0 < len(column) == len(columns[0]) for column in columns):
             raise InputError("labels, a and b must each give one class for each of the same items.")
@@ -75,6 +83,7 @@ class _Items:
         def tally(codes: NDArray) -> NDArray:
             return np.bincount(codes, minlength=len(classes))[:, np.newaxis]
 
+        self.real = np.array([name != no_answer for name in classes.tolist()])
         self.support = tally(truth)
         self.guesses = tally(first), tally(second)
         self.hits = tally(truth[first == truth]), tally(truth[second == truth])
@@ -89,6 +98,7 @@ class _Items:
             guesses[given_up] -= swapped
             guesses[taken] += swapped
             hits[label] += swapped * (int(taken == label) - int(given_up == label))
-        a = macro_f1(self.hits[0] + hits, self.guesses[0] + guesses, self.support)
-        b = macro_f1(self.hits[1] - hits, self.guesses[1] - guesses, self.support)
+        real, support = self.real, self.support[self.real]
+        a = macro_f1((self.hits[0] + hits)[real], (self.guesses[0] + guesses)[real], support)
+        b = macro_f1((self.hits[1] - hits)[real], (self.guesses[1] - guesses)[real], support)
         return a - b

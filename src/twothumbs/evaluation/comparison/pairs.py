@@ -85,7 +85,9 @@ def compare_pairs(
 
     def with_macro_f1(pair: Pair) -> Pair:
         a, b = predicted[pair.a], predicted[pair.b]
-        test = macro_f1_test(labels[pair.a], a, b, settings.resamples, seed)
+        test = macro_f1_test(
+            labels[pair.a], a, b, settings.resamples, seed, no_answer=number.get("")
+        )
         return replace(pair, macro_f1_difference=test.difference, macro_f1_p=test.p_value)
 
     outcomes = {name: rows.correct.astype(float) for name, rows in systems.items()}
