@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, repr=False)
 class Corpus:
-    """Labelled documents. Every list but `unlabelled` and `notes` has an entry for each.
+    """Labelled documents. The ids, texts, labels and optional lists have an entry for each.
 
     >>> Corpus(["a", "b"], ["A delight.", "A chore."], ["pos", "neg"]).classes
     ['neg', 'pos']
@@ -45,6 +45,10 @@ class Corpus:
     """How many documents were left out for having no text."""
     between_thresholds: int = 0
     """How many were left out for a rating that is neither negative nor positive."""
+    validation: list[bool] | None = None
+    """Which documents are the corpus's own validation part. `splits` counts them as "train"."""
+    joined_columns: list[str] = field(default_factory=list)
+    """The columns that each text was put together from, if there were several."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -73,7 +77,7 @@ class Corpus:
     def cache_identity(self) -> list[object]:
         """All but its name and notes, which say where it came from. No result may hold those."""
         extras = [self.citation, self.model_written, self.empty, self.between_thresholds]
-        return [self.fingerprint, *extras]
+        return [self.fingerprint, *extras, self.validation]
 
     def select(self, rows: Iterable[int]) -> "Corpus":
         """The documents at these positions, in this order."""
@@ -89,6 +93,7 @@ class Corpus:
             labels=pick(self.labels),
             tags=self.tags and pick(self.tags),
             splits=self.splits and pick(self.splits),
+            validation=self.validation and pick(self.validation),
             folds=self.folds and pick(self.folds),
             groups=self.groups and pick(self.groups),
             ratings=self.ratings and pick(self.ratings),
