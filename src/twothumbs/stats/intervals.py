@@ -1,4 +1,7 @@
-"""Confidence intervals. A level of 0.05 gives 95% confidence."""
+"""Confidence intervals. A level of 0.05 gives 95% confidence.
+
+Where items come in groups, `inflation` says how many of them count as one: see `groups/`.
+"""
 
 import math
 from dataclasses import dataclass
@@ -16,14 +19,16 @@ class Interval:
     high: float
 
 
-def wilson_interval(correct: int, total: int, level: float = 0.05) -> Interval:
+def wilson_interval(
+    correct: int, total: int, level: float = 0.05, inflation: float = 1
+) -> Interval:
     """Return Wilson's score interval for an accuracy.
 
     >>> interval = wilson_interval(165, 200)
     >>> round(interval.low, 3), round(interval.high, 3)
     (0.766, 0.871)
     """
-    z = -float(ndtri(level / 2))
+    z = -float(ndtri(level / 2)) * math.sqrt(inflation)
     centre = (correct + z**2 / 2) / (total + z**2)
     reach = z * math.sqrt(correct * (total - correct) / total + z**2 / 4) / (total + z**2)
     # Rounding must not leave a score of none or all outside its own interval.
@@ -33,22 +38,24 @@ def wilson_interval(correct: int, total: int, level: float = 0.05) -> Interval:
     )
 
 
-def difference_interval(plus: int, minus: int, null: int, level: float = 0.05) -> Interval:
+def difference_interval(
+    plus: int, minus: int, null: int, level: float = 0.05, inflation: float = 1
+) -> Interval:
     """Return Bonett and Price's interval for the difference between two paired accuracies.
 
     It is the Wald interval after adding one win for each system, which keeps its coverage when
     the systems seldom disagree.
     """
-    total = plus + minus + null + 2
-    centre = (plus - minus) / total
-    variance = ((plus + minus + 2) / total - centre**2) / total
+    total = (plus + minus + null) / inflation + 2
+    centre = (plus - minus) / inflation / total
+    variance = (((plus + minus) / inflation + 2) / total - centre**2) / total
     reach = -float(ndtri(level / 2)) * math.sqrt(variance)
     return Interval(max(-1.0, centre - reach), min(1.0, centre + reach))
 
 
-def mean_interval(values: ArrayLike, level: float = 0.05) -> Interval:
+def mean_interval(values: ArrayLike, level: float = 0.05, inflation: float = 1) -> Interval:
     """Return Student's interval for the mean of two or more scores, or paired differences."""
     values = np.asarray(values, dtype=np.float64)
-    error = values.std(ddof=1) / math.sqrt(len(values))
+    error = values.std(ddof=1) / math.sqrt(len(values) / inflation)
     reach = -stdtrit(len(values) - 1, level / 2) * error
     return Interval(float(values.mean() - reach), float(values.mean() + reach))

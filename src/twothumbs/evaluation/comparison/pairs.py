@@ -17,7 +17,8 @@ from twothumbs.limits import MAX_RESAMPLES
 from twothumbs.settings import Settings
 from twothumbs.stats.holm import holm
 from twothumbs.stats.intervals import Interval, difference_interval, mean_interval
-from twothumbs.stats.macro_f1 import macro_f1_test
+from twothumbs.stats.macro_f1.counts import Answers
+from twothumbs.stats.macro_f1.permutation import macro_f1_test
 from twothumbs.stats.mcnemar import mcnemar_test
 from twothumbs.stats.paired import is_right_or_wrong
 from twothumbs.stats.permutation import permutation_test
@@ -85,9 +86,8 @@ def compare_pairs(
 
     def with_macro_f1(pair: Pair) -> Pair:
         a, b = predicted[pair.a], predicted[pair.b]
-        test = macro_f1_test(
-            labels[pair.a], a, b, settings.resamples, seed, no_answer=number.get("")
-        )
+        first, second = Answers.of(labels[pair.a], a, b, no_answer=number.get(""))
+        test = macro_f1_test(first, second, settings.resamples, seed)
         return replace(pair, macro_f1_difference=test.difference, macro_f1_p=test.p_value)
 
     outcomes = {name: rows.correct.astype(float) for name, rows in systems.items()}

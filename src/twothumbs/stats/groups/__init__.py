@@ -1,0 +1,1 @@
+"""Inference on items that come in groups, whose errors may be shared."""

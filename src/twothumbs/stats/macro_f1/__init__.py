@@ -1,0 +1,1 @@
+"""Macro-F1: its counts, its paired test and its intervals."""
