@@ -1,10 +1,19 @@
 import numpy as np
+import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import pairwise_distances
 
-from twothumbs.text import near_copies as duplicates
-from twothumbs.text.near_copies import similar_sets
-from twothumbs.text.tokenize import split_tokens
+from twothumbs.text import near_copies
+from twothumbs.text.near_copies import find_copies, similar_sets
+from twothumbs.text.tokenize import split_tokens, tokenize
+
+REVIEW = "The speaker is loud and clear, but it drops the connection every evening after dinner."
+
+
+def jaccard(texts, order):
+    padded = [f"{'^^ ' * (order - 1)}{text}{' ^^' * (order - 1)}" for text in texts]
+    runs = CountVectorizer(ngram_range=(order, order), token_pattern=r"\S+").fit_transform(padded)
+    return 1 - pairwise_distances(runs.toarray() > 0, metric="jaccard")
 
 
 def test_agrees_with_comparing_every_pair():
@@ -13,15 +22,29 @@ def test_agrees_with_comparing_every_pair():
     for changes in range(40):
         words = random.integers(5000, size=100)
         texts.append(" ".join(f"w{word}" for word in words))
-        words[random.choice(100, changes // 2, replace=False)] += 5000
+        words[random.choice(100, changes, replace=False)] += 5000
         texts.append(" ".join(f"w{word}" for word in words))
-    trigrams = CountVectorizer(ngram_range=(3, 3)).fit_transform(texts).toarray() > 0
-    similarity = 1 - pairwise_distances(trigrams, metric="jaccard")
-    found = similar_sets(split_tokens(texts))
-    close = np.argwhere(np.triu(similarity, 1) > 0.75).tolist()
-    assert len(close) >= 10
-    assert all(pair in found for pair in close)
-    assert all(similarity[a, b] > 0.68 for a, b in found)
+    near = np.triu((jaccard(texts, 2) >= 1 / 2) & (jaccard(texts, 3) >= 1 / 3), 1)
+    assert 15 < near.sum() < 25
+    assert similar_sets(split_tokens(texts)) == np.argwhere(near).tolist()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same", "near"),
+    [
+        (REVIEW, REVIEW.upper(), True, True),
+        (REVIEW, f"<p>{REVIEW.replace(',', ' -')}!!<br /></p>", True, True),
+        (REVIEW, REVIEW.replace("loud", "crisp").replace("evening", "night"), False, True),
+        (REVIEW, REVIEW + " Sent from my phone.", False, True),
+        (REVIEW, "The speaker is loud and clear, and I use it all day in the shed.", False, False),
+        ("Love it", "love it!!!", True, True),
+        ("I love it so much", "I hate it so much", False, False),
+        ("👍", "👎", False, False),
+    ],
+)
+def test_what_counts_as_a_copy(first, second, same, near):
+    copies = find_copies(tokenize([first, second]).map_types(str.lower))
+    assert (copies.same[1] == 0, copies.near[1] == 0) == (same, near)
 
 
 def test_short_and_empty_texts():
@@ -31,9 +54,13 @@ def test_short_and_empty_texts():
 
 
 def test_a_crowd_of_similar_texts_needs_few_comparisons(monkeypatch):
-    calls = []
-    jaccard = duplicates._jaccard
-    monkeypatch.setattr(duplicates, "_jaccard", lambda *pair: calls.append(1) or jaccard(*pair))
+    compared, are_near = [], near_copies._are_near
+
+    def counting(words, pairs):
+        compared.extend(pairs)
+        return are_near(words, pairs)
+
+    monkeypatch.setattr(near_copies, "_are_near", counting)
     stem = " ".join(f"w{number}" for number in range(40))
     assert similar_sets(split_tokens(f"{stem} {n}" for n in range(1200))) == [list(range(1200))]
-    assert len(calls) < 3 * 1200
+    assert len(compared) < 3 * 1200

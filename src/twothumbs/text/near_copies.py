@@ -1,21 +1,57 @@
-"""Find documents that are the same, or nearly, in time that grows with the corpus's length."""
+"""Find documents that are the same, or nearly, in time that grows with the corpus's length.
+
+Two texts are near-copies if they have the same words, or if they share half their word pairs and a
+third of their triples (Jaccard's measure). That allows about one word in six to change. MinHash
+proposes the candidates, and the exact measure decides.
+"""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from twothumbs.text.table import TokenTable
 
-SIMILARITY = 0.7
-"""The Jaccard similarity of word trigrams from which two texts are near duplicates."""
-
-# A pair at that similarity shares a band with probability 1 - (1 - 0.7**4)**16 = 0.988.
-_BANDS, _HASHES_A_BAND = 16, 4
+_SHARE_OF_PAIRS, _SHARE_OF_TRIPLES = 1 / 2, 1 / 3
+# "I love it so much" is no copy of "I hate it so much".
+_FEWEST_SHARED_PAIRS = 6
+# Texts at the threshold meet in a band with probability 1 - (1 - 0.5**3)**40 = 0.995.
+_BANDS, _HASHES_A_BAND = 40, 3
 _FACTORS = np.random.default_rng(0).integers(2**32, size=_BANDS * _HASHES_A_BAND, dtype="u4") | 1
+_LEAST_AGREEMENT = 0.35
 _BATCH = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """For each document, the first row of the set that it belongs to."""
+
+    same: np.ndarray
+    """Sets with the same words, whatever their case, punctuation or markup."""
+    near: np.ndarray
+    """Those sets, joined wherever two are near-copies."""
+
+
+def find_copies(plain: TokenTable) -> Copies:
+    """Find the copies among lower-cased documents.
+
+    >>> from twothumbs.text.tokenize import split_tokens
+    >>> find_copies(split_tokens(["love it", ":)", "love it !", ":("])).near.tolist()
+    [0, 1, 0, 3]
+    """
+    is_word = plain.where(lambda token: any(map(str.isalnum, token)))
+    # A text with no word is known by its signs.
+    wordless = plain.keep_tokens(is_word).lengths == 0
+    words = plain.keep_tokens(is_word | np.repeat(wordless, plain.lengths))
+    first: dict[bytes, int] = {}
+    ends = zip(words.offsets[:-1].tolist(), words.offsets[1:].tolist(), strict=True)
+    same = np.array(
+        [first.setdefault(words.ids[a:b].tobytes(), row) for row, (a, b) in enumerate(ends)], int
+    )
+    return Copies(same, _joined_when_near(words, same))
 
 
 def equal_sets(keys: Iterable[Hashable]) -> list[list[int]]:
@@ -31,59 +67,89 @@ def equal_sets(keys: Iterable[Hashable]) -> list[list[int]]:
 
 
 def similar_sets(words: TokenTable) -> list[list[int]]:
-    """The sets of documents that near duplication links. MinHash proposes; Jaccard decides."""
-    rows = np.flatnonzero(words.lengths)
-    if not len(rows):
-        return []
-    batches = np.split(rows, range(_BATCH, len(rows), _BATCH))
-    signatures = np.concatenate([_signatures(words, batch) for batch in batches])
-    pairs = [
-        (a, b) for a, b in rows[_candidates(signatures)] if _jaccard(words, a, b) >= SIMILARITY
-    ]
-    if not pairs:
-        return []
-    links = coo_array((np.ones(len(pairs)), np.transpose(pairs)), shape=(len(words), len(words)))
+    """The sets of two or more documents that are near-copies. Empty documents are in none."""
+    sets, lengths = equal_sets(find_copies(words).near.tolist()), words.lengths
+    return [rows for rows in sets if len(rows) > 1 and lengths[rows[0]]]
+
+
+def joined(sets: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Join the sets of each two rows, giving each row the first row of its new set.
+
+    >>> joined(np.array([0, 1, 1, 3]), first=np.array([2]), second=np.array([3])).tolist()
+    [0, 1, 1, 1]
+    """
+    size = len(sets)
+    ends = np.concatenate([np.arange(size), first]), np.concatenate([sets, second])
+    links = coo_array((np.ones(len(ends[0])), ends), shape=(size, size))
     _, components = connected_components(links, directed=False)
-    return [members for members in equal_sets(components.tolist()) if len(members) > 1]
+    return np.unique(components, return_index=True)[1][components]
 
 
-def _trigrams(ids: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """A hash of each word with the two before it, or with fewer at the start of a document."""
-    own = ids.astype(np.uint64) + np.uint64(1)
-    hashes = own
-    for _ in range(2):
-        before = np.roll(hashes, 1)
-        before[starts] = 0
-        hashes = before * np.uint64(0x9E3779B97F4A7C15) + own
-    hashes *= np.uint64(0xBF58476D1CE4E5B9)
-    return (hashes ^ (hashes >> np.uint64(32))).astype(np.uint32)
-
-
-def _signatures(words: TokenTable, rows: np.ndarray) -> np.ndarray:
-    first, last = words.offsets[rows[0]], words.offsets[rows[-1] + 1]
-    starts = words.offsets[rows] - first
-    trigrams = _trigrams(words.ids[first:last], starts)
-    return np.column_stack([np.minimum.reduceat(trigrams * factor, starts) for factor in _FACTORS])
-
-
-def _candidates(signatures: np.ndarray) -> np.ndarray:
-    """Pair each document with the first of its bucket alone, so a crowded bucket stays linear."""
-    own = np.arange(len(signatures))
-    pairs = []
+def _joined_when_near(words: TokenTable, sets: np.ndarray) -> np.ndarray:
+    rows = np.flatnonzero((sets == np.arange(len(sets))) & (words.lengths >= _FEWEST_SHARED_PAIRS))
+    if len(rows) < 2:
+        return sets
+    signatures = np.concatenate([_signatures(words.select(batch)) for batch in _batches(rows)])
     for band in np.hsplit(signatures, _BANDS):
-        keys = np.ascontiguousarray(band).view(f"V{4 * _HASHES_A_BAND}").ravel()
-        _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
-        found = np.column_stack([firsts[buckets], own])[firsts[buckets] != own]
-        agreement = (signatures[found[:, 0]] == signatures[found[:, 1]]).mean(axis=1)
-        pairs.append(found[agreement >= SIMILARITY - 0.2])
-    return np.unique(np.concatenate(pairs), axis=0)
+        pairs = _candidates(band)
+        pairs = pairs[sets[rows[pairs[:, 0]]] != sets[rows[pairs[:, 1]]]]
+        agreement = (signatures[pairs[:, 0]] == signatures[pairs[:, 1]]).mean(axis=1)
+        likely = rows[pairs[agreement >= _LEAST_AGREEMENT]]
+        if len(likely):
+            near = np.concatenate([batch[_are_near(words, batch)] for batch in _batches(likely)])
+            sets = joined(sets, *near.T)
+    return sets
 
 
-def _jaccard(words: TokenTable, a: int, b: int) -> float:
-    def trigrams(row: int) -> set[tuple[int, int, int]]:
-        ids = [-1, -1, *words.ids[words.offsets[row] : words.offsets[row + 1]].tolist()]
-        return set(zip(ids, ids[1:], ids[2:], strict=False))
+def _batches(rows: np.ndarray) -> Iterator[np.ndarray]:
+    return (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
 
-    first, second = trigrams(a), trigrams(b)
-    shared = len(first & second)
-    return shared / (len(first) + len(second) - shared)
+
+def _shingles(words: TokenTable, order: int) -> tuple[np.ndarray, np.ndarray]:
+    """A hash of each run of `order` words, and where each document's begin.
+
+    Blanks stand between the documents, so that a first or last word weighs as much as any other.
+    """
+    blanks = order - 1
+    own = np.insert(words.ids.astype(np.uint64) + 1, np.repeat(words.offsets[1:], blanks), 0)
+    hashes = own
+    for _ in range(blanks):
+        hashes = np.roll(hashes, 1) * np.uint64(0x9E3779B97F4A7C15) + own
+    for _ in range(2):
+        hashes = (hashes ^ (hashes >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
+    offsets = words.offsets + blanks * np.arange(len(words) + 1)
+    return (hashes >> np.uint64(32)).astype(np.uint32), offsets
+
+
+def _signatures(words: TokenTable) -> np.ndarray:
+    pairs, offsets = _shingles(words, 2)
+    return np.column_stack([np.minimum.reduceat(pairs * each, offsets[:-1]) for each in _FACTORS])
+
+
+def _candidates(band: np.ndarray) -> np.ndarray:
+    """Pair each document with the first of its bucket alone, so a crowded bucket stays linear."""
+    keys = band.astype(np.uint64) @ (np.uint64(1) << np.arange(0, 48, 16, dtype=np.uint64))
+    _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
+    later = np.flatnonzero(firsts[buckets] != np.arange(len(band)))
+    return np.column_stack([firsts[buckets[later]], later])
+
+
+def _are_near(words: TokenTable, pairs: np.ndarray) -> np.ndarray:
+    sides = [words.select(rows) for rows in pairs.T]
+
+    def overlap(order: int) -> tuple[np.ndarray, np.ndarray]:
+        first, second = (_as_sets(*_shingles(side, order)) for side in sides)
+        shared = np.diff(first.multiply(second).indptr)
+        return shared, np.diff(first.indptr) + np.diff(second.indptr) - shared
+
+    (pairs_shared, pairs_in_all), (triples_shared, triples_in_all) = overlap(2), overlap(3)
+    return (pairs_shared >= np.maximum(_SHARE_OF_PAIRS * pairs_in_all, _FEWEST_SHARED_PAIRS)) & (
+        triples_shared >= _SHARE_OF_TRIPLES * triples_in_all
+    )
+
+
+def _as_sets(shingles: np.ndarray, offsets: np.ndarray) -> csr_array:
+    ones = np.ones(len(shingles), dtype=bool)
+    sets = csr_array((ones, shingles.astype(np.int64), offsets), shape=(len(offsets) - 1, 2**32))
+    sets.sum_duplicates()
+    return sets

@@ -101,3 +101,67 @@ def test_unbalanced_classes_are_tuned_by_macro_f1():
 def test_refusals(corpus, protocol, message):
     with pytest.raises(tt.InputError, match=message):
         plan_of(corpus, **protocol)
+
+
+PARTS = ["train"] * 28 + ["test"] * 12
+DEV = [20 <= row < 28 for row in range(40)]
+
+
+def test_auto_is_round_robin_on_a_corpus_with_no_parts(sample):
+    plan = plan_of(sample, split="auto", validation_fold=0, refit=True)
+    assert plan.summary == "round-robin-10,validation-0"
+    assert plan.folds.tolist() == plan_of(sample).folds.tolist()
+
+
+@pytest.mark.parametrize("held", [None, 0, 3])
+@pytest.mark.parametrize(("refit", "trained"), [(False, 20), (True, 28)])
+def test_under_auto_the_dev_part_validates(held, refit, trained):
+    corpus = corpus_of("ab" * 20, splits=PARTS, validation=DEV)
+    plan = plan_of(corpus, split="auto", validation_fold=held, refit=refit)
+    (test,) = plan.tests
+    assert plan.validation.train.tolist() == list(range(20))
+    assert plan.validation.test.tolist() == list(range(20, 28))
+    assert (test.train.tolist(), test.test.tolist()) == (list(range(trained)), list(range(28, 40)))
+    assert set(plan.reportable) == {*test.train, *test.test}
+
+
+def test_under_given_the_dev_part_only_trains():
+    plans = [
+        plan_of(
+            corpus_of("ab" * 20, splits=PARTS, validation=dev), split="given", validation_fold=0
+        )
+        for dev in (DEV, None)
+    ]
+    assert plans[0].folds.tolist() == plans[1].folds.tolist()
+
+
+def test_with_dev_but_no_test_part_the_training_part_is_cross_validated():
+    plan = plan_of(corpus_of("ab" * 20, validation=DEV), split="auto", folds=5, validation_fold=1)
+    assert plan.validation.test.tolist() == list(range(20, 28))
+    assert [(split.fold, len(split.test)) for split in plan.tests] == [(f, 8) for f in (0, 2, 3, 4)]
+
+
+def test_auto_says_why_it_could_not_use_the_parts():
+    corpus = corpus_of("ab" * 20, splits=PARTS, groups=[str(row % 15) for row in range(40)])
+    plan = plan_of(corpus, split="auto", folds=3)
+    assert plan.grouped and "spans the given folds or parts" in plan.notes[0]
+
+
+def test_refit_needs_a_test_part():
+    with pytest.raises(ValueError, match="refit needs a given test part"):
+        Protocol(refit=True)
+    with pytest.raises(tt.InputError, match="no test part of its own"):
+        plan_of(corpus_of("abab", folds=[0, 0, 1, 1]), split="given", refit=True)
+
+
+@pytest.mark.parametrize("held", range(10))
+def test_a_large_group_never_validates(held):
+    groups = ["large"] * 200 + [str(row // 4) for row in range(200)]
+    plan = plan_of(corpus_of("ab" * 200, groups=groups), validation_fold=held)
+    assert len(plan.validation.test) <= 40
+
+
+def test_a_class_in_one_group_is_named():
+    groups = [str(row // 4) for row in range(60)]
+    with pytest.raises(tt.InputError, match='"c" lies in one group, "14"'):
+        plan_of(corpus_of("ab" * 28 + "cccc", groups=groups))

@@ -7,8 +7,10 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.text.near_copies import equal_sets
 
 _NUMBERED = re.compile(r"(?:^|/)cv(\d{1,9})(?!\d)[^/]*$", re.IGNORECASE)
+_LARGEST_SPECIAL_SHARE = 0.45
 
 
 def round_robin(corpus: Corpus, folds: int) -> np.ndarray:
@@ -40,6 +42,49 @@ def by_group(corpus: Corpus, folds: int, seed: int | None) -> np.ndarray:
     dealt = np.empty(len(corpus), dtype=int)
     for fold, (_, rows) in enumerate(splitter.split(dealt, corpus.labels, corpus.groups)):
         dealt[rows] = fold
+    return dealt
+
+
+def gathered(dealt: np.ndarray, folds: int, labels: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Move the documents of each unit into one fold. A document that is alone stays where it is.
+
+    The largest units go first, each to the fold that most lacks its classes.
+
+    >>> gathered(np.array([0, 1, 0, 1]), 2, np.zeros(4, int), np.array([0, 0, 2, 3])).tolist()
+    [0, 0, 0, 1]
+    """
+    dealt, totals = dealt.copy(), np.bincount(labels)
+    alone = np.bincount(units)[units] == 1
+    filled = np.zeros((folds, len(totals)))
+    np.add.at(filled, (dealt[alone], labels[alone]), 1)
+    rows = np.flatnonzero(~alone)
+    for members in sorted(equal_sets(units[rows].tolist()), key=len, reverse=True):
+        counts = np.bincount(labels[rows[members]], minlength=len(totals))
+        fold = np.argmin(filled @ (counts / totals**2))
+        dealt[rows[members]] = fold
+        filled[fold] += counts
+    return dealt
+
+
+def with_fair_folds(
+    dealt: np.ndarray, folds: int, labels: np.ndarray, special: Iterable[int]
+) -> np.ndarray:
+    """Renumber the folds so that no `special` one is swollen by a large group.
+
+    >>> with_fair_folds(np.array([0] * 6 + [1, 1, 2]), 3, np.zeros(9, int), [0]).tolist()
+    [1, 1, 1, 1, 1, 1, 0, 0, 2]
+    """
+    special = [fold for fold in special if fold < folds]
+    for fold in special:
+        if np.mean(dealt == fold) <= min(2 / folds, _LARGEST_SPECIAL_SHARE):
+            continue
+        counts = np.zeros((folds, labels.max() + 1))
+        np.add.at(counts, (dealt, labels), 1)
+        unfairness = np.square(counts / np.maximum(counts.sum(axis=0), 1) - 1 / folds).sum(axis=1)
+        unfairness[[other for other in special if other != fold]] = np.inf
+        numbers, fairest = np.arange(folds), int(unfairness.argmin())
+        numbers[[fold, fairest]] = fairest, fold
+        dealt = numbers[dealt]
     return dealt
 
 

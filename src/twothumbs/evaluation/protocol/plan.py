@@ -1,37 +1,26 @@
 """Which documents train, validate and test. Nothing else in the package decides this."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from pydantic import Field, model_validator
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
-from twothumbs.evaluation.protocol.folds import at_random, by_group, consecutive, round_robin
+from twothumbs.evaluation.protocol.dealing import deal, deal_around_dev, own_folds
+from twothumbs.evaluation.protocol.settings import Metric as Metric
+from twothumbs.evaluation.protocol.settings import Protocol as Protocol
+from twothumbs.evaluation.protocol.settings import fitting_metric
+from twothumbs.evaluation.protocol.units import (
+    Units,
+    check_unchained,
+    group_units,
+    resampled_units,
+    with_copies,
+)
 from twothumbs.model.prepared import Targets
-from twothumbs.settings import Settings
-
-Metric = Literal["accuracy", "macro-f1"]
-
-_UNBALANCED = 1.5
-
-
-class Protocol(Settings):
-    """The `[protocol]` table."""
-
-    folds: int = Field(default=10, ge=2)
-    split: Literal["round-robin", "consecutive", "random", "given"] = "round-robin"
-    validation_fold: int | None = Field(default=None, ge=0)
-    test_fold: int | None = Field(default=None, ge=0)
-    metric: Metric | Literal["auto"] = "auto"
-
-    @model_validator(mode="after")
-    def _keep_validation_apart(self) -> Self:
-        if self.validation_fold is not None and self.validation_fold == self.test_fold:
-            raise ValueError("validation_fold and test_fold must be different folds")
-        return self
+from twothumbs.settings import validated
+from twothumbs.text.near_copies import Copies, find_copies
+from twothumbs.text.tokenize import tokenize
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +33,21 @@ class Split:
 @dataclass(frozen=True, eq=False)
 class Plan:
     protocol: Protocol
-    """With the number of folds and the metric as they turned out."""
+    """With the split, the number of folds, the metric and `refit` as they turned out."""
     folds: np.ndarray
     """Each document's fold. A corpus's own test part comes after the last fold."""
     validation: Split | None
     tests: list[Split]
     grouped: bool = False
-    """Whether whole groups were dealt into the folds, in place of documents."""
+    """Whether the corpus's groups were dealt whole into the folds."""
+    gathered: bool = False
+    """Whether copies were moved into one fold."""
+    on_dev: bool = False
+    """Whether the validation fold is the corpus's own `dev` part."""
+    groups: np.ndarray | None = None
+    """What the tests resample whole, if not documents: the first row of each one's group."""
+    notes: list[str] = field(default_factory=list)
+    """Where the protocol could not be followed to the letter, and why."""
 
     @property
     def evaluated(self) -> np.ndarray:
@@ -61,119 +58,129 @@ class Plan:
     @property
     def reportable(self) -> np.ndarray:
         """The rows that a reported system may train on."""
-        return np.flatnonzero(self.folds != self.protocol.validation_fold)
+        return np.flatnonzero((self.folds != self.protocol.validation_fold) | self.protocol.refit)
 
     @property
     def summary(self) -> str:
         protocol = self.protocol
-        special = {"validation": protocol.validation_fold, "test": protocol.test_fold}
-        named = [f"{role}-{fold}" for role, fold in special.items() if fold is not None]
-        return ",".join([f"{protocol.split}-{protocol.folds}", *["grouped"] * self.grouped, *named])
+        traits = {"grouped": self.grouped, "copies-together": self.gathered}
+        held = "dev" if self.on_dev else protocol.validation_fold
+        special = {"validation": held, "test": protocol.test_fold}
+        return ",".join(
+            [
+                f"{protocol.split}-{protocol.folds}",
+                *(name for name, holds in traits.items() if holds),
+                *(f"{role}-{fold}" for role, fold in special.items() if fold is not None),
+                *["refit"] * protocol.refit,
+            ]
+        )
+
+    def seen_in_training(self, copies: Copies) -> np.ndarray:
+        """The tested rows that have a near-copy among the rows that trained for them."""
+        sets = copies.near
+        seen = [split.test[np.isin(sets[split.test], sets[split.train])] for split in self.tests]
+        return np.sort(np.concatenate(seen))
 
 
-def make_plan(corpus: Corpus, protocol: Protocol, seed: int) -> Plan:
-    """Deal the folds, refusing a corpus on which the protocol cannot be followed."""
+def make_plan(corpus: Corpus, protocol: Protocol, seed: int, copies: Copies | None = None) -> Plan:
+    """Deal the folds, refusing a corpus on which the protocol cannot be followed.
+
+    `copies` are the corpus's, if they have been found already.
+    """
+    if copies is None and protocol.duplicates == "together":
+        copies = find_copies(tokenize(corpus.texts).map_types(str.lower))
+    copies = copies or Copies(*[np.arange(len(corpus))] * 2)
+    if protocol.metric == "auto":
+        protocol = protocol.model_copy(update={"metric": fitting_metric(corpus.labels)})
     try:
         if len(corpus.classes) < 2:
             raise InputError(
                 f'every document is of one class, "{corpus.classes[0]}". '
                 "A classifier needs at least two."
             )
-        folds, protocol = _assign(corpus, protocol, seed)
-        plan = _split(folds, protocol.model_copy(update={"metric": _metric(corpus, protocol)}))
-        targets = Targets.of(corpus)
-        for split in filter(None, [*plan.tests, plan.validation]):
-            targets.for_training(split.train)
+        planner = _on_own_parts_if_any if protocol.split == "auto" else _with_copies_if_asked
+        return planner(corpus, protocol, copies, seed)
     except InputError as error:
         raise InputError(f"{corpus.name}: {error}") from None
-    return replace(plan, grouped=bool(corpus.groups) and protocol.split != "given")
 
 
-def _assign(corpus: Corpus, protocol: Protocol, seed: int) -> tuple[np.ndarray, Protocol]:
-    if protocol.split != "given":
-        folds = _deal(corpus, protocol, seed)
-    elif corpus.folds:
-        folds = np.array(corpus.folds)
-        protocol = protocol.model_copy(update={"folds": max(corpus.folds) + 1})
-    elif corpus.splits and set(corpus.splits) == {"train", "test"}:
-        if protocol.test_fold is not None:
-            raise InputError("it has a test part of its own. Leave out protocol.test_fold.")
-        training = np.flatnonzero(np.array(corpus.splits) == "train")
-        folds = np.full(len(corpus), protocol.folds)
-        # Without validation the training part's folds are never used, so none has to be filled.
-        validates = protocol.validation_fold is not None
-        folds[training] = _deal(corpus.select(training), protocol, seed) if validates else 0
+def _on_own_parts_if_any(corpus: Corpus, protocol: Protocol, copies: Copies, seed: int) -> Plan:
+    has_test_part, use_dev = "test" in (corpus.splits or ()), bool(corpus.validation)
+    dealt = protocol.model_copy(update={"split": "round-robin", "refit": False})
+    notes = []
+    if has_test_part or use_dev or corpus.folds:
+        own = {
+            "split": "round-robin" if use_dev and not has_test_part else "given",
+            "validation_fold": (protocol.validation_fold or 0)
+            if use_dev
+            else dealt.validation_fold,
+            "refit": protocol.refit and has_test_part,
+        }
+        try:
+            following = validated(Protocol, protocol.model_dump() | own, "protocol")
+            return _with_copies_if_asked(corpus, following, copies, seed, use_dev)
+        except InputError as error:
+            notes.append(f"The corpus's own parts could not be used: {error}")
+    plan = _with_copies_if_asked(corpus, dealt, copies, seed)
+    return replace(plan, notes=notes + plan.notes)
+
+
+def _with_copies_if_asked(
+    corpus: Corpus, protocol: Protocol, copies: Copies, seed: int, use_dev: bool = False
+) -> Plan:
+    """Keep together as many kinds of copy as the corpus allows."""
+    groups, notes = group_units(corpus), []
+    for units in with_copies(groups, copies) if protocol.duplicates == "together" else ():
+        try:
+            check_unchained(units, groups, copies)
+            return replace(_plan(corpus, protocol, units, seed, use_dev), notes=notes)
+        except InputError as error:
+            notes.append(f"Not all {units.copies} could be kept in one fold: {error}")
+    plan = _plan(corpus, protocol, groups, seed, use_dev)
+    return replace(plan, groups=_if_shared(resampled_units(groups, copies)), notes=notes)
+
+
+def _plan(corpus: Corpus, protocol: Protocol, units: Units, seed: int, use_dev: bool) -> Plan:
+    if given := protocol.split == "given":
+        folds, protocol = own_folds(corpus, protocol, units, seed, use_dev)
     else:
-        raise InputError(
-            'protocol.split is "given", but there are no train and test parts and no fold column. '
-            "Name one with fold_column, or choose another split."
-        )
-    _check_groups(corpus, folds)
-    return folds, protocol
+        folds = (deal_around_dev if use_dev else deal)(corpus, protocol, units, seed)
+    plan, targets = _split(folds, protocol), Targets.of(corpus)
+    for split in filter(None, [*plan.tests, plan.validation]):
+        targets.for_training(split.train)
+    dealt = not given or not (corpus.folds or use_dev or plan.validation is None)
+    return replace(
+        plan,
+        grouped=bool(corpus.groups) and not given,
+        gathered=bool(units.copies) and dealt,
+        on_dev=use_dev,
+        groups=_if_shared(units),
+    )
 
 
-def _deal(corpus: Corpus, protocol: Protocol, seed: int) -> np.ndarray:
-    count, largest = protocol.folds, max(Counter(corpus.labels).values())
-    if largest < count:
-        raise InputError(
-            f"{len(corpus)} documents, at most {largest} of a class, are too few for {count} "
-            "folds. Lower protocol.folds, or add documents."
-        )
-    if corpus.groups:
-        if (groups := len(set(corpus.groups))) < count:
-            raise InputError(
-                f"{groups} groups cannot fill {count} folds. Lower protocol.folds in a study file; "
-                "`twothumbs init` copies a preset to edit."
-            )
-        folds = by_group(corpus, count, seed if protocol.split == "random" else None)
-    elif protocol.split == "random":
-        folds = at_random(corpus, count, seed)
-    elif protocol.split == "consecutive":
-        folds = consecutive(corpus, count)
-    else:
-        folds = round_robin(corpus, count)
-    if empty := set(range(count)) - set(folds.tolist()):
-        raise InputError(
-            f"fold {min(empty)} of {count} would be empty. "
-            'Lower protocol.folds, or use split = "random".'
-        )
-    return folds
-
-
-def _check_groups(corpus: Corpus, folds: np.ndarray) -> None:
-    fold_of: dict[str, int] = {}
-    for group, fold in zip(corpus.groups or [], folds, strict=False):
-        if fold_of.setdefault(group, fold) != fold:
-            raise InputError(
-                f'the group "{group}" spans the given folds or parts. '
-                "Mend them, or leave out the group column."
-            )
+def _if_shared(units: Units) -> np.ndarray | None:
+    return units.first_rows if units.sizes.max() > 1 else None
 
 
 def _split(folds: np.ndarray, protocol: Protocol) -> Plan:
     for key in ("validation_fold", "test_fold"):
         if (getattr(protocol, key) or 0) >= protocol.folds:
             raise InputError(f"protocol.{key} must be one of the folds 0 to {protocol.folds - 1}.")
-    held = protocol.validation_fold
-    if protocol.folds < 2 + (held is not None) and folds.max() < protocol.folds:
+    held, has_test_part = protocol.validation_fold, folds.max() == protocol.folds
+    if protocol.folds < 2 + (held is not None) and not has_test_part:
         raise InputError(
             f"{protocol.folds} folds are too few: one must train, one must test, "
             "and validation takes another."
         )
-    only = protocol.folds if folds.max() == protocol.folds else protocol.test_fold
+    if protocol.refit and not has_test_part:
+        raise InputError("it has folds, but no test part of its own. Leave out protocol.refit.")
+    only = protocol.folds if has_test_part else protocol.test_fold
 
     def split(fold: int, left_out: int | None) -> Split:
         train = (folds != fold) & (folds != left_out)
         return Split(fold, np.flatnonzero(train), np.flatnonzero(folds == fold))
 
     tested = [fold for fold in range(protocol.folds) if fold != held] if only is None else [only]
-    plan = Plan(protocol, folds, None, [split(fold, held) for fold in tested])
+    tests = [split(fold, None if protocol.refit else held) for fold in tested]
     # A lone test fold is left alone until the end: tuning does not even train on it.
-    return plan if held is None else replace(plan, validation=split(held, only))
-
-
-def _metric(corpus: Corpus, protocol: Protocol) -> Metric:
-    if protocol.metric != "auto":
-        return protocol.metric
-    sizes = Counter(corpus.labels).values()
-    return "macro-f1" if max(sizes) > _UNBALANCED * min(sizes) else "accuracy"
+    return Plan(protocol, folds, None if held is None else split(held, only), tests)

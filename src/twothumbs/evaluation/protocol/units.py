@@ -1,0 +1,66 @@
+"""Sets of documents that are dealt, or resampled, as one: groups, and copies of a text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.errors import InputError
+from twothumbs.text.near_copies import Copies, joined
+from twothumbs.wording import counted
+
+# Below this, copies could not move a standard error by 2.5% even if they shared every mistake.
+_NEGLIGIBLE_EFFECT = 1.05
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    first_rows: np.ndarray
+    """For each document, the first row of its unit."""
+    copies: str | None = None
+    """Which copies were joined to make them, in words. None if they are just the groups."""
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The size of each document's unit."""
+        return np.bincount(self.first_rows)[self.first_rows]
+
+    def select(self, rows: np.ndarray) -> "Units":
+        return Units(self.first_rows[rows], self.copies)
+
+
+def group_units(corpus: Corpus) -> Units:
+    """The corpus's groups, or each document alone."""
+    first: dict[str, int] = {}
+    rows = [first.setdefault(group, row) for row, group in enumerate(corpus.groups or ())]
+    return Units(np.array(rows) if rows else np.arange(len(corpus)))
+
+
+def with_copies(groups: Units, copies: Copies) -> Iterator[Units]:
+    """The groups joined by near-copies, and then by copies alone, wherever that differs."""
+    rows, earlier = np.arange(len(groups.first_rows)), groups.first_rows
+    for name, sets in (("near-copies", copies.near), ("copies", copies.same)):
+        first_rows = joined(groups.first_rows, rows, sets)
+        if not any(np.array_equal(first_rows, other) for other in (earlier, groups.first_rows)):
+            yield Units(first_rows, name)
+        earlier = first_rows
+
+
+def check_unchained(units: Units, groups: Units, copies: Copies) -> None:
+    """Refuse units in which links from text to text have run through most of the corpus."""
+    largest = int(units.sizes.max())
+    ingredient = max(groups.sizes.max(), np.bincount(copies.same).max())
+    if largest > max(len(units.first_rows) / 2, 2 * ingredient):
+        raise InputError(f"they link {counted(largest, 'document')} into one set.")
+
+
+def resampled_units(groups: Units, copies: Copies) -> Units:
+    """The units for tests and intervals, where the folds took no notice of copies."""
+    for units in with_copies(groups, copies):
+        try:
+            check_unchained(units, groups, copies)
+        except InputError:
+            continue
+        return units if units.sizes.mean() >= _NEGLIGIBLE_EFFECT * groups.sizes.mean() else groups
+    return groups
