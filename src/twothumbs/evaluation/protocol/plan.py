@@ -129,7 +129,8 @@ def _with_copies_if_asked(
     corpus: Corpus, protocol: Protocol, copies: Copies, seed: int, use_dev: bool = False
 ) -> Plan:
     """Keep together as many kinds of copy as the corpus allows."""
-    groups, notes = group_units(corpus), []
+    groups = group_units(corpus)
+    notes: list[str] = []
     for units in with_copies(groups, copies) if protocol.duplicates == "together" else ():
         try:
             check_unchained(units, groups, copies)
