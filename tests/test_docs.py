@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from twothumbs.classifiers.kinds import CLASSIFIERS
 from twothumbs.corpus.datasets import SAMPLE
 from twothumbs.study.file.load import load_study
 
@@ -34,7 +35,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Starting workers would take most of the time.
-    names = {}
+    monkeypatch.setattr(CLASSIFIERS, "by_name", dict(CLASSIFIERS.by_name))  # One page adds a kind.
+    names = {"__name__": "example"}
     for language, code in examples(page):
         if language == "python":
             exec(code, names)
@@ -43,8 +45,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
             assert done.returncode == 0, done.stderr
         else:
             assert load_study(SMALLEST_STUDY | tomllib.loads(code)).systems
-            if named := re.match(r"# (\S+\.toml)\n", code):
-                Path(named[1]).write_text(code, "utf-8")
+        if named := re.match(r"# (\S+\.(toml|py))\n", code):
+            Path(named[1]).write_text(code, "utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

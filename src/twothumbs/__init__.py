@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from twothumbs.analysis.space.neighbours import nearest_words as nearest_words
     from twothumbs.api import load_results as load_results
     from twothumbs.api import run_study as run_study
+    from twothumbs.api import study_splits as study_splits
     from twothumbs.api import train_model as train_model
     from twothumbs.corpus.reader import read_corpus as read_corpus
     from twothumbs.errors import InputError as InputError
@@ -44,6 +45,7 @@ _HOMES = {
     "run_study": "api",
     "save_model": "model.saved",
     "sign_test": "stats.sign",
+    "study_splits": "api",
     "train_model": "api",
 }
 __all__ = list(_HOMES)

@@ -3,10 +3,11 @@
 import os
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from rich.console import Console, Group
 
 from twothumbs.corpus.corpus import Corpus
@@ -17,9 +18,10 @@ from twothumbs.progress import Progress, silent
 from twothumbs.report import notebook as tables
 from twothumbs.report import output
 from twothumbs.report.terminal.summary import summary
-from twothumbs.study.file.load import Overrides, StrPath
+from twothumbs.study.file.load import Overrides, StrPath, load_study
+from twothumbs.study.inputs import gather
 from twothumbs.study.opening import Request, opened
-from twothumbs.study.results import Outcome, Results
+from twothumbs.study.results.results import Outcome, Results
 from twothumbs.study.stages.conduct import conduct
 from twothumbs.study.training import train
 
@@ -75,8 +77,13 @@ def run_study(
     cache: StrPath | None = None,
     analysis: bool = True,
     progress: Progress = silent,
+    systems: Mapping[str, Any] | None = None,
+    allow_code: bool = False,
 ) -> StudyResults:
     """Run a study file, a preset, or a mapping shaped like a file. The options are `run`'s.
+
+    `systems` adds your own to the study's: each is an estimator that takes raw strings, or a
+    mapping shaped like a `[systems.NAME]` table.
 
     >>> study = {"corpus": {"path": "sample"}, "systems": {"svm": {}}}
     >>> run_study(study, jobs=1, analysis=False).systems["svm"].total
@@ -84,7 +91,8 @@ def run_study(
     """
     if out is not None:
         output.check_writable(Path(out))
-    request = _request(study, corpus, background, engine, jobs, scheduler, cache)
+    overrides = Overrides(None, background, engine, systems=systems or {})
+    request = _on(corpus, Request(study, overrides, jobs, scheduler, cache, allow_code=allow_code))
     with opened(request, progress) as experiment:
         results = _presented(conduct(experiment, request.command, analysis))
     failures = [f"{name} failed: {why}" for name, why in results.failures.items()]
@@ -93,6 +101,21 @@ def run_study(
     if out is not None:
         results.save(out)
     return results
+
+
+def study_splits(
+    study: StrPath | Mapping[str, Any], *, corpus: StrPath | Corpus | None = None
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The rows on which a study trains and tests in each fold. scikit-learn takes them as `cv=`.
+
+    A row is a position in the corpus as `read_corpus` gives it. The validation fold is in none.
+
+    >>> [(len(train), len(test)) for train, test in study_splits("demo")][:2]
+    [(160, 20), (160, 20)]
+    """
+    request = _on(corpus, Request(study, Overrides()))
+    plan = gather(load_study(study, request.overrides), silent, request.corpus).plan
+    return [(split.train, split.test) for split in plan.tests]
 
 
 def load_results(folder: StrPath) -> StudyResults:
@@ -111,9 +134,11 @@ def train_model(
     scheduler: str | None = None,
     cache: StrPath | None = None,
     progress: Progress = silent,
+    allow_code: bool = False,
 ) -> Model:
     """Tune and test one of a study's systems, then fit it on the whole corpus."""
-    request = _request(study, corpus, background, engine, jobs, scheduler, cache)
+    overrides = Overrides(None, background, engine)
+    request = _on(corpus, Request(study, overrides, jobs, scheduler, cache, allow_code=allow_code))
     with opened(request, progress, system) as experiment:
         return train(experiment, system)
 
@@ -126,18 +151,10 @@ def _presented(outcome: Outcome) -> StudyResults:
     )
 
 
-def _request(
-    study: StrPath | Mapping[str, Any],
-    corpus: StrPath | Corpus | None,
-    background: StrPath | None,
-    engine: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-    cache: StrPath | None,
-) -> Request:
+def _on(corpus: StrPath | Corpus | None, request: Request) -> Request:
     if isinstance(corpus, Corpus):
-        overrides = Overrides(corpus.name, background, engine)
-        return Request(study, overrides, jobs, scheduler, cache, corpus)
+        overrides = replace(request.overrides, corpus=corpus.name)
+        return replace(request, overrides=overrides, corpus=corpus)
     if not isinstance(corpus, str | os.PathLike | None):
         raise InputError("corpus: give a path or a name, or pass your data through read_corpus.")
-    return Request(study, Overrides(corpus, background, engine), jobs, scheduler, cache)
+    return replace(request, overrides=replace(request.overrides, corpus=corpus))

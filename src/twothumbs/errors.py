@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class TwoThumbsWarning(UserWarning):
     """Something that does not stop the work, but that bears on how to read its results."""
+
+
+class UnsuitableError(InputError):
+    """Settings that are sound, but cannot work on this data. Tuning may skip such a candidate."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, TypeVar, get_args
 
@@ -30,12 +31,53 @@ class SettingsError(InputError):
         return "\n".join(self.problems)
 
 
+class InnerProblems(ValueError):
+    """What is wrong with a table inside another: for each problem, its keys and its cause."""
+
+    def __init__(self, problems: list[tuple[list[str], str]]) -> None:
+        super().__init__(problems)
+        self.problems = problems
+
+
 def validated(kind: type[S], values: Mapping[str, Any], place: str = "") -> S:
     """Build settings, or name all that is wrong with them. `place` is their table's key."""
+    with problems_at(place):
+        return validated_within(kind, values)
+
+
+@contextmanager
+def problems_at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InnerProblems as error:
+        keyed = [(".".join(filter(None, [place, *keys])), why) for keys, why in error.problems]
+        raise SettingsError([f"{key}: {why}" if key else why for key, why in keyed]) from None
+
+
+def validated_within(kind: type[S], values: Mapping[str, Any]) -> S:
+    """As `validated`, for a validator of an outer table."""
     try:
         return kind.model_validate(values)
     except ValidationError as error:
-        raise SettingsError([_explain(kind, place, each) for each in error.errors()]) from None
+        raise InnerProblems([p for each in error.errors() for p in _explain(kind, each)]) from None
+
+
+def as_builtin(value: Any) -> Any:
+    """With Python's own numbers in place of NumPy's, however deep they lie."""
+    if isinstance(value, dict):
+        return {key: as_builtin(each) for key, each in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(as_builtin, value))
+    return value.tolist() if type(value).__module__ == "numpy" else value
+
+
+def is_plain(value: object) -> bool:
+    """Whether a study file or results.json could hold it."""
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and is_plain(each) for key, each in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(is_plain, value))
+    return isinstance(value, str | int | float | None)
 
 
 def in_brief(values: Mapping[str, Any]) -> str:
@@ -61,45 +103,32 @@ def suggestion(wrong: str, choices: list[str]) -> str:
     return f"Choose from: {', '.join(choices)}."
 
 
-def _explain(kind: type[Settings], place: str, error: ErrorDetails) -> str:
-    keys, table = _follow(kind, error["loc"])
-    context = error.get("ctx", {})
+def _explain(kind: type[Settings], error: ErrorDetails) -> list[tuple[list[str], str]]:
+    keys, raised = list(map(str, error["loc"])), error.get("ctx", {}).get("error")
+    if isinstance(raised, InnerProblems):
+        return [(keys + inner, cause) for inner, cause in raised.problems]
     match error["type"]:
         case "extra_forbidden":
-            cause = f"unknown key. {suggestion(keys[-1], list(table.model_fields))}"
+            cause = f"unknown key. {suggestion(keys[-1], list(_table_at(kind, keys).model_fields))}"
         case "missing":
             cause = "this key is required."
-        case "union_tag_invalid":
-            kinds = context["expected_tags"].replace("'", "").split(", ")
-            cause = f'unknown kind "{context["tag"]}". {suggestion(context["tag"], kinds)}'
         case "value_error":
-            cause = f"{str(context['error']).rstrip('.')}."
+            cause = f"{str(raised).rstrip('.')}."
         case "model_type" | "model_attributes_type" | "dict_type":
             cause = f"should be a table, such as {{ key = value }}, not {error['input']!r}."
         case "tuple_type" | "list_type":
             cause = f"should be a list, such as [{error['input']!r}]."
         case _:
             cause = f"{error['msg'].removeprefix('Input ')}, not {error['input']!r}."
-    key = ".".join(filter(None, [place, *keys]))
-    return f"{key}: {cause}" if key else cause
+    return [(keys, cause)]
 
 
-def _follow(table: type[Settings], path: tuple[int | str, ...]) -> tuple[list[str], type[Settings]]:
-    """The keys of pydantic's path, which also holds kinds, and the table that it ends in."""
-    keys: list[str] = []
-    kinds: dict[str, type[Settings]] = {}
-    for step in map(str, path):
-        if step in kinds:
-            table, kinds = kinds[step], {}
-            continue
-        keys.append(step)
-        field = table.model_fields.get(step)
-        inner = list(_tables_in(field.annotation)) if field else []
-        if len(inner) == 1:
-            table = inner[0]
-        elif inner:
-            kinds = {each.model_fields["kind"].default: each for each in inner}
-    return keys, table
+def _table_at(table: type[Settings], keys: list[str]) -> type[Settings]:
+    """The table that holds the last of some nested keys."""
+    for key in keys[:-1]:
+        if field := table.model_fields.get(key):
+            table = next(_tables_in(field.annotation), table)
+    return table
 
 
 def _tables_in(annotation: object) -> Iterator[type[Settings]]:

@@ -6,7 +6,7 @@ The reader names the type that it expects, so a file can neither run code nor ch
 import errno
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,20 +29,7 @@ class DamagedFileError(Exception):
 
 def save(path: Path, value: object, kind: Any, header: Mapping[str, str] | None = None) -> None:
     """Write `value`, whose type is `kind`, with a `header` that can be read on its own."""
-    arrays: dict[str, np.ndarray] = {}
-
-    def set_aside(item: object) -> object:
-        if isinstance(item, csr_array):
-            return {_SPARSE: [item.data, item.indices, item.indptr, item.shape]}
-        if not isinstance(item, np.ndarray):
-            raise TypeError(f"cannot store {type(item)}")
-        name = str(len(arrays))
-        arrays[name] = np.ascontiguousarray(item)
-        return {_ARRAY: name}
-
-    structure = json.dumps(_adapter(kind).dump_python((value,))[0], default=set_aside)
-    # Kept as a tensor, since a vocabulary can outgrow the 100 MB that a header may hold.
-    arrays["json"] = np.frombuffer(structure.encode(), dtype=np.uint8)
+    arrays = _as_arrays(value, kind)
     with replacing(path) as draft:
         draft.touch()
         permissions = draft.stat().st_mode
@@ -61,8 +48,8 @@ def read_header(path: Path) -> dict[str, str]:
         raise DamagedFileError(str(error)) from error
 
 
-def load(path: Path, kind: Any) -> Any:
-    """Read a value of type `kind`."""
+def load(path: Path, kind: Any, migrate: Callable[[Any], Any] = lambda stored: stored) -> Any:
+    """Read a value of type `kind`. `migrate` brings what an older format stored up to date."""
 
     def take_back(item: dict[str, Any]) -> object:
         if _SPARSE in item:
@@ -75,7 +62,7 @@ def load(path: Path, kind: Any) -> Any:
     try:
         arrays = _read_arrays(path)
         structure = json.loads(arrays["json"].tobytes(), object_hook=take_back)
-        return _adapter(kind).validate_python((structure,))[0]
+        return put_together(migrate(structure), kind)
     except _DAMAGE as error:
         raise DamagedFileError(str(error).partition("\n")[0]) from error
 
@@ -86,6 +73,37 @@ def is_intact(path: Path) -> bool:
     except _DAMAGE:
         return False
     return True
+
+
+def size(value: object, kind: Any) -> int:
+    """How many bytes `save` would write, but for its small header."""
+    return sum(array.nbytes for array in _as_arrays(value, kind).values())
+
+
+def taken_apart(value: object, kind: Any) -> Any:
+    """The value as plain data, with its arrays left as they are."""
+    return _adapter(kind).dump_python((value,))[0]
+
+
+def put_together(parts: object, kind: Any) -> Any:
+    return _adapter(kind).validate_python((parts,))[0]
+
+
+def _as_arrays(value: object, kind: Any) -> dict[str, np.ndarray]:
+    arrays: dict[str, np.ndarray] = {}
+
+    def set_aside(item: object) -> object:
+        if isinstance(item, csr_array):
+            return {_SPARSE: [item.data, item.indices, item.indptr, item.shape]}
+        if not isinstance(item, np.ndarray):
+            raise TypeError(f"cannot store {type(item)}")
+        name = str(len(arrays))
+        arrays[name] = np.ascontiguousarray(item)
+        return {_ARRAY: name}
+
+    structure = json.dumps(taken_apart(value, kind), default=set_aside)
+    # Kept as a tensor, since a vocabulary can outgrow the 100 MB that a header may hold.
+    return arrays | {"json": np.frombuffer(structure.encode(), dtype=np.uint8)}
 
 
 def _read_arrays(path: Path) -> dict[str, np.ndarray]:

@@ -1,7 +1,6 @@
-"""Lengths, dot products and SVMlight's kernels, for dense and sparse rows alike."""
+"""Lengths and dot products, for dense and sparse rows alike."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,41 +8,6 @@ from scipy.sparse import csr_array
 Matrix: TypeAlias = np.ndarray | csr_array
 
 _DENSE_SHARE = 0.04
-
-
-@dataclass(frozen=True)
-class Kernel:
-    """a·b, exp(-gamma ‖a - b‖²) or (gamma a·b + 1)^degree."""
-
-    name: Literal["linear", "rbf", "polynomial"]
-    gamma: float
-    degree: int
-
-    def between(self, a: Matrix, b: Matrix) -> np.ndarray:
-        """The kernel of every row of `a` with every row of `b`."""
-        return self.of(dot_products(a, b), squared_lengths(a)[:, None], squared_lengths(b))
-
-    def distance_from_origin(self, vectors: Matrix) -> np.ndarray:
-        """Each row's length, in the kernel's own space."""
-        squares = squared_lengths(vectors)
-        zeros = np.zeros_like(squares)
-        with_itself = self.of(squares.copy(), squares, squares)
-        with_origin = self.of(zeros.copy(), squares, zeros)
-        origin = self.of(zeros.copy(), zeros, zeros)
-        return np.sqrt(np.maximum(with_itself - 2 * with_origin + origin, 0))
-
-    def of(self, dots: np.ndarray, a_squared: np.ndarray, b_squared: np.ndarray) -> np.ndarray:
-        """The kernel from dot products and squared lengths. In place, as `dots` may be huge."""
-        if self.name == "rbf":
-            dots *= 2 * self.gamma
-            dots -= self.gamma * a_squared
-            dots -= self.gamma * b_squared
-            np.exp(dots, out=dots)
-        elif self.name == "polynomial":
-            dots *= self.gamma
-            dots += 1
-            dots **= self.degree
-        return dots
 
 
 def squared_lengths(vectors: Matrix) -> np.ndarray:

@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from twothumbs.analysis.errors.analyse import analyse_errors
 from twothumbs.analysis.explain.analyse import analyse_system
+from twothumbs.analysis.explain.refitting import SystemTraits
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.analysis.space.analyse import analyse_space
 from twothumbs.corpus.corpus import Corpus
@@ -14,13 +15,14 @@ from twothumbs.corpus.reader import read_corpus
 from twothumbs.evaluation.cross_validation import cross_validate
 from twothumbs.evaluation.protocol.plan import Protocol, make_plan
 from twothumbs.features.doc2vec.inference import infer_vectors
+from twothumbs.features.doc2vec.kind.representation import Doc2VecRepresentation
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_doc2vec
 from twothumbs.features.ngrams.counts import count_ngrams
-from twothumbs.model.prepared import Prepared, Targets
-from twothumbs.model.represented import Counted, Embedded
+from twothumbs.features.ngrams.representation import NgramRepresentation
+from twothumbs.model.on_corpus import MemberOnCorpus, SystemOnCorpus
 from twothumbs.model.system import System
-from twothumbs.text.tokenize import tokenize
+from twothumbs.model.targets import Targets
 from twothumbs.text.tokens import corpus_tokens
 
 CUES = {"neg": "dreary", "pos": "superb", "mixed": "uneven"}
@@ -37,36 +39,41 @@ class Experiment:
     def __post_init__(self):
         self.tokens = corpus_tokens(self.corpus)
         self.plan = make_plan(self.corpus, self.protocol, 0)
-        self.prepared = Prepared(list(map(self._represent, self.members)), Targets.of(self.corpus))
-        self.held_out = cross_validate(self.prepared, self.plan.tests)
+        self.on_corpus = SystemOnCorpus(
+            list(map(self._represent, self.members)), Targets.of(self.corpus)
+        )
+        self.held_out = cross_validate(self.on_corpus, self.plan.tests)
 
     def _represent(self, member):
         if isinstance(member, Doc2VecSettings):
-            table = tokenize(self.corpus.texts)
+            table = self.tokens.plain
             doc2vec = train_doc2vec(table, member, 0)
-            return Embedded(System().classifier, infer_vectors(doc2vec, table), doc2vec)
+            vectors = Doc2VecRepresentation(infer_vectors(doc2vec, table), doc2vec)
+            return MemberOnCorpus(vectors, System().classifier)
         system = System(**member)
         counts = count_ngrams(self.tokens, system.features.counting)
-        return Counted(system.features, system.classifier, counts)
+        return MemberOnCorpus(NgramRepresentation(system.features, counts), system.classifier)
 
     @cached_property
     def model(self):
-        fitted = self.prepared.fit(self.plan.tests[0].train)
-        return self.prepared.model(fitted, self.tokens.convention)
+        fitted = self.on_corpus.fit(self.plan.tests[0].train)
+        return self.on_corpus.model(fitted, self.tokens.convention)
 
     def errors(self, **settings):
         held_out, chosen = {"it": self.held_out}, AnalysisSettings(**settings)
         return analyse_errors(self.corpus, self.tokens, held_out, ["it"], chosen, 0.05, 0)
 
     def system(self):
-        return analyse_system(*self._inputs, AnalysisSettings(), 0.05, 0)
+        counted = [System(**each) for each in self.members if isinstance(each, dict)]
+        traits = SystemTraits.of(counted) if counted else SystemTraits()
+        return analyse_system(*self._inputs, traits, AnalysisSettings(), 0.05, 0)
 
     def space(self):
         return analyse_space(*self._inputs, 0.05, 0)
 
     @property
     def _inputs(self):
-        return self.prepared, self.corpus, self.tokens, self.plan, self.held_out
+        return self.on_corpus, self.corpus, self.tokens, self.plan, self.held_out
 
 
 @pytest.fixture(scope="module", autouse=True)

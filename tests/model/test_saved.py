@@ -65,7 +65,7 @@ def test_a_model_of_tokens_takes_raw_text():
         (lambda path: path.write_text("text,label"), "not a twothumbs model"),
         (lambda path: storage.save(path, 1, int), "not a twothumbs model"),
         (
-            lambda path: storage.save(path, tt.load_model(path), Model, {"twothumbs-model": "2"}),
+            lambda path: storage.save(path, tt.load_model(path), Model, {"twothumbs-model": "99"}),
             "newer",
         ),
     ],

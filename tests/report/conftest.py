@@ -24,18 +24,19 @@ from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.analysis.space import findings as vectors
 from twothumbs.analysis.space.findings import SpaceAnalysis
 from twothumbs.evaluation.comparison.pairs import SignificanceSettings, compare_pairs
+from twothumbs.evaluation.cost import Cost
 from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Protocol
 from twothumbs.evaluation.tuning import choose, try_out
-from twothumbs.model.system import System
+from twothumbs.features.contract import Pretraining
+from twothumbs.model.system import System, describe_methods
 from twothumbs.report.render import render_reports
 from twothumbs.stats.intervals import wilson_interval
 from twothumbs.study.file.tables import ReportSettings
-from twothumbs.study.results import (
+from twothumbs.study.results.results import (
     CorpusSummary,
-    Doc2VecSummary,
     Ensemble,
     Results,
     SeedSpread,
@@ -110,6 +111,7 @@ def invent_results(
                 settings=GRID[name],
                 features=1234,
                 converged=True,
+                definition=GRID[name].definition,
             )
             for name, rows in made.items()
         },
@@ -131,6 +133,7 @@ def invent_results(
             RatingPhrases(0, {}),
         ),
         analysis=None,
+        methods=describe_methods([GRID[name] for name in made], documents),
     )
 
 
@@ -143,15 +146,20 @@ def add_extras(results, seed=0, text="A slow, warm film."):
         for c in (0.1, 1, 10)
     ]
     elsewhere = vars(score_system(predictions(chance, 0.7, 30, classes)))
-    systems = dict(results.systems)
+    embedded = System(features={"kind": "doc2vec"}, classifier={})
+    systems = {
+        name: replace(system, cost=Cost(chance.random(), 10 ** chance.uniform(1, 5), 10**6))
+        for name, system in results.systems.items()
+    }
     systems[dense] = replace(
         systems[dense],
         kind="doc2vec",
-        settings=System(features={"kind": "doc2vec"}, classifier={}),
+        settings=embedded,
+        definition=embedded.definition,
         expected=0.8,
         tuning=choose(trials, "accuracy"),
         seeds=SeedSpread([0, 1], [0.7, 0.8], 0.75, 0.07),
-        doc2vec=Doc2VecSummary(
+        doc2vec=Pretraining(
             background=None,
             citation=None,
             documents=200,
@@ -169,11 +177,12 @@ def add_extras(results, seed=0, text="A slow, warm film."):
         },
     )
     systems[blend] = replace(
-        systems[blend], kind="ensemble", settings=Ensemble(ensemble=names[:-1])
+        systems[blend], kind="ensemble", settings=Ensemble(ensemble=names[:-1]), definition=None
     )
     return replace(
         results,
         systems=systems,
+        methods=describe_methods([s.settings for s in systems.values() if s.definition], 160),
         corpus=replace(results.corpus, model_written=True),
         protocol=Protocol(folds=6, validation_fold=0, metric="accuracy"),
         validation_documents=40,
@@ -195,7 +204,7 @@ def invent_analysis(chance, names, dense, classes, text):
         return Significance("permutation", p, p, p < 0.05)
 
     reviews = [Review(f"r{n}", classes[n % len(classes)], f"{text} {n}") for n in range(6)]
-    case = wrong.Case(reviews[0], {name: wrong.Verdict(classes[1], 1.5) for name in names})
+    case = wrong.Case(reviews[0], {name: wrong.Answer(classes[1], 1.5) for name in names})
     errors = ErrorAnalysis(
         documents=200,
         mistakes={name: [case] for name in names},

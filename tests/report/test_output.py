@@ -8,7 +8,7 @@ from twothumbs.api import load_results, run_study
 from twothumbs.errors import InputError
 from twothumbs.report import output
 from twothumbs.report.output import check_writable, write_output
-from twothumbs.study.results import Outcome
+from twothumbs.study.results.results import Outcome
 
 
 @pytest.fixture(scope="module")

@@ -38,7 +38,7 @@ def visit(browser):
 def test_the_verdict_comes_first_and_every_part_follows(visit, rendered):
     page = visit(rendered)
     assert page.locator("h2").all_text_contents() == [
-        *("Verdict", "Systems", "Significance", "Tuning", "Training", "Errors", "Slices"),
+        *("Verdict", "Systems", "Cost", "Significance", "Tuning", "Training", "Errors", "Slices"),
         *("Evidence", "Vector space", "Deployment", "Corpus", "Settings"),
     ]
     assert "90.0%" in page.inner_text("#verdict")

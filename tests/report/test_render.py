@@ -82,7 +82,7 @@ def test_markdown_has_the_words_that_it_states(rendered, markup):
 def test_latex_tables_compile_and_each_discloses(rendered, markup, tmp_path):
     tables = sorted((rendered / "tables").glob("*.tex"))
     sources = [table.read_text("utf-8") for table in tables]
-    assert len(sources) == 11
+    assert len(sources) == 12
     assert all("The corpus is model-written." in source for source in sources)
     preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern}"
     long = Table("long", markup, [Column("Row", [f"[{row}]" for row in range(200)])])

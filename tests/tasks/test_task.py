@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from twothumbs.classifiers.settings import Svm
+from twothumbs.classifiers.svm.kind import Svm
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.tasks import task, versions
 from twothumbs.tasks.task import Call, Task, in_order
@@ -28,6 +28,7 @@ OTHERWISE = {
     "unlabelled": ["A film."],
     "citation": "A paper",
     "model_written": True,
+    "validation": [True],
     "empty": 1,
     "between_thresholds": 1,
 }
@@ -37,7 +38,9 @@ def key(*arguments):
     return Task("", corpus_tokens, *arguments).reference.key
 
 
-@pytest.mark.parametrize("name", sorted({each.name for each in fields(Corpus)} - {"name", "notes"}))
+@pytest.mark.parametrize(
+    "name", sorted({each.name for each in fields(Corpus)} - {"name", "notes", "joined_columns"})
+)
 def test_every_field_of_a_corpus_counts(name):
     assert key(replace(CORPUS, **{name: OTHERWISE[name]})) != key(CORPUS)
 

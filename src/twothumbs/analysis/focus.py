@@ -1,25 +1,21 @@
 """Which systems are worth analysing in depth."""
 
-from typing import Literal
-
 from twothumbs.analysis.settings import AnalysisSettings
-
-Kind = Literal["ngrams", "doc2vec", "ensemble"]
 
 
 def choose_focus(
-    accuracies: dict[str, float], kinds: dict[str, Kind], settings: AnalysisSettings
+    accuracies: dict[str, float], families: dict[str, str], settings: AnalysisSettings
 ) -> list[str]:
-    """The systems named, or else the top one of each kind, or the top two of a lone kind.
+    """The systems named, or else the best of each family. If there is one family, its best two.
 
-    >>> kinds = {"nb": "ngrams", "svm": "ngrams", "dbow": "doc2vec"}
-    >>> choose_focus({"nb": 0.8, "svm": 0.9, "dbow": 0.7}, kinds, AnalysisSettings())
+    >>> families = {"nb": "word n-grams", "svm": "word n-grams", "dbow": "doc2vec"}
+    >>> choose_focus({"nb": 0.8, "svm": 0.9, "dbow": 0.7}, families, AnalysisSettings())
     ['svm', 'dbow']
     """
     ranked = sorted(accuracies, key=lambda name: -accuracies[name])
     if named := [name for name in ranked if name in settings.systems]:
         return named
-    top: dict[Kind, str] = {}
+    best: dict[str, str] = {}
     for name in ranked:
-        top.setdefault(kinds[name], name)
-    return list(top.values()) if len(top) > 1 else ranked[:2]
+        best.setdefault(families[name], name)
+    return list(best.values()) if len(best) > 1 else ranked[:2]

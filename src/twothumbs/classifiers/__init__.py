@@ -1,1 +1,1 @@
-"""Classifiers: scikit-learn solves, and what it learns is kept as plain arrays."""
+"""Kinds of classifiers. Each imports its solver only to fit, so a saved model starts quickly."""

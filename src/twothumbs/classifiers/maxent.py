@@ -1,18 +1,45 @@
 """Maximum entropy, which is logistic regression with a Gaussian prior."""
 
-import numpy as np
-from sklearn.linear_model import LogisticRegression
+from collections.abc import Sequence
+from typing import Literal, Self
 
-from twothumbs.classifiers.rules import LinearRule
-from twothumbs.classifiers.settings import MaxEnt
+import numpy as np
+from pydantic import Field
+
+from twothumbs.classifiers.contract import ClassWeight, VectorClassifier
+from twothumbs.classifiers.linear import LinearClassifier
 from twothumbs.classifiers.solving import solve
+from twothumbs.kinds.contract import SCIKIT_LEARN, Method
 from twothumbs.vectors import Matrix, unit_length
 
+_NIGAM = {
+    "MaxEnt": "Nigam, Lafferty and McCallum (1999). Using maximum entropy for text classification. "
+    "IJCAI Workshop on Machine Learning for Information Filtering."
+}
 
-def fit_maxent(settings: MaxEnt, vectors: Matrix, labels: np.ndarray) -> LinearRule:
-    solver = LogisticRegression(class_weight=settings.class_weight, max_iter=1_000)
-    scaled = unit_length(vectors) if settings.normalize else vectors
-    # Weighting every document by C is the same as setting C, a name that scikit-learn is retiring.
-    converged = solve(solver, scaled, labels, np.full(len(labels), settings.c))
-    weights = np.ascontiguousarray(solver.coef_.T)
-    return LinearRule(weights, solver.intercept_, settings.normalize, converged)
+
+class MaxEnt(VectorClassifier):
+    kind: Literal["maxent"] = "maxent"
+    c: float = Field(default=1.0, gt=0)
+    normalize: bool = False
+    class_weight: ClassWeight = None
+
+    saved_parts = (LinearClassifier,)
+
+    def fit(self, inputs: Matrix, labels: np.ndarray, seed: int) -> LinearClassifier:
+        from sklearn.linear_model import LogisticRegression
+
+        solver = LogisticRegression(class_weight=self.class_weight, max_iter=1_000)
+        scaled = unit_length(inputs) if self.normalize else inputs
+        # Weighting every document by C is the same as setting C, a name that is being retired.
+        converged = solve(solver, scaled, labels, np.full(len(labels), self.c))
+        weights = np.ascontiguousarray(solver.coef_.T)
+        return LinearClassifier(weights, solver.intercept_, self.normalize, converged)
+
+    @property
+    def name(self) -> str:
+        return "MaxEnt"
+
+    @classmethod
+    def method(cls, used: Sequence[Self], training_documents: int) -> Method:
+        return Method("logistic regression (MaxEnt)", sources=_NIGAM | SCIKIT_LEARN)

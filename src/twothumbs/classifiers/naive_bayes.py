@@ -1,27 +1,42 @@
-"""Multinomial Naive Bayes, and the majority baseline that is its prior alone."""
+"""Multinomial Naive Bayes."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
 
 import numpy as np
-from sklearn.naive_bayes import MultinomialNB
+from pydantic import Field
+from scipy.sparse import csr_array
 
-from twothumbs.classifiers.rules import LinearRule
-from twothumbs.classifiers.settings import NaiveBayes
-from twothumbs.vectors import Matrix
+from twothumbs.classifiers.contract import ClassWeight, VectorClassifier
+from twothumbs.classifiers.linear import LinearClassifier, from_log_probabilities
+from twothumbs.kinds.contract import Method
 
-
-def fit_naive_bayes(settings: NaiveBayes, vectors: Matrix, labels: np.ndarray) -> LinearRule:
-    solver = MultinomialNB(alpha=settings.smoothing, fit_prior=settings.class_weight is None)
-    solver.fit(vectors, labels)
-    return _log_odds(solver.feature_log_prob_.T, solver.class_log_prior_)
-
-
-def fit_majority(vectors: Matrix, labels: np.ndarray) -> LinearRule:
-    shares = np.bincount(labels) / len(labels)
-    return _log_odds(np.zeros((vectors.shape[1], len(shares))), np.log(shares))
+_MCCALLUM = {
+    "Naive Bayes": "McCallum and Nigam (1998). A comparison of event models for Naive Bayes text "
+    "classification. AAAI Workshop on Learning for Text Categorization."
+}
 
 
-def _log_odds(likelihoods: np.ndarray, prior: np.ndarray) -> LinearRule:
-    if len(prior) == 2:
-        return LinearRule(np.diff(likelihoods), np.diff(prior))
-    # Centred, so that a weight says how much more likely its feature is in one class than in most.
-    centred = likelihoods - likelihoods.mean(axis=1, keepdims=True)
-    return LinearRule(np.ascontiguousarray(centred), prior - prior.mean())
+class NaiveBayes(VectorClassifier):
+    kind: Literal["naive-bayes"] = "naive-bayes"
+    smoothing: float = Field(default=1.0, gt=0)
+    class_weight: ClassWeight = None
+
+    takes = ("counts",)
+    saved_parts = (LinearClassifier,)
+
+    def fit(self, inputs: csr_array, labels: np.ndarray, seed: int) -> LinearClassifier:
+        from sklearn.naive_bayes import MultinomialNB
+
+        solver = MultinomialNB(alpha=self.smoothing, fit_prior=self.class_weight is None)
+        solver.fit(inputs, labels)
+        return from_log_probabilities(solver.feature_log_prob_.T, solver.class_log_prior_)
+
+    @property
+    def name(self) -> str:
+        return "Naive Bayes"
+
+    @classmethod
+    def method(cls, used: Sequence[Self], training_documents: int) -> Method:
+        text = "Naive Bayes is smoothed, and assumes that features are independent given the class."
+        return Method("multinomial Naive Bayes", details=[text], sources=_MCCALLUM)

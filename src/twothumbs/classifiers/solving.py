@@ -2,26 +2,27 @@
 
 import threading
 import warnings
+from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC, LinearSVC
 
 from twothumbs.vectors import Matrix
 
-# All threads share liblinear's one random generator, and the one list of warning filters.
-_ONE_AT_A_TIME = threading.Lock()
+LIBLINEAR = {
+    "LIBLINEAR": "Fan, Chang, Hsieh, Wang and Lin (2008). LIBLINEAR: a library for large linear "
+    "classification. JMLR 9."
+}
+ONE_AT_A_TIME = threading.RLock()
+"""All threads share liblinear's one random generator, and the one list of warning filters."""
 
 
 def solve(
-    solver: SVC | LinearSVC | LogisticRegression,
-    vectors: Matrix,
-    labels: np.ndarray,
-    weights: np.ndarray | None = None,
+    solver: Any, vectors: Matrix, labels: np.ndarray, weights: np.ndarray | None = None
 ) -> bool:
     """Fit the solver, and say whether it converged."""
-    with _ONE_AT_A_TIME, warnings.catch_warnings():
+    from sklearn.exceptions import ConvergenceWarning
+
+    with ONE_AT_A_TIME, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         solver.fit(vectors, labels, sample_weight=weights)
     return bool(np.max(solver.n_iter_) < solver.max_iter)

@@ -37,13 +37,18 @@ class StudyOptions:
         str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None
     cache: CacheFolder = None
+    allow_code: Annotated[
+        bool, Option("--allow-code", help="Let the study run the Python code that it names.")
+    ] = False
 
     def request(self, study: str, reading: ReadingOptions) -> "Request":
         from twothumbs.study.file.load import Overrides
         from twothumbs.study.opening import Request
 
         overrides = Overrides(self.corpus, self.background, self.engine, asdict(reading))
-        return Request(study, overrides, self.jobs, self.scheduler, self.cache)
+        return Request(
+            study, overrides, self.jobs, self.scheduler, self.cache, allow_code=self.allow_code
+        )
 
 
 @contextmanager

@@ -1,19 +1,29 @@
 """Cross-validation: every decision comes from a system that never trained on that document."""
 
+import statistics
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from twothumbs.classifiers.rules import scores, winners
+from twothumbs.classifiers.decisions import NO_CLASS, scores, winners, winning_labels
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.evaluation.deployment import TestSetRun, deploy
+from twothumbs.evaluation.cost import Cost, ModelCost, measure_model
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Split
-from twothumbs.model.digests import text_digests
-from twothumbs.model.prepared import Prepared
+from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.progress import Progress, silent
 from twothumbs.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class FoldRecord:
+    features: int
+    converged: bool
+    fit_seconds: float
+    answer_seconds: float
+    """For one document, once the representation has it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,49 +33,88 @@ class HeldOut:
     rows: np.ndarray
     folds: np.ndarray
     decisions: np.ndarray
-    features: int
-    """How many features a fold had, on average."""
-    converged: bool
+    graded: bool
+    """Whether the size of a decision says how sure the system was."""
+    strays: dict[int, str]
+    """For each row that got no class, what was said in its place."""
+    records: list[FoldRecord]
+    model_cost: ModelCost | None = None
+
+    @property
+    def features(self) -> int:
+        """How many a fold had, on average."""
+        return round(statistics.fmean(record.features for record in self.records))
+
+    @property
+    def converged(self) -> bool:
+        return all(record.converged for record in self.records)
 
     def predictions(self, corpus: Corpus) -> Predictions:
-        classes = corpus.classes
         return Predictions(
             ids=[corpus.ids[row] for row in self.rows],
             folds=self.folds.tolist(),
             labels=[corpus.labels[row] for row in self.rows],
-            predicted=[classes[winner] for winner in winners(self.decisions)],
-            scores=scores(self.decisions).tolist(),
+            predicted=winning_labels(self.decisions, corpus.classes),
+            scores=scores(self.decisions).tolist() if self.graded else None,
         )
+
+    def cost(self, representation_seconds: float) -> Cost:
+        """A median over the folds, since the first also loads libraries."""
+        model = self.model_cost or ModelCost(0, None)
+        fitting = statistics.median(record.fit_seconds for record in self.records)
+        answering = statistics.median(record.answer_seconds for record in self.records)
+        rate = 1 / max(model.reading_seconds + answering, 1e-9)
+        return Cost(representation_seconds + fitting, rate, model.bytes)
 
 
 def cross_validate(
-    prepared: Prepared, splits: Sequence[Split], progress: Progress = silent
+    system: SystemOnCorpus,
+    splits: Sequence[Split],
+    corpus: Corpus | None = None,
+    tokens: Tokens | None = None,
+    progress: Progress = silent,
 ) -> HeldOut:
-    decisions, features, converged = [], [], True
+    """Given the corpus and its tokens, it also measures the first fold's model on raw text."""
+    parts = []
     for done, split in enumerate(splits, start=1):
-        fitted = prepared.fit(split.train)
-        decisions.append(prepared.decide(fitted, split.test))
-        features.append(sum(member.features for member in fitted.members))
-        converged &= fitted.converged
+        parts.append(_test_fold(system, split, corpus if done == 1 else None, tokens))
         progress("Cross-validating", done / len(splits))
-    rows = np.concatenate([split.test for split in splits])
-    folds = np.concatenate([np.full(len(split.test), split.fold) for split in splits])
+    return pool_folds(parts)
+
+
+def pool_folds(parts: list[HeldOut]) -> HeldOut:
+    rows = np.concatenate([part.rows for part in parts])
     order = np.argsort(rows)
-    mean_features = round(sum(features) / len(features))
     return HeldOut(
-        rows[order], folds[order], np.concatenate(decisions)[order], mean_features, converged
+        rows[order],
+        np.concatenate([part.folds for part in parts])[order],
+        np.concatenate([part.decisions for part in parts])[order],
+        all(part.graded for part in parts),
+        {row: said for part in parts for row, said in part.strays.items()},
+        [record for part in parts for record in part.records],
+        parts[0].model_cost,
     )
 
 
-def fit_and_deploy(
-    prepared: Prepared,
-    corpus: Corpus,
-    tokens: Tokens,
-    rows: np.ndarray,
-    test_set: Corpus,
-    level: float,
-) -> TestSetRun:
-    """Train on some rows of the corpus, and test on another corpus."""
-    model = prepared.model(prepared.fit(rows), tokens.convention)
-    digests = text_digests(corpus.select(rows).texts)
-    return deploy(replace(model, trained_on=digests), test_set, level)
+def _test_fold(
+    system: SystemOnCorpus, split: Split, corpus: Corpus | None, tokens: Tokens | None
+) -> HeldOut:
+    start = time.perf_counter()
+    fit = system.fit(split.train)
+    fitted = time.perf_counter()
+    answers = system.answer(fit, split.test)
+    answering = (answers.seconds or time.perf_counter() - fitted) / len(split.test)
+    features = sum(member.features for member in fit.members)
+    unanswered = split.test[winners(answers.decisions) == NO_CLASS].tolist()
+    held_out = HeldOut(
+        split.test,
+        np.full(len(split.test), split.fold),
+        answers.decisions,
+        answers.graded,
+        dict(zip(unanswered, answers.strays or [""] * len(unanswered), strict=True)),
+        [FoldRecord(features, fit.converged, fitted - start, answering)],
+    )
+    if corpus is None or tokens is None:
+        return held_out
+    model = system.model(fit, tokens.convention)
+    return replace(held_out, model_cost=measure_model(model, corpus.texts, corpus.pretokenized))

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,9 +12,13 @@ from twothumbs.corpus.labels import match_labels
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.metrics import Scores, score_system
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.model.digests import text_digests
 from twothumbs.model.model import Model
+from twothumbs.model.on_corpus import SystemOnCorpus
+from twothumbs.model.training_texts import TrainingTexts
+from twothumbs.text.batch import TextBatch
+from twothumbs.text.sameness import text_digests
 from twothumbs.text.tokenize import split_tokens
+from twothumbs.text.tokens import Tokens
 from twothumbs.text.words import Convention
 
 
@@ -53,8 +57,15 @@ def with_classes(corpus: Corpus, classes: list[str], mapping: Mapping[str, str])
 
 def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> TestSetRun:
     """Test `model` on a corpus whose labels are among its classes."""
-    verdicts = model.classify(corpus.texts, pretokenized=_cut_alike(model, corpus))
-    seen = np.isin(text_digests(corpus.texts), [] if model.trained_on is None else model.trained_on)
+    seen = 0
+
+    def batches() -> Iterator[TextBatch]:
+        nonlocal seen
+        for batch in model.batches(corpus.texts, _tokenised_alike(model, corpus)):
+            seen += int(model.trained_on.include(batch).sum()) if model.trained_on else 0
+            yield batch
+
+    verdicts = model.classify_batches(batches())
     predictions = Predictions(
         corpus.ids, None, corpus.labels, verdicts.predicted, verdicts.scores.tolist()
     )
@@ -63,9 +74,18 @@ def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> TestSetRun:
         majority=max(Counter(corpus.labels).values()) / len(corpus),
         unknown_word_rate=float(1 - verdicts.known_words.sum() / max(verdicts.words.sum(), 1)),
         no_known_words=int((verdicts.known_words == 0).sum()),
-        seen_in_training=int(seen.sum()),
+        seen_in_training=seen,
     )
     return TestSetRun(scores, predictions)
+
+
+def fit_and_deploy(
+    system: SystemOnCorpus, tokens: Tokens, rows: np.ndarray, test_set: Corpus, level: float
+) -> TestSetRun:
+    """Train on some rows of the corpus whose `tokens` these are, and test on another corpus."""
+    model = system.model(system.fit(rows), tokens.convention)
+    trained_on = TrainingTexts(text_digests(tokens.plain)[rows])
+    return deploy(replace(model, trained_on=trained_on), test_set, level)
 
 
 def evaluate(
@@ -80,8 +100,8 @@ def evaluate(
     return scores
 
 
-def _cut_alike(model: Model, corpus: Corpus) -> bool:
-    """Whether the corpus comes in the model's kind of tokens. If not, it is cut again."""
+def _tokenised_alike(model: Model, corpus: Corpus) -> bool:
+    """Whether the corpus comes in the model's kind of tokens. If not, it is tokenised again."""
     if not corpus.pretokenized:
         return False
     theirs = Convention.of(split_tokens(corpus.texts).types)

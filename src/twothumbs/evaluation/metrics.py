@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from twothumbs.classifiers.decisions import NO_ANSWER
 from twothumbs.corpus.labels import in_class_order
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.stats.intervals import Interval, wilson_interval
@@ -38,7 +39,8 @@ class Scores:
     """A system's results, pooled over its folds.
 
     `fold_variance` is the sample variance, and needs two folds. `confusion` has a row for each
-    true class and a column for each predicted one, in the order of `classes`.
+    true class and a column for each predicted one, in the order of `classes`. It leaves out the
+    `unanswered` documents, for which the system named no class. They count as wrong.
     """
 
     correct: int
@@ -52,15 +54,16 @@ class Scores:
     classes: list[str]
     per_class: list[ClassScore]
     confusion: list[list[int]]
+    unanswered: int = 0
 
 
 def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
     """Score one or more predictions, with an interval of confidence 1 - `level`."""
     correct, total = int(predictions.correct.sum()), len(predictions)
-    classes = in_class_order([*predictions.labels, *predictions.predicted])
+    classes = in_class_order({*predictions.labels, *predictions.predicted} - {NO_ANSWER})
     outcomes = Counter(zip(predictions.labels, predictions.predicted, strict=True))
     confusion = [[outcomes[label, predicted] for predicted in classes] for label in classes]
-    per_class = _score_classes(classes, np.array(confusion))
+    per_class = _score_classes(classes, np.array(confusion), Counter(predictions.labels))
     folds = _score_folds(predictions)
     accuracies = [fold.accuracy for fold in folds]
     return Scores(
@@ -75,11 +78,15 @@ def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
         classes=classes,
         per_class=per_class,
         confusion=confusion,
+        unanswered=predictions.predicted.count(NO_ANSWER),
     )
 
 
-def _score_classes(classes: list[str], confusion: np.ndarray) -> list[ClassScore]:
-    counts = np.stack([confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)], axis=1)
+def _score_classes(
+    classes: list[str], confusion: np.ndarray, sizes: Counter[str]
+) -> list[ClassScore]:
+    supports = [sizes[label] for label in classes]
+    counts = np.stack([confusion.diagonal(), confusion.sum(axis=0), supports], axis=1)
     return [
         ClassScore(
             label,

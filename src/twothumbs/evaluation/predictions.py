@@ -16,7 +16,10 @@ COLUMNS = ["id", "fold", "label", "predicted", "score"]
 
 @dataclass(frozen=True)
 class Predictions:
-    """One row for each document. Other programs may give no folds or no scores."""
+    """One row for each document. Other programs may give no folds or no scores.
+
+    An empty prediction stands for an answer that was missing or named no class. It is wrong.
+    """
 
     ids: list[str]
     folds: list[int] | None

@@ -1,6 +1,6 @@
 """Choose among candidate settings by their scores on the validation fold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from twothumbs.evaluation.metrics import score_system
@@ -23,11 +23,20 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class SkippedCandidate:
+    """A candidate whose settings cannot work on this data."""
+
+    changes: dict[str, Any]
+    cause: str
+
+
+@dataclass(frozen=True)
 class Tuning:
     metric: Metric
     trials: list[Trial]
     chosen: int
     """The place in `trials` of the top score. A tie goes to the first listed."""
+    skipped: list[SkippedCandidate] = field(default_factory=list)
 
     @property
     def indistinguishable(self) -> int:

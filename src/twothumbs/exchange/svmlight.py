@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, runtime_checkable
 
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
@@ -49,6 +49,18 @@ class _Manifest(Settings):
     negative: str
     positive: str
     folds: list[_TestRows] = Field(min_length=1)
+
+
+@runtime_checkable
+class _KnowsSvmlight(Protocol):
+    def svmlight_options(self, scaled: Any, labels: NDArray) -> dict[Option, float]: ...
+
+
+def options_for(classifier: object, scaled: Vectors, labels: NDArray) -> dict[Option, float]:
+    """Those that make `svm_learn` the same classifier, if any do. Otherwise its defaults."""
+    if isinstance(classifier, _KnowsSvmlight):
+        return classifier.svmlight_options(scaled, labels)
+    return {}
 
 
 def write_folds(directory: Path, classes: Sequence[str], folds: Iterable[FoldVectors]) -> list[str]:

@@ -1,1 +1,1 @@
-"""Representations of documents: n-gram counts and doc2vec vectors."""
+"""Kinds of features: ways to turn documents into vectors."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_softmax
 
+from twothumbs.classifiers.decisions import abstaining
+
 
 @dataclass(frozen=True, eq=False)
 class Blend:
@@ -14,7 +16,9 @@ class Blend:
     bias: np.ndarray
 
     def combine(self, decisions: Sequence[np.ndarray]) -> np.ndarray:
-        weighted = (weight * each for weight, each in zip(self.weights, decisions, strict=True))
+        weighted = (
+            weight * abstaining(each) for weight, each in zip(self.weights, decisions, strict=True)
+        )
         return sum(weighted, start=self.bias)
 
     def probabilities(self, decisions: Sequence[np.ndarray]) -> np.ndarray:
@@ -26,6 +30,7 @@ def fit_blend(decisions: Sequence[np.ndarray], labels: np.ndarray, with_bias: bo
     """Find the positive weights under which held-out `decisions` make `labels` most likely."""
     from scipy.optimize import minimize  # Slow to import, and a saved model never needs it.
 
+    decisions = list(map(abstaining, decisions))
     spreads = np.array([each.std() or 1.0 for each in decisions])
     standard = np.stack(decisions) / spreads[:, None, None]
     systems, documents, columns = standard.shape

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twothumbs.classifiers.rules import scores, winners
+from twothumbs.classifiers.decisions import scores, winners, winning_labels
 from twothumbs.model.blend import Blend
 from twothumbs.model.card import Card
-from twothumbs.model.member import Member, Reading
-from twothumbs.text.tokens import as_texts
+from twothumbs.model.fitted import FittedSystem
+from twothumbs.model.training_texts import TrainingTexts
+from twothumbs.text.batch import TextBatch, as_texts
 from twothumbs.text.words import Convention
 
 _BATCH = 25_000
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class Classified:
     """What a model says of each of some texts."""
 
     predicted: list[str]
@@ -32,47 +33,49 @@ class Verdicts:
 class Model:
     classes: list[str]
     convention: Convention
-    members: list[Member]
+    members: list[FittedSystem]
     blend: Blend | None
     """How an ensemble weighs its members."""
     calibration: Blend | None = None
     card: Card | None = None
-    trained_on: np.ndarray | None = None
-    """The digests of its labelled training texts."""
+    trained_on: TrainingTexts | None = None
 
     def __repr__(self) -> str:
         return f"<Model {self.card.system if self.card else ''!r} for {self.classes}>"
 
     def predict(self, texts: Iterable[str], *, pretokenized: bool = False) -> list[str]:
         """The label of each text."""
-        return self._labels(self.decide(texts, pretokenized=pretokenized))
+        return winning_labels(self.decide(texts, pretokenized=pretokenized), self.classes)
 
-    def classify(self, texts: Iterable[str], *, pretokenized: bool = False) -> Verdicts:
+    def classify(self, texts: Iterable[str], *, pretokenized: bool = False) -> Classified:
         """The label of each text, with its score, its probability and how much of it was known."""
-        batches = [
-            (self._decide(reading), [member.words(reading) for member in self.members])
-            for reading in self._readings(texts, pretokenized)
+        return self.classify_batches(self.batches(texts, pretokenized))
+
+    def classify_batches(self, batches: Iterable[TextBatch]) -> Classified:
+        read = [
+            (self._decide(batch), [member.count_words(batch) for member in self.members])
+            for batch in batches
         ]
-        decisions = np.concatenate([decided for decided, _ in batches])
-        known, words = np.concatenate([np.max(counts, axis=0) for _, counts in batches], axis=1)
+        decisions = np.concatenate([decided for decided, _ in read])
+        known, words = np.concatenate([np.max(counts, axis=0) for _, counts in read], axis=1)
         probabilities = None
         if self.calibration:
             by_class = self.calibration.probabilities([decisions])
             probabilities = by_class[np.arange(len(decisions)), winners(decisions)]
-        return Verdicts(self._labels(decisions), scores(decisions), probabilities, known, words)
+        return Classified(
+            winning_labels(decisions, self.classes), scores(decisions), probabilities, known, words
+        )
 
     def decide(self, texts: Iterable[str], *, pretokenized: bool = False) -> np.ndarray:
         """One column of decision values for two classes; otherwise a column for each class."""
-        return np.concatenate([self._decide(each) for each in self._readings(texts, pretokenized)])
+        return np.concatenate([self._decide(each) for each in self.batches(texts, pretokenized)])
 
-    def _readings(self, texts: Iterable[str], pretokenized: bool) -> Iterator[Reading]:
+    def batches(self, texts: Iterable[str], pretokenized: bool) -> Iterator[TextBatch]:
+        """Few enough texts at a time to bound the memory that they take."""
         texts = as_texts(texts)
         for start in range(0, max(len(texts), 1), _BATCH):
-            yield Reading(texts[start : start + _BATCH], pretokenized, self.convention)
+            yield TextBatch(texts[start : start + _BATCH], pretokenized, self.convention)
 
-    def _decide(self, reading: Reading) -> np.ndarray:
-        decisions = [member.rule.decide(member.vectors(reading)) for member in self.members]
+    def _decide(self, batch: TextBatch) -> np.ndarray:
+        decisions = [member.decide(batch) for member in self.members]
         return self.blend.combine(decisions) if self.blend else decisions[0]
-
-    def _labels(self, decisions: np.ndarray) -> list[str]:
-        return [self.classes[winner] for winner in winners(decisions)]

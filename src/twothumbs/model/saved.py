@@ -5,9 +5,10 @@ from pathlib import Path
 
 from twothumbs import storage
 from twothumbs.errors import InputError
+from twothumbs.model.migrations import migrate
 from twothumbs.model.model import Model
 
-FORMAT = 1
+FORMAT = 2
 _KEY = "twothumbs-model"
 
 
@@ -22,14 +23,14 @@ def load_model(path: str | os.PathLike[str]) -> Model:
         raise InputError(f"{path}: no such file. Make a model with `twothumbs train`.")
     try:
         version = storage.read_header(path).get(_KEY, "")
-        if not version.isdecimal():
+        if not version.isdecimal() or int(version) < 1:
             raise storage.DamagedFileError("it names no model format")
         if int(version) > FORMAT:
             raise InputError(
                 f"{path}: saved by a newer twothumbs, in format {version}; this one reads up to "
                 f"format {FORMAT}. Upgrade twothumbs."
             )
-        return storage.load(path, Model)
+        return storage.load(path, Model, lambda stored: migrate(stored, int(version)))
     except storage.DamagedFileError as error:
         raise InputError(
             f"{path}: damaged, or not a twothumbs model ({error}). Copy or train it again."

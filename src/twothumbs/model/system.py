@@ -1,63 +1,123 @@
-"""A system's settings: features and a classifier."""
+"""A system's settings: a classifier, and the features that it gets."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
-from twothumbs.classifiers.settings import ClassifierSettings, NaiveBayes, Nbsvm, Svm
-from twothumbs.features.doc2vec.settings import Doc2VecSettings
-from twothumbs.features.ngrams.settings import NgramFeatures
+from twothumbs.classifiers.contract import AnyClassifier
+from twothumbs.classifiers.kinds import CLASSIFIERS
+from twothumbs.features.absent import RawTexts, RowNumbers
+from twothumbs.features.contract import AnyFeatures
+from twothumbs.features.kinds import FEATURES
+from twothumbs.kinds.contract import Kind, Method
+from twothumbs.kinds.listing import Kinds
+from twothumbs.kinds.workspace import Workspace
 from twothumbs.settings import Settings
+from twothumbs.tasks.task import Call
+from twothumbs.wording import joined
 
-OWN_TEXTS = "corpus"
-"""The background that is the corpus itself."""
+_WITHOUT_FEATURES = {"text", "rows"}
 
 
-class Doc2VecFeatures(Doc2VecSettings):
-    """A doc2vec model, and the text that it is trained on."""
+@dataclass(frozen=True)
+class Definition:
+    """A system in words."""
 
-    kind: Literal["doc2vec"] = "doc2vec"
-    background: str | None = None
-    include_evaluated: bool = False
+    features: str
+    classifier: str
 
-    @property
-    def drops_evaluated(self) -> bool:
-        """With no background named, doc2vec trains on the whole corpus, and the results say so."""
-        return self.background is not None and not self.include_evaluated
 
-    @property
-    def training(self) -> Doc2VecSettings:
-        return Doc2VecSettings(**{key: getattr(self, key) for key in Doc2VecSettings.model_fields})
+@dataclass(frozen=True)
+class Methods:
+    """Each kind that some systems use, in words."""
+
+    features: list[Method]
+    classifiers: list[Method]
 
 
 class System(Settings):
-    features: Annotated[NgramFeatures | Doc2VecFeatures, Field(discriminator="kind")]
-    classifier: ClassifierSettings
+    features: AnyFeatures | None
+    classifier: AnyClassifier
 
     @property
-    def needs_tags(self) -> bool:
-        return isinstance(self.features, NgramFeatures) and self.features.needs_tags
+    def parts(self) -> list[Kind]:
+        return [self.features, self.classifier] if self.features else [self.classifier]
+
+    @property
+    def why_no_new_text(self) -> str | None:
+        return next(filter(None, (part.why_no_new_text for part in self.parts)), None)
+
+    @property
+    def why_not_saved(self) -> str | None:
+        return next(filter(None, (part.why_not_saved for part in self.parts)), None)
+
+    @property
+    def family(self) -> str:
+        """What it shares with the systems that are much like it."""
+        if not self.features:
+            return self.classifier.kind
+        apart = self.classifier.analysed_apart
+        return f"{self.classifier.kind} on {self.features.name}" if apart else self.features.name
+
+    @property
+    def definition(self) -> Definition:
+        features = "raw text" if "text" in self.classifier.takes else "none"
+        if self.features and not self.classifier.is_baseline:
+            features = self.features.definition
+        return Definition(features, self.classifier.definition)
+
+    def representation(self, workspace: Workspace, seed: int, with_reader: bool) -> Call:
+        if self.features:
+            return self.features.representation(workspace, seed, with_reader)
+        if "text" in self.classifier.takes:
+            return Call(RawTexts, [workspace.corpus])
+        return Call(RowNumbers, [])
+
+    def overridden(self, overrides: Mapping[str, Any]) -> Self:
+        features = self.features and self.features.overridden(overrides)
+        return self.model_copy(update={"features": features})
 
     @model_validator(mode="before")
     @classmethod
     def _fill_in_defaults(cls, values: Any) -> Any:
         if not isinstance(values, dict):
             return values
-        features, classifier = values.get("features", {}), values.get("classifier", {})
-        if isinstance(classifier, dict):
-            classifier = {"kind": Svm().kind} | classifier
-        if isinstance(features, dict) and isinstance(classifier, dict):
-            features = {"kind": NgramFeatures().kind} | features
-            if (features["kind"], classifier["kind"]) == ("ngrams", "nbsvm"):
-                features = {"weight": "presence"} | features
+        features, classifier = values.get("features"), values.get("classifier", {})
+        if kind := CLASSIFIERS.named_in(classifier):
+            if features is None and _WITHOUT_FEATURES.isdisjoint(kind.takes):
+                features = {}
+            if isinstance(features, dict) and (theirs := FEATURES.named_in(features)):
+                own = kind.feature_defaults
+                features = {key: own[key] for key in own if key in theirs.model_fields} | features
         return values | {"features": features, "classifier": classifier}
 
     @model_validator(mode="after")
-    def _refuse_counting_vectors(self) -> Self:
-        needs_counts = isinstance(self.classifier, NaiveBayes | Nbsvm)
-        if needs_counts and isinstance(self.features, Doc2VecFeatures):
-            raise ValueError(
-                f'"{self.classifier.kind}" needs counts, and doc2vec gives none. '
-                'Use "svm" or "maxent"'
-            )
-        return self
+    def _match_features_to_classifier(self) -> Self:
+        features, classifier = self.features, self.classifier
+        if features is None or features.gives in classifier.takes:
+            return self
+        if not (wanted := [each for each in classifier.takes if each not in _WITHOUT_FEATURES]):
+            raise ValueError(f'"{classifier.kind}" takes no features. Leave them out')
+        suited = [
+            f'"{name}"'
+            for name, kind in CLASSIFIERS.by_name.items()
+            if features.gives in kind.takes and not kind.is_baseline
+        ]
+        raise ValueError(
+            f'"{classifier.kind}" needs {joined(wanted, "or")}, and {features.name} gives none. '
+            f"Use {joined(suited, 'or')}"
+        )
+
+
+def describe_methods(systems: Sequence[System], training_documents: int) -> Methods:
+    def methods(kinds: Kinds[Any], parts: Sequence[Kind]) -> list[Method]:
+        uses = {kind: [part for part in parts if type(part) is kind] for kind in kinds}
+        return [kind.method(used, training_documents) for kind, used in uses.items() if used]
+
+    reading = [system for system in systems if not system.classifier.is_baseline]
+    return Methods(
+        methods(FEATURES, [system.features for system in reading if system.features]),
+        methods(CLASSIFIERS, [system.classifier for system in systems]),
+    )

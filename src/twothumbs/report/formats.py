@@ -43,5 +43,35 @@ def signed_span(interval: Interval) -> str:
     return f"{signed(interval.low)} to {signed(interval.high)}"
 
 
+def rate(value: float) -> str:
+    """Two figures, since timings are good for no more.
+
+    >>> rate(12_345), rate(7.89), rate(0.0123)
+    ('12,000', '7.9', '0.012')
+    """
+    rounded = float(f"{value:.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:g}"
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> duration(0.004), duration(12.3), duration(754), duration(9000)
+    ('<0.1 s', '12 s', '13 min', '2.5 h')
+    """
+    if seconds < 0.1:
+        return "<0.1 s"
+    unit, length = ("s", 1) if seconds < 100 else ("min", 60) if seconds < 6_000 else ("h", 3_600)
+    return f"{rate(seconds / length)} {unit}"
+
+
+def byte_size(count: int) -> str:
+    """
+    >>> byte_size(480), byte_size(133_000_000)
+    ('0.48 kB', '130 MB')
+    """
+    unit, size = ("kB", 1e3) if count < 1e6 else ("MB", 1e6) if count < 1e9 else ("GB", 1e9)
+    return f"{rate(count / size)} {unit}"
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]

@@ -1,14 +1,18 @@
 """A study's table of systems, for a paper, a notebook or more work."""
 
+from dataclasses import asdict, fields
 from typing import TYPE_CHECKING
 
+from twothumbs.evaluation.cost import Cost
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Table, as_latex, as_markdown
 from twothumbs.report.tables.scores import systems_table
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_COSTS = [each.name for each in fields(Cost)]
 
 
 def to_latex(results: Results) -> str:
@@ -52,9 +56,11 @@ def to_frame(results: Results) -> "DataFrame":
             "expected": system.expected,
             "p_against_top": None if name == ranking.top else ranking.pair(ranking.top, name).p,
             "worse_than_top": ranking.beats(ranking.top, name),
+            "unanswered": system.unanswered,
+            **(asdict(system.cost) if system.cost else dict.fromkeys(_COSTS)),
         }
         for name, system in results.systems.items()
-    ).astype(dict.fromkeys(["fold_variance", "expected", "p_against_top"], float))
+    ).astype(dict.fromkeys(["fold_variance", "expected", "p_against_top", *_COSTS], float))
     frame.attrs["disclosures"] = list(results.disclosures)
     return frame.set_index("system")
 

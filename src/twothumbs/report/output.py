@@ -11,7 +11,8 @@ from twothumbs.errors import InputError
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.predictions_file import read_predictions, write_predictions
 from twothumbs.files import write_text, writing
-from twothumbs.study.results import Outcome, Results, read_results
+from twothumbs.study.results.results import Outcome, Results
+from twothumbs.study.results.stored import read_results
 
 RESULTS = "results.json"
 _INCOMPLETE = "incomplete"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from twothumbs.report.figures.study import Figure
 from twothumbs.report.paper.compose import describe_failures, reproduction
+from twothumbs.report.prose.costs import state_cost
 from twothumbs.report.prose.findings import (
     state_replication,
     state_tests,
@@ -19,7 +20,7 @@ from twothumbs.report.tables import pairs as pair_tables
 from twothumbs.report.tables import scores as score_tables
 from twothumbs.report.tables.layout import Table
 from twothumbs.report.templating import fill
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 
 
 def as_page(
@@ -38,6 +39,7 @@ def as_page(
         images=images,
         notices=[*results.disclosures, *describe_failures(results)],
         verdict=[*state_verdict(results, ranking), *state_replication(results, ranking)],
+        cost=list(state_cost(results, ranking)),
         trends=list(state_trends(results, ranking)),
         tests=list(state_tests(results, ranking)),
         data=list(describe_data(results, ranking)),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container
 
 from twothumbs.evaluation.comparison.pairs import Pair
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 from twothumbs.wording import quoted
 
 

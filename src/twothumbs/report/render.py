@@ -10,10 +10,11 @@ from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables import analysis as analysis_tables
 from twothumbs.report.tables import pairs as pair_tables
 from twothumbs.report.tables import scores as score_tables
+from twothumbs.report.tables.costs import costs_table
 from twothumbs.report.tables.definitions import definitions_table
 from twothumbs.report.tables.layout import Table, as_latex
 from twothumbs.report.templating import fill
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 
 
 def render_reports(results: Results, directory: Path) -> None:
@@ -38,6 +39,7 @@ def make_tables(results: Results, ranking: Ranking) -> dict[str, Table]:
     tables = [
         definitions_table(results, ranking),
         score_tables.systems_table(results, ranking),
+        costs_table(results, ranking),
         score_tables.tuning_table(results, ranking),
         score_tables.seeds_table(results, ranking),
         score_tables.deployment_table(results, ranking),

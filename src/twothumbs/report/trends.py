@@ -6,10 +6,13 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from twothumbs.model.system import System
 from twothumbs.report.ranking import Ranking
-from twothumbs.report.tables.definitions import describe, learners
-from twothumbs.study.results import Results
-from twothumbs.wording import joined
+from twothumbs.study.results.results import Results
+from twothumbs.wording import joined, short_key
+
+_Settings = dict[str, dict[str, object]]
+"""Those of a system's features and of its classifier."""
 
 
 class Match(NamedTuple):
@@ -86,37 +89,49 @@ def _pairs(part: Tally, count: int) -> str:
 
 def _matches(results: Results) -> dict[tuple[str, ...], list[Match]]:
     """Group the matched pairs by their key and by the words for its two values."""
-    values = {name: system.model_dump() for name, system in learners(results).items()}
+    systems = {
+        name: each.settings
+        for name, each in results.systems.items()
+        if isinstance(each.settings, System) and not each.is_baseline
+    }
+    parts = {
+        name: {role: part for role, part in system if part} for name, system in systems.items()
+    }
+    values = {
+        name: {role: part.flat_settings() for role, part in own.items()}
+        for name, own in parts.items()
+    }
     matches: dict[tuple[str, ...], list[Match]] = defaultdict(list)
     for a, b in combinations(values, 2):
         keys = _differences(values[a], values[b])
         if len(keys) != 1 or keys == [("features", "kind")]:
             continue
-        part, key = keys[0]
-        sides = {name: values[name][part][key] for name in (a, b)}
-        is_sweep = len({each[part].get(key) for each in values.values()} - {None}) > 2
-        if is_sweep and all(type(value) in (int, float) for value in sides.values()):
+        role, key = keys[0]
+        sides: dict[str, Any] = {name: values[name][role].get(key) for name in (a, b)}
+        everywhere = {repr(each.get(role, {}).get(key)) for each in values.values()} - {"None"}
+        if len(everywhere) > 2 and all(type(value) in (int, float) for value in sides.values()):
             first, second = sorted(sides, key=sides.__getitem__)
-            phrases = [f"a lower {key}", f"a higher {key}"]
+            phrases = [f"a lower {short_key(key)}", f"a higher {short_key(key)}"]
         else:
-            said = {name: describe(f"{part}.{key}", value) for name, value in sides.items()}
+            said = {name: parts[name][role].phrase(key) for name in sides}
             first, second = sorted(said, key=said.__getitem__)
             phrases = [said[first], said[second]]
-        matches[key, *phrases].append(Match(_family(values[a], part, key), first, second))
+        matches[key, *phrases].append(Match(_family(systems[a], role, key), first, second))
     return matches
 
 
-def _differences(a: dict[str, Any], b: dict[str, Any]) -> list[tuple[str, str]]:
+def _differences(a: _Settings, b: _Settings) -> list[tuple[str, str]]:
     """Where the kinds differ, so that the other settings are unlike, name the kind alone."""
-    return [
-        (part, key)
-        for part in a
-        for key in (a[part] if a[part]["kind"] == b[part]["kind"] else ["kind"])
-        if a[part][key] != b[part][key]
-    ]
+    differences = []
+    for role in a | b:
+        first, second = a.get(role, {}), b.get(role, {})
+        keys = first | second if first.get("kind") == second.get("kind") else ["kind"]
+        differences += [(role, key) for key in keys if first.get(key) != second.get(key)]
+    return differences
 
 
-def _family(values: dict[str, Any], part: str, key: str) -> str:
-    if (part, key) == ("classifier", "kind"):
-        return describe("features.weight", values["features"].get("weight", ""))
-    return describe("classifier.kind", values["classifier"]["kind"])
+def _family(system: System, role: str, key: str) -> str:
+    if (role, key) != ("classifier", "kind"):
+        return system.classifier.name
+    features = system.features
+    return features.phrase("weight") if features and "weight" in features.flat_settings() else ""

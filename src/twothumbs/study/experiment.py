@@ -1,21 +1,20 @@
 """A study under way: its graph, and the choices that each stage's results settle."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from twothumbs.analysis.errors.aspects import check_columns
 from twothumbs.errors import InputError
 from twothumbs.evaluation.cross_validation import HeldOut
-from twothumbs.evaluation.tuning import Tuning, choose, try_out
-from twothumbs.features.doc2vec.background import overlap
+from twothumbs.evaluation.tuning import SkippedCandidate, Tuning, choose, try_out
+from twothumbs.kinds.workspace import Workspace, resolve
 from twothumbs.model.system import System
 from twothumbs.settings import in_brief
-from twothumbs.study.graph import Graph, Survey
-from twothumbs.study.inputs import Inputs, doc2vec_features
-from twothumbs.tasks.inline import run_inline
-from twothumbs.tasks.runner import Runner, TaskError
+from twothumbs.study.graph import Graph
+from twothumbs.study.inputs import Inputs
+from twothumbs.tasks.runner import Failure, Runner, TaskError
 from twothumbs.tasks.task import Task
-from twothumbs.text.tokenize import tokenize
 
 
 @dataclass(frozen=True)
@@ -28,31 +27,44 @@ class Choice:
 
 
 class Experiment:
-    def __init__(self, inputs: Inputs, runner: Runner) -> None:
-        self.inputs, self.runner, self.graph = inputs, runner, Graph(inputs)
-        self.study, self.seed = inputs.study, inputs.study.heading.seed
+    def __init__(self, inputs: Inputs, runner: Runner, dry_run: bool = False) -> None:
+        study, plan = inputs.study, inputs.plan
+        self.inputs, self.runner, self.study, self.seed = inputs, runner, study, study.heading.seed
+        self.workspace = Workspace(
+            corpus=inputs.corpus,
+            test_sets=list(inputs.test_sets.values()),
+            tested=np.concatenate([split.test for split in plan.tests]),
+            evaluated=plan.evaluated,
+            most_training_rows=max(len(split.train) for split in plan.tests),
+            folder=study.folder,
+            background=study.background,
+            runner=runner,
+            dry_run=dry_run,
+        )
+        self.graph = Graph(inputs, self.workspace)
         self._choices: dict[str, Choice] = {}
 
-    def reading_tasks(self) -> list[Task[Any]]:
-        backgrounds = [self.graph.background(name) for name in self._backgrounds()]
-        return [*backgrounds, self.graph.doc2vec_tokens] if backgrounds else []
+    @property
+    def paths(self) -> list[str]:
+        """The files and folders that were read."""
+        tables = [self.study.corpus, *self.study.test_sets.values()]
+        return [resolve(table.path, self.study.folder) for table in tables] + self.workspace.paths
 
-    def survey_backgrounds(self, read: bool = True) -> None:
-        """Find the evaluated texts in each background. Unless told to `read`, use cached ones only.
-
-        Reading happens in this process, since a cluster's workers may not see the files.
-        """
-        if read:
-            self.runner.run(self.reading_tasks(), run_inline)
-        for name in self._backgrounds():
-            known = read or self.runner.is_done(self.graph.background(name))
-            self.graph.surveys[name] = self._survey(name) if known else Survey()
+    def check(self) -> None:
+        """Refuse what cannot work, before any long work starts."""
+        check_columns(self.inputs.corpus, self.study.analysis)
+        for name, system in self.study.candidates():
+            for part in system.parts:
+                try:
+                    part.check(self.workspace)
+                except InputError as error:
+                    raise InputError(f"systems.{name}: {error}") from error
 
     def trial_tasks(self, name: str) -> list[Task[HeldOut]]:
         """Score each candidate of a system, or of an ensemble's members, on the validation fold."""
-        entry, validation = self.study.systems[name], self.inputs.plan.validation
-        if not (entry.tuned and validation):
-            return [task for member in entry.members for task in self.trial_tasks(member)]
+        spec, validation = self.study.systems[name], self.inputs.plan.validation
+        if not (spec.tuned and validation):
+            return [task for member in spec.members for task in self.trial_tasks(member)]
         return [
             self.graph.held_out(
                 f"Validating {name} {in_brief(candidate.changes)}",
@@ -60,7 +72,7 @@ class Experiment:
                 [validation],
                 self.seed,
             )
-            for candidate in entry.candidates
+            for candidate in spec.candidates
         ]
 
     def choice(self, name: str) -> Choice:
@@ -79,54 +91,43 @@ class Experiment:
         return list(self.members(name).values())
 
     def test_task(self, name: str, seed: int | None = None) -> Task[HeldOut]:
-        label = f"Testing {name}" if seed in (None, self.seed) else f"Testing {name} seed={seed}"
-        seed = self.seed if seed is None else seed
-        return self.graph.held_out(label, self.systems(name), self.inputs.plan.tests, seed)
+        systems, splits = self.systems(name), self.inputs.plan.tests
+        seeded = any(part.depends_on_seed for system in systems for part in system.parts)
+        if seed is None or seed == self.seed or not seeded:
+            return self.graph.held_out(f"Testing {name}", systems, splits, self.seed, measured=True)
+        return self.graph.held_out(f"Testing {name} seed={seed}", systems, splits, seed)
 
     def settle(self, name: str) -> list[System]:
         """Tune one system alone, for the commands that need no other."""
-        self.survey_backgrounds()
         self.runner.run(self.trial_tasks(name))
         return self.systems(name)
 
-    def _backgrounds(self) -> Iterable[str | None]:
-        return dict.fromkeys(features.background for features in doc2vec_features(self.study))
-
-    def _survey(self, name: str | None) -> Survey:
-        background = self.runner.result(self.graph.background(name))
-        task = self.graph.doc2vec_tokens
-        tokens = (
-            self.runner.result(task) if self.runner.is_done(task) else self.runner.value(task.call)
-        )
-        evaluated = [tokens.select(self.inputs.plan.evaluated)]
-        evaluated += [tokenize(each.texts) for each in self.inputs.test_sets.values()]
-        rows = overlap(background.table, evaluated)
-        using = [each for each in doc2vec_features(self.study) if each.background == name]
-        if len(rows) == len(background.table) and any(each.drops_evaluated for each in using):
-            raise InputError(
-                f"{name}: every text of this background is also evaluated, so none is left to "
-                "train doc2vec on. Give other texts, or set include_evaluated = true."
-            )
-        return Survey(background.citation, background.notes, len(background.table.ids), rows)
-
     def _choose(self, name: str) -> Choice:
-        entry = self.study.systems[name]
-        if not entry.tuned:
-            return Choice(entry.candidates[0].system)
-        systems, trials, notes = [], [], []
-        for candidate, task in zip(entry.candidates, self.trial_tasks(name), strict=True):
+        spec = self.study.systems[name]
+        if not spec.tuned:
+            return Choice(spec.candidates[0].system)
+        systems, trials, skipped = [], [], []
+        for candidate, task in zip(spec.candidates, self.trial_tasks(name), strict=True):
             try:
                 predictions = self.runner.result(task).predictions(self.inputs.corpus)
             except TaskError as error:
-                notes.append(f"The candidate {in_brief(candidate.changes)} failed: {error}")
+                if not error.failure.unsuitable:
+                    cause = f"with {in_brief(candidate.changes)}: {error}"
+                    raise TaskError(Failure(cause)) from error
+                skipped.append(SkippedCandidate(candidate.changes, str(error)))
                 continue
             systems.append(candidate.system)
             trials.append(try_out(candidate.changes, predictions, self.study.significance.level))
+        notes = [
+            f"The candidate {in_brief(each.changes)} failed on this data, and was skipped: "
+            f"{each.cause}"
+            for each in skipped
+        ]
         if not trials:
-            raise TaskError(notes[0])
-        if entry.repeats:
-            notes.append(f"Left out {entry.repeats} of the candidates for repeating another.")
+            raise TaskError(Failure(f"no candidate suits this data: {skipped[0].cause}"))
+        if spec.repeats:
+            notes.append(f"Left out {spec.repeats} of the candidates for repeating another.")
         metric = self.inputs.plan.protocol.metric
         assert metric != "auto"
-        tuning = choose(trials, metric)
+        tuning = replace(choose(trials, metric), skipped=skipped)
         return Choice(systems[tuning.chosen], tuning, notes)

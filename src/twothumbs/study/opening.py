@@ -13,10 +13,12 @@ from twothumbs.errors import InputError
 from twothumbs.progress import Progress
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.file.load import Overrides, StrPath, load_study
+from twothumbs.study.file.study import Study
 from twothumbs.study.inputs import gather
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.local import local_executor
 from twothumbs.tasks.runner import Runner
+from twothumbs.wording import listed
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,13 @@ class Request:
     cache: StrPath | None = None
     corpus: Corpus | None = None
     """One that is in memory already, in place of the study's."""
+    allow_code: bool = False
+    dry_run: bool = False
 
     @property
     def command(self) -> str:
         """How to get the same results again."""
-        if isinstance(self.study, Mapping) or self.corpus is not None:
+        if isinstance(self.study, Mapping) or self.corpus is not None or self.overrides.systems:
             return "twothumbs.run_study(...), from Python"
         overrides = self.overrides
         given = {key: getattr(overrides, key) for key in ("corpus", "background", "engine")}
@@ -42,7 +46,7 @@ class Request:
                 words.append("--pretokenized" if value else "--raw")
             elif value is not None:
                 words += [f"--{key.replace('_', '-')}", str(value)]
-        return shlex.join(words)
+        return shlex.join(words + ["--allow-code"] * self.allow_code)
 
 
 @contextmanager
@@ -51,6 +55,8 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
     study = load_study(request.study, request.overrides)
     if system is not None:
         study = study.narrowed_to(system)
+    if not request.allow_code:
+        _refuse_code(study)
     with ExitStack() as stack:
         if request.scheduler:
             if not find_spec("distributed"):
@@ -62,4 +68,17 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
             executor = local_executor(request.jobs)
         # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
         inputs = gather(study, progress, request.corpus and replace(request.corpus))
-        yield Experiment(inputs, Runner(Cache.at(request.cache), executor, progress))
+        runner = Runner(Cache.at(request.cache), executor, progress)
+        experiment = Experiment(inputs, runner, request.dry_run)
+        experiment.check()
+        yield experiment
+
+
+def _refuse_code(study: Study) -> None:
+    """A study file is something that people pass around, so it runs no code unasked."""
+    for name, system in study.candidates():
+        if code := system.classifier.foreign_code:
+            raise InputError(
+                f"systems.{name}: would run the Python code {listed([code])}. If you trust it, "
+                "add --allow-code (in Python, allow_code=True)."
+            )

@@ -8,59 +8,50 @@ from twothumbs.corpus.labels import count_classes
 from twothumbs.errors import InputError
 from twothumbs.model.blend import fit_blend
 from twothumbs.model.card import Card
-from twothumbs.model.digests import text_digests
 from twothumbs.model.model import Model
-from twothumbs.model.prepared import Prepared
-from twothumbs.model.system import Doc2VecFeatures
+from twothumbs.model.on_corpus import SystemOnCorpus
+from twothumbs.model.training_texts import TrainingTexts
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.stages.conduct import sign
+from twothumbs.study.stages.conduct import library_versions, sign
 from twothumbs.study.stages.disclosures import disclosures
 from twothumbs.study.stages.scoring import score, scoring_tasks
-from twothumbs.tasks.versions import versions
+from twothumbs.text.sameness import text_digests
 
 
 def train(experiment: Experiment, name: str) -> Model:
     """Tune and test the system as the study does, then fit it on every document."""
-    graph, runner = experiment.graph, experiment.runner
-    entries = experiment.study.systems.values()
-    if any(candidate.system.needs_tags for entry in entries for candidate in entry.candidates):
-        raise InputError(
-            f"systems.{name}: needs part-of-speech tags, which new text will not have. "
-            "Train a system without pos_tags and pos_filter."
-        )
+    runner, workspace = experiment.runner, experiment.workspace
+    for each, system in experiment.study.candidates():
+        if reason := system.why_not_saved:
+            subject = "it" if each == name else f'its member "{each}"'
+            raise InputError(f"systems.{name}: cannot be saved, since {subject} {reason}.")
     systems = experiment.settle(name)
-    runner.run(
-        [
-            graph.tokens,
-            *(t for each in experiment.study.systems for t in scoring_tasks(experiment, each)),
-        ]
-    )
-    held_out = runner.result(experiment.test_task(name))
-    prepared: Prepared = runner.value(graph.prepared(systems, experiment.seed, reads_text=True))
+    tasks = [task for each in experiment.study.systems for task in scoring_tasks(experiment, each)]
+    runner.run([workspace.tokens, *tasks])
+    held_out, tokens = runner.result(experiment.test_task(name)), runner.result(workspace.tokens)
+    call = experiment.graph.on_corpus(systems, experiment.seed, with_readers=True)
+    on_corpus: SystemOnCorpus = runner.value(call)
     runner.progress(f"Training {name}", 0)
-    fitted = prepared.fit(np.arange(len(experiment.inputs.corpus)))
+    fit = on_corpus.fit(np.arange(len(experiment.inputs.corpus)))
     runner.progress(f"Training {name}", 1)
-    labels = prepared.targets.labels[held_out.rows]
+    model = on_corpus.model(fit, tokens.convention)
+    labels = on_corpus.targets.labels[held_out.rows]
     return replace(
-        prepared.model(fitted, runner.result(graph.tokens).convention),
+        model,
         calibration=fit_blend([held_out.decisions], labels, with_bias=True),
-        card=_card(experiment, name, fitted.converged),
-        trained_on=text_digests(experiment.inputs.corpus.texts),
+        card=_card(experiment, name, model, fit.converged),
+        trained_on=TrainingTexts(text_digests(tokens.plain)),
     )
 
 
-def _card(experiment: Experiment, name: str, converged: bool) -> Card:
+def _card(experiment: Experiment, name: str, model: Model, converged: bool) -> Card:
     corpus, members = experiment.inputs.corpus, experiment.members(name)
     results = {each: score(experiment, each).result for each in experiment.study.systems}
     result = results[name]
     results[name] = replace(result, converged=result.converged and converged)
-    notes = list(disclosures(experiment.inputs, results))
-    for member, system in members.items():
-        if isinstance(system.features, Doc2VecFeatures) and system.features.engine == "gensim":
-            notes.append(
-                f'gensim trained "{member}". Its weights are saved as arrays, and vectors are '
-                "inferred by the native engine."
-            )
+    notes = list(disclosures(experiment, results))
+    for member, fitted in zip(members, model.members, strict=True):
+        notes += [f"{member}: {note}" for note in (fitted.reader.notes if fitted.reader else [])]
     return Card(
         system=name,
         settings=members,
@@ -71,6 +62,6 @@ def _card(experiment: Experiment, name: str, converged: bool) -> Card:
         total=result.total,
         interval=result.interval,
         signature=sign(experiment),
-        versions=versions(),
+        versions=library_versions(experiment, members.values()),
         notes=notes,
     )

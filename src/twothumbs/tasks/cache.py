@@ -42,9 +42,16 @@ class Cache:
         with self._reading(reference) as path:
             return storage.load(path, reference.kind)
 
-    def store(self, reference: Reference, value: object) -> None:
+    def store(self, reference: Reference, value: object, seconds: float = 0) -> None:
+        header = {"key": reference.key, "seconds": repr(seconds)}
         with self._writing(reference) as draft:
-            storage.save(draft, value, reference.kind, {"key": reference.key})
+            storage.save(draft, value, reference.kind, header)
+
+    def seconds(self, reference: Reference) -> float:
+        """How long one core took to make the entry, or 0 if someone has deleted it."""
+        with suppress(storage.DamagedFileError):
+            return float(storage.read_header(self._path(reference))["seconds"])
+        return 0
 
     def read_entry(self, reference: Reference) -> bytes:
         """The entry as it is stored, for sending to another cache."""

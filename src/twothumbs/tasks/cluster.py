@@ -28,14 +28,14 @@ from twothumbs.errors import InputError
 from twothumbs.progress import Progress
 from twothumbs.tasks import remote
 from twothumbs.tasks.cache import Cache
-from twothumbs.tasks.runner import Executor, Failures, TaskError, overall_label
+from twothumbs.tasks.runner import Executor, Failure, Failures, TaskError, overall_label
 from twothumbs.tasks.task import Task
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_TO_ANSWER = 120
 _SECONDS_WITHOUT_WORKERS = 30
 _WAITING = "Waiting for the cluster to get a worker"
-_KILLED = "every worker that tried it died, most likely for lack of memory."
+_KILLED = Failure("every worker that tried it died, most likely for lack of memory.")
 _RESUME = "Finished tasks are cached, so the same command will resume."
 
 
@@ -160,13 +160,13 @@ def _await_arrival(client: Any, address: str, arrivals: Any, progress: Progress)
         progress(_WAITING, 1)
 
 
-def _cause(client: Any, outcome: Any) -> str:
+def _cause(client: Any, outcome: Any) -> Failure:
     """Say why a task failed, unless the fault is the cluster's."""
     if isinstance(outcome, BaseException):  # It was cancelled.
         raise ConnectionError from outcome
     _, error, _ = outcome
     if isinstance(error, TaskError):
-        return str(error)
+        return error.failure
     if isinstance(error, distributed.KilledWorker):
         return _KILLED
     _check_workers(client)  # One may have joined since the last check.

@@ -1,5 +1,6 @@
 """Run tasks in this process, one after another."""
 
+import time
 from functools import partial
 from typing import Any
 
@@ -38,4 +39,6 @@ def perform(call: Call, result: Reference, cache: Cache, threads: int, progress:
     """Run one task, from the cache and into it."""
     # BLAS sums in another order on more threads, and results must not depend on the cores.
     with threadpool_limits(1):
-        cache.store(result, call.evaluate(cache.load, threads, progress))
+        start = time.perf_counter()
+        value = call.evaluate(cache.load, threads, progress)
+        cache.store(result, value, (time.perf_counter() - start) * threads)

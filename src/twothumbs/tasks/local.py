@@ -15,13 +15,13 @@ from twothumbs.files import writing
 from twothumbs.progress import Progress
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.inline import run_inline
-from twothumbs.tasks.runner import Executor, Failures, cause_of, overall_label
+from twothumbs.tasks.runner import Executor, Failure, Failures, cause_of, overall_label
 from twothumbs.tasks.task import Task
 from twothumbs.tasks.worker import holding_interrupts, read_gauge, start_worker, work
 
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _MOST_THREADS = 8
-_KILLED = "its process was killed twice, most likely for lack of memory. Try --jobs 1."
+_KILLED = Failure("its process was killed twice, most likely for lack of memory. Try --jobs 1.")
 
 
 def local_executor(jobs: int | None) -> Executor:

@@ -4,20 +4,35 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from twothumbs.errors import InputError
+from twothumbs.errors import InputError, UnsuitableError
 from twothumbs.progress import Progress, silent
 from twothumbs.tasks.cache import Cache, CacheError
 from twothumbs.tasks.task import Call, Task, in_order
 
 T = TypeVar("T")
 
-Failures = dict[Task[Any], str]
+
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+    unsuitable: bool = False
+    """Whether the settings merely do not suit the data. Any other failure may be a bug."""
+
+
+Failures = dict[Task[Any], Failure]
 Executor = Callable[[list[Task[Any]], Cache, Progress], Failures]
 """Runs tasks that are in order, and whose other needs are cached. Says which failed, and why."""
 
 
 class TaskError(InputError):
     """A task that was needed has failed."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure)
+        self.failure = failure
+
+    def __str__(self) -> str:
+        return self.failure.cause
 
 
 @dataclass
@@ -48,6 +63,10 @@ class Runner:
             raise TaskError(self._failures[task])
         return self.cache.load(task.reference)
 
+    def seconds(self, call: Call) -> float:
+        """How long one core took over all the tasks behind a call, whenever they ran."""
+        return sum(self.cache.seconds(task.reference) for task in in_order(call.needs))
+
     def value(self, call: Call) -> Any:
         """Run the tasks that a call needs, then make it in this process, storing nothing."""
         task: Task[Any] = Task("", call.function, *call.arguments)
@@ -56,11 +75,13 @@ class Runner:
         return task.call.evaluate(results.__getitem__)
 
 
-def cause_of(error: BaseException) -> str:
+def cause_of(error: BaseException) -> Failure:
     """Say why a task failed, unless the failure concerns every task."""
     if isinstance(error, CacheError) or not isinstance(error, Exception):
         raise error
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, InputError):
+        return Failure(str(error), isinstance(error, UnsuitableError))
+    return Failure(f"{type(error).__name__}: {error}")
 
 
 def overall_label(tasks: list[Task[Any]]) -> str:

@@ -42,6 +42,10 @@ class Call:
     function: Callable[..., Any]
     arguments: list[Any]
 
+    @property
+    def needs(self) -> list["Task[Any]"]:
+        return Task("", self.function, *self.arguments).needs
+
     def evaluate(
         self, fetch: Callable[[Reference], Any], threads: int = 1, progress: Progress = silent
     ) -> Any:

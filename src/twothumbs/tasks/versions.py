@@ -14,7 +14,7 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "llvmlite", "gensim", "
 # Imports run one way, so a change in a later group cannot affect a task from an earlier one.
 _GROUPS = (
     ("tasks", "stats", "corpus", "text"),
-    ("features",),
+    ("kinds", "pretrained", "features"),
     ("classifiers", "model", "evaluation"),
     ("exchange", "analysis", "study"),
 )

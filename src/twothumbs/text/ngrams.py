@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from twothumbs.text.table import TokenTable
 
@@ -24,6 +25,17 @@ def learn_ngrams(
         grams = np.column_stack([grams[distinct >> _SHIFT], last])
         grams, at = _drop_rare(grams, _scatter(rows, fits), min_count)
     return grams, at
+
+
+def tally(at: np.ndarray, table: TokenTable, columns: int) -> csr_array:
+    """Count by document what starts at each of the table's tokens. -1 is nothing."""
+    # One sort of (document, n-gram) pairs is several times faster than SciPy's sort of each row.
+    firsts = np.arange(len(table) + 1) << 32
+    cells = (np.repeat(firsts[:-1], table.lengths) + at)[at >= 0]
+    cells, counts = np.unique(cells, return_counts=True)
+    # scikit-learn's solvers take 32-bit indices only. Narrowing a cell leaves its n-gram.
+    parts = (part.astype(np.int32) for part in (counts, cells, cells.searchsorted(firsts)))
+    return csr_array(tuple(parts), shape=(len(table), columns))
 
 
 class NgramFinder:

@@ -50,6 +50,18 @@ class TokenTable:
         ids = np.concatenate([self.ids[:0], *pieces])
         return TokenTable(self.types, ids, offsets_of(self.lengths[rows]))
 
+    def followed_by(self, other: "TokenTable") -> "TokenTable":
+        ids = np.concatenate([self.ids, other.ids + len(self.types)])
+        offsets = np.concatenate([self.offsets, other.offsets[1:] + len(self.ids)])
+        return self.from_names([*self.types, *other.types], ids, offsets)
+
+    def expand(self, pieces: "TokenTable") -> "TokenTable":
+        """Replace each token by the document of `pieces` that its id numbers."""
+        sizes = pieces.lengths[self.ids]
+        starts = offsets_of(sizes)
+        places = np.repeat(pieces.offsets[self.ids] - starts[:-1], sizes) + np.arange(starts[-1])
+        return TokenTable(pieces.types, pieces.ids[places], starts[self.offsets])
+
     def keep_tokens(self, kept: np.ndarray) -> "TokenTable":
         """Keep the tokens at which `kept` is true."""
         return TokenTable(self.types, self.ids[kept], offsets_of(kept)[self.offsets])

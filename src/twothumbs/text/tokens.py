@@ -1,14 +1,16 @@
-"""Texts as the n-gram features take them: supplied tokens are kept as they are."""
+"""A corpus's tokens, which the audit, the features and the analysis all share."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.errors import InputError
 from twothumbs.progress import Progress, silent
-from twothumbs.text.table import TokenTable
+from twothumbs.text.table import TokenTable, offsets_of
 from twothumbs.text.tokenize import split_tokens, tokenize
-from twothumbs.text.words import Convention
+from twothumbs.text.words import Convention, strip_markup
 
 CASED = Convention()
 
@@ -16,9 +18,17 @@ CASED = Convention()
 @dataclass(frozen=True, eq=False)
 class Tokens:
     words: TokenTable
+    """With their case. Tokens that came with the corpus are kept as they are."""
     convention: Convention
-    """How to cut raw text so that it matches `words`."""
+    """How to tokenise raw text so that it matches `words`."""
     tags: TokenTable | None = None
+    retokenised: TokenTable | None = None
+    """For a corpus that came tokenised: its `plain` form."""
+
+    @cached_property
+    def plain(self) -> TokenTable:
+        """In lower case and as raw text gives them, so that any two corpora can be compared."""
+        return self.words.map_types(_lower) if self.retokenised is None else self.retokenised
 
 
 def corpus_tokens(corpus: Corpus, progress: Progress = silent) -> Tokens:
@@ -26,24 +36,32 @@ def corpus_tokens(corpus: Corpus, progress: Progress = silent) -> Tokens:
         return Tokens(tokenize(corpus.texts, CASED, progress), CASED)
     words = split_tokens(corpus.texts)
     tags = split_tokens(corpus.tags) if corpus.tags else None
-    return Tokens(words, Convention.of(words.types), tags)
+    convention = Convention.of(words.types)
+    return Tokens(words, convention, tags, _as_if_raw(words, corpus.texts, convention))
 
 
-def text_tokens(texts: Sequence[str], pretokenized: bool, convention: Convention = CASED) -> Tokens:
-    return Tokens(split_tokens(texts) if pretokenized else tokenize(texts, convention), convention)
+def plain_tokens(tokens: Tokens) -> TokenTable:
+    return tokens.plain
 
 
-def as_texts(texts: Iterable[str]) -> list[str]:
-    """Check what a caller gave as texts. Iterating over one string would give its letters."""
-    if isinstance(texts, str | bytes):
-        raise InputError("Expected several texts, but got one string. Put it in a list.")
-    if getattr(texts, "ndim", 1) != 1:
-        raise InputError("Expected one column of texts, but got a table. Choose its text column.")
-    listed = list(texts)
-    for row, text in enumerate(listed):
-        if not isinstance(text, str):
-            raise InputError(
-                f"Expected strings, but text {row} is of type {type(text).__name__}. "
-                "Join any tokens with spaces, and drop any missing values."
-            )
-    return listed
+def plain_convention(convention: Convention) -> Convention:
+    """The convention of `Tokens.plain`."""
+    return replace(convention, split_clitics=True, treebank_escapes=False, lowercase=True)
+
+
+def _lower(token: str) -> str:
+    # A few letters have a composed form in lower case only.
+    return token.lower() if token.isascii() else unicodedata.normalize("NFC", token.lower())
+
+
+def _as_if_raw(words: TokenTable, texts: list[str], convention: Convention) -> TokenTable:
+    """Tokenise each type, and not each text. But a tag can span tokens, so its text goes whole."""
+    marked = [row for row, text in enumerate(texts) if "<" in text and strip_markup(text) != text]
+    pieces = tokenize([*words.types, *(texts[row] for row in marked)], plain_convention(convention))
+    whole = np.arange(len(words.types), len(pieces), dtype=np.int32)
+    # Each marked text is added as a document of one piece, which then takes its place.
+    extended = np.concatenate([words.ids, whole])
+    lengths = np.concatenate([words.lengths, np.ones(len(marked), int)])
+    rows = np.arange(len(words))
+    rows[marked] = len(words) + np.arange(len(marked))
+    return TokenTable([], extended, offsets_of(lengths)).select(rows).expand(pieces)

@@ -21,7 +21,7 @@ OTHER = {"pos": "neg", "neg": "pos"}
 def errors_of(corpus, **scores):
     rows = np.arange(len(corpus))
     held_out = {
-        name: HeldOut(rows, rows // 2 % 5, np.array(values, float)[:, None], 1, True)
+        name: HeldOut(rows, rows // 2 % 5, np.array(values, float)[:, None], True, {}, [])
         for name, values in scores.items()
     }
     tokens = corpus_tokens(corpus)

@@ -8,7 +8,7 @@ from scipy.stats import binom
 from twothumbs.analysis.explain import manipulations, refitting
 from twothumbs.analysis.explain.edits import remove_negations
 from twothumbs.analysis.findings import Analysis
-from twothumbs.model.prepared import Prepared
+from twothumbs.model.on_corpus import SystemOnCorpus
 
 BIGRAMS = {"features": {"orders": [1, 2], "weight": "presence"}}
 KERNEL = {"classifier": {"kernel": "rbf"}}
@@ -85,17 +85,19 @@ def test_heat_maps_explain_the_very_scores_that_were_held_out(
 def test_refitting_an_ensemble_gives_the_weights_that_fitting_does(reviews, experiment, members):
     run = experiment(reviews, *members, test_fold=1)
     (split,) = run.plan.tests
-    weights = refitting.refit(run.prepared, split, run.held_out).blend.weights
-    assert weights == pytest.approx(run.prepared.fit(split.train).blend.weights)
+    weights = refitting.refit(run.on_corpus, split, run.held_out).blend.weights
+    assert weights == pytest.approx(run.on_corpus.fit(split.train).blend.weights)
 
 
 @pytest.mark.parametrize("protocol", [{"folds": 5, "validation_fold": 0}, {"test_fold": 2}])
 def test_the_learning_curve_keeps_to_the_protocol(reviews, experiment, monkeypatch, protocol):
     run = experiment(replace(reviews, groups=reviews.columns["film"]), BAYES, **protocol)
-    calls, fit, decide = [], Prepared.fit, Prepared.decide
-    monkeypatch.setattr(Prepared, "fit", lambda *given: calls.append([given[1]]) or fit(*given))
+    calls, fit, decide = [], SystemOnCorpus.fit, SystemOnCorpus.decide
     monkeypatch.setattr(
-        Prepared, "decide", lambda *given: calls[-1].append(given[2]) or decide(*given)
+        SystemOnCorpus, "fit", lambda *given: calls.append([given[1]]) or fit(*given)
+    )
+    monkeypatch.setattr(
+        SystemOnCorpus, "decide", lambda *given: calls[-1].append(given[2]) or decide(*given)
     )
     curve = run.system().learning_curve
     films, tested = np.array(run.corpus.groups), [call for call in calls if len(call) == 2]
@@ -122,7 +124,7 @@ def test_a_system_that_needs_tags_skips_what_needs_new_text(planted, experiment)
     tagged = replace(corpus, pretokenized=True, tags=tags)
     found = experiment(tagged, {"features": {"pos_tags": True}}).system()
     assert found.features["pos"][0].feature == "superb_JJ"
-    assert not found.manipulations and "no tags" in found.notes[-1]
+    assert not found.manipulations and "needs part-of-speech tags" in found.notes[-1]
 
 
 @pytest.mark.parametrize(

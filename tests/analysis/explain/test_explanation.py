@@ -10,7 +10,7 @@ from twothumbs.analysis.explain.explanation import explain
 from twothumbs.analysis.explain.pieces import cut_into_words
 from twothumbs.errors import InputError
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
-from twothumbs.text.tokens import text_tokens
+from twothumbs.text.batch import TextBatch
 
 TEXT = "  It isn't bad, it isn't good...<br />The plot (such as it is) drags &amp; drags. Zzyzx\n"
 KERNEL = {"classifier": {"kernel": "rbf"}, "features": {"weight": "presence"}}
@@ -42,9 +42,10 @@ BITS = [
 @given(st.lists(st.sampled_from(BITS)).map("".join) | st.text(), st.booleans())
 def test_pieces_keep_every_character_and_every_token(text, pretokenized):
     pieces = cut_into_words(text, pretokenized)
-    apart = text_tokens(pieces, pretokenized).words
+    apart = TextBatch(pieces, pretokenized).tokens(lowercase=False).words
+    whole = TextBatch([text], pretokenized).tokens(lowercase=False).words
     assert "".join(pieces) == text
-    assert [apart.types[i] for i in apart.ids] == text_tokens([text], pretokenized).words.tokens(0)
+    assert [apart.types[i] for i in apart.ids] == whole.tokens(0)
 
 
 @pytest.mark.parametrize("classes", [2, 3])

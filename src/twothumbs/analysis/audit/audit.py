@@ -10,7 +10,8 @@ from twothumbs.analysis.audit.rating_phrases import find_rating_phrase
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import count_classes
 from twothumbs.text.near_copies import equal_sets, similar_sets
-from twothumbs.text.tokenize import tokenize
+from twothumbs.text.sameness import text_digests
+from twothumbs.text.tokens import Tokens, corpus_tokens
 from twothumbs.wording import counted, listed
 
 _EXAMPLES = 5
@@ -69,13 +70,16 @@ class Audit:
     warnings: list[str] = field(default_factory=list)
 
 
-def audit_corpus(corpus: Corpus, folds: Sequence[int] | None = None) -> Audit:
+def audit_corpus(
+    corpus: Corpus, folds: Sequence[int] | None = None, tokens: Tokens | None = None
+) -> Audit:
     """Describe a corpus. `folds` has each document's fold; the default is the corpus's own."""
     folds = corpus.folds if folds is None else folds
-    copies = equal_sets(text.strip() for text in corpus.texts)
+    plain = (tokens or corpus_tokens(corpus)).plain
+    copies = equal_sets(text_digests(plain).tolist())
     texts = [corpus.texts[rows[0]] for rows in copies]
-    tokens = tokenize(texts)
-    words = tokens.keep_tokens(tokens.where(lambda token: any(map(str.isalnum, token))))
+    distinct = plain.select([rows[0] for rows in copies])
+    words = distinct.keep_tokens(distinct.where(lambda token: any(map(str.isalnum, token))))
     lengths = np.repeat(words.lengths, list(map(len, copies))) if copies else np.zeros(1, int)
     near = [sorted(row for at in similar for row in copies[at]) for similar in similar_sets(words)]
     phrases = zip(copies, map(find_rating_phrase, texts), strict=True)

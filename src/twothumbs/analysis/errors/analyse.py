@@ -13,8 +13,9 @@ from twothumbs.analysis.sampling import cross_fitting_parts
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
-from twothumbs.model.prepared import Targets
+from twothumbs.model.targets import Targets
 from twothumbs.text.tokens import Tokens
+from twothumbs.wording import listed
 
 _MOST_PAIRED = 4
 
@@ -39,6 +40,11 @@ def analyse_errors(
     divisions, notes = divide(corpus, tokens, top, settings, seed)
     if len(focus) > _MOST_PAIRED:
         notes.append(f"Disagreements are listed among the top {_MOST_PAIRED} systems only.")
+    if ungraded := [name for name in focus if not held_out[name].graded]:
+        notes.append(
+            f"There are no scores from {listed(ungraded)}, so confidence is not measured there, "
+            "and mistakes are listed in the corpus's order."
+        )
     if len(top.rows) < FEWEST_TO_CALIBRATE:
         notes.append(
             f"Calibration needs {FEWEST_TO_CALIBRATE} held-out documents, and was skipped."
@@ -60,6 +66,7 @@ def analyse_errors(
         confidence={
             name: measure_confidence(held_out[name].decisions, labels[top.rows], parts, level, seed)
             for name in focus
+            if held_out[name].graded
         },
         notes=notes,
     )

@@ -6,18 +6,21 @@ from typing import Self
 import numpy as np
 from scipy.stats import rankdata
 
-from twothumbs.analysis.errors.findings import Case, Disagreement, Verdict
+from twothumbs.analysis.errors.findings import Answer, Case, Disagreement
 from twothumbs.analysis.excerpts import review_at
-from twothumbs.classifiers.rules import scores, winners
+from twothumbs.classifiers.decisions import NO_ANSWER, NO_CLASS, scores, winners
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
+from twothumbs.wording import excerpt
+
+_LONGEST_STRAY = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
     """How one system fared on the held-out rows."""
 
-    rows: np.ndarray
+    held_out: HeldOut
     predicted: np.ndarray
     scores: np.ndarray
     correct: np.ndarray
@@ -27,7 +30,18 @@ class Outcomes:
         """`labels` number the classes of the whole corpus."""
         predicted = winners(held_out.decisions)
         correct = predicted == labels[held_out.rows]
-        return cls(held_out.rows, predicted, scores(held_out.decisions), correct)
+        return cls(held_out, predicted, scores(held_out.decisions), correct)
+
+    @property
+    def answered(self) -> np.ndarray:
+        return self.predicted != NO_CLASS
+
+    def answer(self, place: int, classes: list[str]) -> Answer:
+        if self.predicted[place] == NO_CLASS:
+            stray = self.held_out.strays[self.held_out.rows[place]]
+            return Answer(NO_ANSWER, None, excerpt(stray, _LONGEST_STRAY))
+        score = float(self.scores[place]) if self.held_out.graded else None
+        return Answer(classes[self.predicted[place]], score)
 
 
 def surest(among: np.ndarray, systems: list[Outcomes], count: int) -> np.ndarray:
@@ -44,11 +58,8 @@ def surest_cases(
     classes, outcomes = corpus.classes, list(systems.values())
     return [
         Case(
-            review_at(corpus, outcomes[0].rows[place]),
-            {
-                name: Verdict(classes[system.predicted[place]], float(system.scores[place]))
-                for name, system in systems.items()
-            },
+            review_at(corpus, outcomes[0].held_out.rows[place]),
+            {name: system.answer(place, classes) for name, system in systems.items()},
         )
         for place in surest(among, outcomes, count)
     ]

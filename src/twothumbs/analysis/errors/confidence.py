@@ -4,7 +4,7 @@ import numpy as np
 
 from twothumbs.analysis.errors.findings import CalibrationBin, Confidence, CoveragePoint
 from twothumbs.analysis.estimates import share
-from twothumbs.classifiers.rules import scores, winners
+from twothumbs.classifiers.decisions import NO_CLASS, scores, winners
 from twothumbs.model.blend import fit_blend
 
 FEWEST_TO_CALIBRATE = 40
@@ -45,4 +45,5 @@ def _cross_fitted(decisions: np.ndarray, labels: np.ndarray, parts: np.ndarray) 
         inside = parts == part
         calibration = fit_blend([decisions[~inside]], labels[~inside], with_bias=True)
         by_class[inside] = calibration.probabilities([decisions[inside]])
-    return by_class[np.arange(len(labels)), winners(decisions)]
+    chosen = winners(decisions)
+    return np.where(chosen == NO_CLASS, 0, by_class[np.arange(len(labels)), chosen])

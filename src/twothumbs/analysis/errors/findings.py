@@ -6,9 +6,12 @@ from twothumbs.analysis.evidence import Estimate, Review, Significance
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Answer:
     predicted: str
-    score: float
+    """Empty if it named no class."""
+    score: float | None
+    stray: str = ""
+    """What it said, if that names no class."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,7 @@ class Case:
     """A review, and what the systems concerned said of it."""
 
     review: Review
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, Answer]
 
 
 @dataclass(frozen=True)

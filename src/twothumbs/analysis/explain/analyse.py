@@ -8,62 +8,70 @@ import numpy as np
 from twothumbs.analysis.errors.cases import Outcomes, surest
 from twothumbs.analysis.excerpts import readable
 from twothumbs.analysis.explain.explanation import explain
-from twothumbs.analysis.explain.findings import HeatMap, Span, SystemAnalysis
+from twothumbs.analysis.explain.findings import HeatMap, LearningPoint, Span, SystemAnalysis
 from twothumbs.analysis.explain.learning_curve import learning_curve
 from twothumbs.analysis.explain.manipulations import edit_reviews, measure_changes
-from twothumbs.analysis.explain.refitting import affordable_splits, refit
-from twothumbs.analysis.explain.strongest import by_imitation, by_weight
+from twothumbs.analysis.explain.refitting import SystemTraits, affordable_splits, refit, repeats
+from twothumbs.analysis.explain.strongest import Strongest, by_imitation, by_weight
 from twothumbs.analysis.settings import AnalysisSettings
+from twothumbs.classifiers.linear import LinearClassifier
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.protocol.plan import Plan
 from twothumbs.model.model import Model
-from twothumbs.model.prepared import Prepared
-from twothumbs.model.represented import Counted
+from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.progress import Progress, silent
 from twothumbs.text.tokens import Tokens
 
 _HEAT_MAP_CHARACTERS = 8_000
 _CONTRIBUTIONS = 10
+_UNREPEATABLE = "decided otherwise when it was fitted again (does it draw unseeded random numbers?)"
 
 
 def analyse_system(
-    prepared: Prepared,
+    system: SystemOnCorpus,
     corpus: Corpus,
     tokens: Tokens,
     plan: Plan,
     held_out: HeldOut,
+    traits: SystemTraits,
     settings: AnalysisSettings,
     level: float,
     seed: int,
     progress: Progress = silent,
 ) -> SystemAnalysis:
     """Find the strongest features, explain the worst mistakes, and edit and withhold reviews."""
-    labels = prepared.targets.labels
-    splits = affordable_splits(prepared, tokens, plan)
+    labels, splits = system.targets.labels, affordable_splits(system, traits, tokens, plan)
+    curve, notes = _curve(system, traits, plan, held_out, level, seed)
+    fit = refit(system, splits[0], held_out)
+    strongest: Strongest | None = None
+    if all(isinstance(member.classifier, LinearClassifier) for member in fit.members):
+        strongest = by_weight(system.model(fit, tokens.convention), splits[0].fold)
+    strongest = strongest or by_imitation(corpus.classes, tokens, held_out, seed)
+    obstacle = traits.why_no_new_text
+    if not (obstacle or traits.cheap_to_refit or repeats(system, fit, splits[0], held_out)):
+        obstacle = _UNREPEATABLE
+    if obstacle:
+        notes.append(f"There are no heat maps or manipulations, since it {obstacle}.")
+        return SystemAnalysis(strongest.features, strongest.measure, [], [], curve, notes)
+
     covered = np.isin(held_out.folds, [split.fold for split in splits])
-    curve, notes = learning_curve(prepared, plan, held_out, level, seed)
-    if any(isinstance(each, Counted) and each.features.needs_tags for each in prepared.members):
-        model = prepared.model(refit(prepared, splits[0], held_out), tokens.convention)
-        found = by_weight(model, splits[0].fold) or by_imitation(
-            model.classes, tokens, held_out, seed
-        )
-        notes.append("There are no heat maps or manipulations, since edited text has no tags.")
-        return SystemAnalysis(found.features, found.measure, [], [], curve, notes)
     if not covered.all():
         notes.append(
             f"Heat maps and manipulations draw on {len(splits)} of the {len(plan.tests)} folds."
         )
-
+    if not held_out.graded:
+        notes.append("There are no heat maps, since it gives labels and no scores.")
     outcomes = Outcomes.of(held_out, labels)
-    worst = surest(covered & ~outcomes.correct, [outcomes], settings.examples)
+    explainable = covered & ~outcomes.correct & outcomes.answered & held_out.graded
+    worst = surest(explainable, [outcomes], settings.examples)
     edited = edit_reviews(corpus, held_out, np.flatnonzero(covered), seed)
     before = held_out.decisions[edited.places]
-    after, heat_maps, strongest = np.empty_like(before), {}, None
+    after, heat_maps = np.empty_like(before), {}
     # One fold at a time, since a model can be large.
     for done, split in enumerate(splits, start=1):
-        model = prepared.model(refit(prepared, split, held_out), tokens.convention)
-        strongest = strongest or by_weight(model, split.fold)
+        fit = fit if done == 1 else refit(system, split, held_out)
+        model = system.model(fit, tokens.convention)
         for place in worst[held_out.folds[worst] == split.fold]:
             heat_maps[place] = _heat_map(model, corpus, held_out.rows[place])
         own = np.flatnonzero(held_out.folds[edited.places] == split.fold)
@@ -71,7 +79,6 @@ def analyse_system(
             [edited.texts[at] for at in own], pretokenized=corpus.pretokenized
         )
         progress("Analysing", done / len(splits))
-    strongest = strongest or by_imitation(corpus.classes, tokens, held_out, seed)
     truth = labels[held_out.rows[edited.places]]
     return SystemAnalysis(
         features=strongest.features,
@@ -81,6 +88,23 @@ def analyse_system(
         learning_curve=curve,
         notes=notes + edited.notes,
     )
+
+
+def _curve(
+    system: SystemOnCorpus,
+    traits: SystemTraits,
+    plan: Plan,
+    held_out: HeldOut,
+    level: float,
+    seed: int,
+) -> tuple[list[LearningPoint], list[str]]:
+    if not traits.learns:
+        return [], ["There is no learning curve, since the study does not train it."]
+    if not traits.cheap_to_refit:
+        return [], [
+            "There is no learning curve, since that takes eight more fits, which may be dear."
+        ]
+    return learning_curve(system, plan, held_out, level, seed)
 
 
 def _heat_map(model: Model, corpus: Corpus, row: int) -> HeatMap:

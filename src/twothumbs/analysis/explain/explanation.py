@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from twothumbs.analysis.explain.exact import linear_ngrams, split_score
+from twothumbs.analysis.explain.exact import WeightedColumns
 from twothumbs.analysis.explain.findings import Explanation
 from twothumbs.analysis.explain.leave_out import leave_each_out
 from twothumbs.analysis.explain.pieces import cut_into_words
+from twothumbs.classifiers.decisions import abstaining
 from twothumbs.errors import InputError
 from twothumbs.limits import MAX_DOCUMENT_BYTES
 from twothumbs.model.model import Model
-from twothumbs.text.tokens import text_tokens
+from twothumbs.text.batch import TextBatch
 
 
 def explain(model: Model, text: str, pretokenized: bool = False) -> Explanation:
@@ -20,19 +21,20 @@ def explain(model: Model, text: str, pretokenized: bool = False) -> Explanation:
     """
     check_text(text)
     verdict = model.classify([text], pretokenized=pretokenized)
-    decision, empty = model.decide([text, ""], pretokenized=pretokenized)
+
+    def decide(texts: list[str]) -> np.ndarray:
+        return abstaining(model.decide(texts, pretokenized=pretokenized))
+
+    decision, empty = decide([text, ""])
     positive, negative, direction = _sides(decision)
     words = cut_into_words(text, pretokenized)
     notes = [] if verdict.known_words[0] else ["The model knows none of these words."]
 
-    member = linear_ngrams(model)
-    if member:
-        tokens = text_tokens(words, pretokenized, model.convention)
-        contributions, spans = split_score(member, direction, words, tokens)
+    if exact := WeightedColumns.of(model):
+        whole, pieces = (TextBatch(t, pretokenized, model.convention) for t in ([text], words))
+        contributions, spans = exact.split_score(direction, whole, pieces)
     else:
-        contributions, spans, unit = leave_each_out(
-            lambda texts: model.decide(texts, pretokenized=pretokenized) @ direction, words
-        )
+        contributions, spans, unit = leave_each_out(lambda texts: decide(texts) @ direction, words)
         notes.append(f"Each value is how far the score falls when that {unit} is left out.")
     return Explanation(
         predicted=verdict.predicted[0],
@@ -40,7 +42,7 @@ def explain(model: Model, text: str, pretokenized: bool = False) -> Explanation:
         positive_class=model.classes[positive],
         negative_class=model.classes[negative],
         bias=float(empty @ direction),
-        method="exact" if member else "leave-one-out",
+        method="exact" if exact else "leave-one-out",
         contributions=sorted(contributions, key=lambda each: -abs(each.value)),
         spans=spans,
         notes=notes,

@@ -7,24 +7,24 @@ import numpy as np
 from twothumbs.analysis.estimates import share
 from twothumbs.analysis.explain.findings import LearningPoint
 from twothumbs.analysis.sampling import stratified_order
-from twothumbs.classifiers.rules import winners
-from twothumbs.errors import InputError
+from twothumbs.classifiers.decisions import winners
+from twothumbs.errors import UnsuitableError
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.protocol.plan import Plan
-from twothumbs.model.prepared import INNER_FOLDS, Prepared
+from twothumbs.model.on_corpus import INNER_FOLDS, SystemOnCorpus
 
 _DIVISORS = (16, 8, 4, 2)
 
 
 def learning_curve(
-    prepared: Prepared, plan: Plan, held_out: HeldOut, level: float, seed: int
+    system: SystemOnCorpus, plan: Plan, held_out: HeldOut, level: float, seed: int
 ) -> tuple[list[LearningPoint], list[str]]:
     """Accuracy on all held-out documents as the training set doubles, and notes on gaps.
 
     Up to half the full size, each half of the folds can train for the other half, so a point
     takes two fits and not one for each fold. The last point is the reported accuracy.
     """
-    labels = prepared.targets.labels
+    labels = system.targets.labels
     halves = []
     for splits in filter(None, (plan.tests[::2], plan.tests[1::2])):
         pool = reduce(np.intersect1d, [split.train for split in splits])
@@ -32,18 +32,17 @@ def learning_curve(
         halves.append((pool[stratified_order(labels[pool], seed)], tested))
     full = round(np.mean([len(split.train) for split in plan.tests]))
     largest = min(len(pool) for pool, _ in halves)
-    smallest = INNER_FOLDS * len(prepared.targets.classes)
+    smallest = INNER_FOLDS * len(system.targets.classes)
     sizes = sorted({min(full // divisor, largest) for divisor in _DIVISORS})
 
     points, notes = [], []
     for size in (size for size in sizes if size >= smallest):
         try:
             correct = [
-                winners(prepared.decide(prepared.fit(np.sort(pool[:size])), tested))
-                == labels[tested]
+                winners(system.decide(system.fit(np.sort(pool[:size])), tested)) == labels[tested]
                 for pool, tested in halves
             ]
-        except InputError:
+        except UnsuitableError:
             notes.append(f"The learning curve omits {size:,} documents, too few for this system.")
         else:
             points.append(LearningPoint(size, share(np.concatenate(correct), level)))

@@ -9,7 +9,7 @@ from twothumbs.analysis.estimates import as_family, mean, share
 from twothumbs.analysis.evidence import Estimate
 from twothumbs.analysis.explain.edits import edits
 from twothumbs.analysis.explain.findings import Manipulation
-from twothumbs.classifiers.rules import winners
+from twothumbs.classifiers.decisions import abstaining, winners
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.stats.intervals import difference_interval
@@ -59,7 +59,7 @@ def measure_changes(
 ) -> list[Manipulation]:
     """Compare the decisions on edited texts with those on their originals, edit by edit."""
     was, now = winners(before) == labels, winners(after) == labels
-    moves = _lead(after, labels) - _lead(before, labels)
+    moves = _lead(abstaining(after), labels) - _lead(abstaining(before), labels)
     # Summing in another order moves the last digits, which is no effect.
     moves[np.abs(moves) < _ROUNDING] = 0
     groups = {str(name): names == name for name in dict.fromkeys(names)}

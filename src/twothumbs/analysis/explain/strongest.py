@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from twothumbs.analysis.bag import Bag
-from twothumbs.analysis.explain.exact import linear_ngrams
+from twothumbs.analysis.explain.exact import WeightedColumns
 from twothumbs.analysis.explain.findings import Contribution
 from twothumbs.analysis.sampling import sample
-from twothumbs.classifiers.rules import LinearRule
+from twothumbs.classifiers.decisions import abstaining
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.model.model import Model
 from twothumbs.text.tokens import Tokens
@@ -29,11 +29,10 @@ class Strongest:
 
 def by_weight(model: Model, fold: int) -> Strongest | None:
     """The largest weights of a linear n-gram system. Other models have none to read."""
-    if not (member := linear_ngrams(model)):
+    if not (exact := WeightedColumns.of(model)):
         return None
-    assert isinstance(member.rule, LinearRule)
     return Strongest(
-        _largest(member.rule.weights, model.classes, member.vocabulary.names),
+        _largest(exact.classifier.weights, model.classes, exact.reader.names),
         f"Each value is the feature's weight in the model that was tested on fold {fold}.",
     )
 
@@ -45,15 +44,15 @@ def by_imitation(classes: list[str], tokens: Tokens, held_out: HeldOut, seed: in
     bag = bag.keep(np.flatnonzero(bag.holding() > 1))
     if len(places) < _FEWEST_IMITATED or not bag.words:
         return Strongest({}, "There are too few held-out words to find the strongest.")
-    vectors, decisions = unit_length(bag.presence()), held_out.decisions[places]
+    vectors, decisions = unit_length(bag.presence()), abstaining(held_out.decisions[places])
     kept = len(places) // 5
     imitation = Ridge().fit(vectors[kept:], decisions[kept:])
     fidelity = max(0, imitation.score(vectors[:kept], decisions[:kept]))
     weights = np.atleast_2d(imitation.coef_).T
     return Strongest(
         _largest(weights, classes, lambda columns: [bag.words[column] for column in columns]),
-        "This system has no weight for a word. Each value is a weight in a linear model fitted to "
-        f"imitate its scores on {len(places) - kept:,} held-out reviews, which explains "
+        "This system shows no weight for a word. Each value is a weight in a linear model fitted "
+        f"to imitate its scores on {len(places) - kept:,} held-out reviews, which explains "
         f"{fidelity:.0%} of their variance on {kept:,} others.",
     )
 

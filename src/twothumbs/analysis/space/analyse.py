@@ -1,4 +1,4 @@
-"""What a doc2vec system's space is like, judged on its held-out documents."""
+"""What a space of dense vectors is like, judged on its held-out documents."""
 
 import numpy as np
 
@@ -6,14 +6,13 @@ from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.sampling import cross_fitting_parts, stratified_order
 from twothumbs.analysis.space import contests, views
 from twothumbs.analysis.space.findings import Similarities, SpaceAnalysis
-from twothumbs.classifiers.rules import winners
+from twothumbs.classifiers.decisions import winners
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.protocol.plan import Plan
-from twothumbs.model.prepared import Prepared
-from twothumbs.model.represented import Embedded
+from twothumbs.features.contract import DenseRepresentation
+from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.progress import Progress, silent
-from twothumbs.text.tokenize import tokenize
 from twothumbs.text.tokens import Tokens
 
 _FEWEST = 4
@@ -25,7 +24,7 @@ _STEP = "Analysing the vectors"
 
 
 def analyse_space(
-    prepared: Prepared,
+    system: SystemOnCorpus,
     corpus: Corpus,
     tokens: Tokens,
     plan: Plan,
@@ -34,24 +33,25 @@ def analyse_space(
     seed: int,
     progress: Progress = silent,
 ) -> SpaceAnalysis:
-    """Measure and map the vectors of a system that has one doc2vec member."""
-    (member,) = prepared.members
-    assert isinstance(member, Embedded) and member.doc2vec is not None
+    """Measure and map the vectors of a system whose features are dense."""
+    dense = system.members[0].representation
+    assert isinstance(dense, DenseRepresentation)
+    reader = dense.reader(dense.learn(plan.tests[0].train))
     # Every prefix of this order is itself a fair sample.
-    places = stratified_order(prepared.targets.labels[held_out.rows], seed)[:_MEASURED]
+    places = stratified_order(system.targets.labels[held_out.rows], seed)[:_MEASURED]
     parts = cross_fitting_parts(corpus, held_out)[places]
     if len(places) < _FEWEST:
         note = f"The vectors were not analysed: that needs {_FEWEST} held-out documents."
         return SpaceAnalysis([], {}, [], [], [], 0.0, Similarities([], []), [note])
     rows = held_out.rows[places]
-    reviews, labels = corpus.select(rows), prepared.targets.labels[rows]
-    vectors = contests.directions(member.embedding.values[rows])
+    reviews, labels = corpus.select(rows), system.targets.labels[rows]
+    vectors = contests.directions(dense.embeddings[rows])
     bag = Bag.of(tokens.words.select(rows))
     tfidf, lengths = bag.tfidf(), bag.counts.sum(axis=1)
 
     closeness = [
         contests.label_agreement(vectors, tfidf, labels),
-        contests.half_retrieval(member.doc2vec, tokenize(reviews.texts[:_HALVED])),
+        contests.half_retrieval(reader, tokens.plain.select(rows[:_HALVED]), tokens.convention),
     ]
     progress(_STEP, 0.25)
     long = (lengths > np.median(lengths)).astype(int)
@@ -68,32 +68,33 @@ def analyse_space(
     points, perplexity = views.draw_map(reviews, vectors, correct, seed)
     progress(_STEP, 1)
 
-    has_words = member.doc2vec.word_vectors is not None
+    words, notes = reader.word_vectors(), _sampling_notes(len(held_out.rows))
+    if isinstance(words, str):
+        notes.append(f"There are no nearest words: {words}.")
     first = np.arange(len(rows))
     return SpaceAnalysis(
         neighbourhoods=[
             views.neighbourhood(reviews, vectors, row) for row in first[:_NEIGHBOURHOODS]
         ],
-        nearest_words=views.around_telling_words(member.doc2vec, bag, labels) if has_words else {},
+        nearest_words={}
+        if isinstance(words, str)
+        else views.around_telling_words(words, bag, labels),
         closeness=judged[: len(closeness)],
         probes=judged[len(closeness) :],
         points=points,
         perplexity=perplexity,
         similarities=views.similarities(reviews, vectors, first[:_COMPARED]),
-        notes=_notes(len(held_out.rows), has_words),
+        notes=notes,
     )
 
 
-def _notes(documents: int, has_words: bool) -> list[str]:
+def _sampling_notes(documents: int) -> list[str]:
     limits = {
         "The map, neighbours and probes use": _MEASURED,
         "Half retrieval uses": _HALVED,
     }
-    notes = [
+    return [
         f"{what} a sample of {most:,} of the {documents:,} held-out reviews."
         for what, most in limits.items()
         if documents > most
     ]
-    return (
-        notes if has_words else [*notes, "There are no nearest words: DBOW trains no word vectors."]
-    )

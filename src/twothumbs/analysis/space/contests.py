@@ -8,16 +8,16 @@ from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.estimates import as_family, mean, share
 from twothumbs.analysis.evidence import Estimate
 from twothumbs.analysis.space.findings import Contest
-from twothumbs.classifiers.maxent import fit_maxent
-from twothumbs.classifiers.rules import winners
-from twothumbs.classifiers.settings import MaxEnt
+from twothumbs.classifiers.decisions import winners
+from twothumbs.classifiers.maxent import MaxEnt
 from twothumbs.features.centring import learn_centring
-from twothumbs.features.doc2vec.inference import infer_vectors
-from twothumbs.features.doc2vec.model import Doc2VecModel
+from twothumbs.features.contract import DenseReader
 from twothumbs.stats.intervals import Interval
 from twothumbs.stats.mcnemar import mcnemar_test
 from twothumbs.stats.permutation import permutation_test
+from twothumbs.text.batch import TextBatch
 from twothumbs.text.table import TokenTable
+from twothumbs.text.words import Convention
 from twothumbs.vectors import Matrix, dot_products, unit_length
 
 _NEIGHBOURS = 10
@@ -59,7 +59,7 @@ def label_agreement(vectors: Matrix, bag: Matrix, labels: np.ndarray) -> Trial:
     )
 
 
-def half_retrieval(doc2vec: Doc2VecModel, table: TokenTable) -> Trial:
+def half_retrieval(reader: DenseReader, table: TokenTable, convention: Convention) -> Trial:
     ends = np.concatenate([table.offsets, table.offsets[:-1] + table.lengths // 2])
     halves = TokenTable(table.types, table.ids, np.sort(ends))
 
@@ -72,7 +72,7 @@ def half_retrieval(doc2vec: Doc2VecModel, table: TokenTable) -> Trial:
     return Trial(
         "half retrieval",
         f"how often a review's first half is nearest to its own second half, among {len(table):,}",
-        found(directions(infer_vectors(doc2vec, halves).values)),
+        found(directions(reader.embed(TextBatch.of_plain(halves, convention)))),
         found(Bag.of(halves).tfidf()),
         chance=1 / len(table),
     )
@@ -91,8 +91,8 @@ def probe(
             if len(seen) == 1:
                 predicted[inside] = seen[0]
             else:
-                rule = fit_maxent(MaxEnt(c=10), space[~inside], numbered)
-                predicted[inside] = seen[winners(rule.decide(space[inside]))]
+                fitted = MaxEnt(c=10).fit(space[~inside], numbered, seed=0)
+                predicted[inside] = seen[winners(fitted.decide(space[inside]))]
         return predicted == targets
 
     return Trial(

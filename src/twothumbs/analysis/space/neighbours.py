@@ -1,4 +1,4 @@
-"""The documents and words that lie nearest in a doc2vec model's space."""
+"""The documents and words that lie nearest in a model's space of dense vectors."""
 
 import numpy as np
 
@@ -7,11 +7,10 @@ from twothumbs.analysis.explain.explanation import check_text
 from twothumbs.analysis.space.findings import NearWord, Neighbour
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
-from twothumbs.features.doc2vec.model import Doc2VecModel
-from twothumbs.model.member import Doc2VecMember, Reading
+from twothumbs.features.contract import DenseReader, WordVectors
 from twothumbs.model.model import Model
 from twothumbs.progress import Progress, silent
-from twothumbs.text.tokenize import tokenize
+from twothumbs.text.batch import TextBatch
 from twothumbs.vectors import unit_length
 
 _BATCH = 2_000
@@ -24,12 +23,12 @@ def nearest_documents(
 
     `query` is the id of a document, which is then not its own neighbour, or else a new text.
     """
-    member = _doc2vec_member(model, count)
+    reader = _dense_reader(model, count)
     check_text(query)
     own = corpus.ids.index(query) if query in corpus.ids else None
 
     def directions(texts: list[str]) -> np.ndarray:
-        return unit_length(member.vectors(Reading(texts, corpus.pretokenized, model.convention)))
+        return unit_length(reader.vectors(TextBatch(texts, corpus.pretokenized, model.convention)))
 
     target = directions([query if own is None else corpus.texts[own]])[0]
     if not target.any():
@@ -47,31 +46,27 @@ def nearest_documents(
 
 def nearest_words(model: Model, word: str, count: int = 5) -> list[NearWord]:
     """The words whose vectors have the largest cosine with that of `word`."""
-    doc2vec = _doc2vec_member(model, count).doc2vec
-    if doc2vec.word_vectors is None:
-        raise InputError(
-            'This model has no word vectors, since "dbow" trains none. '
-            'Train one with architecture = "dbow-words" or "dm-mean".'
-        )
+    vectors = _dense_reader(model, count).word_vectors()
+    if isinstance(vectors, str):
+        raise InputError(f"This model has no word vectors: {vectors}.")
     check_text(word)
-    tokens = tokenize([word]).tokens(0)
-    if len(tokens) != 1 or tokens[0] not in doc2vec.words:
+    tokens = TextBatch([word], convention=model.convention).plain.tokens(0)
+    if len(tokens) != 1 or tokens[0] not in vectors.words:
         raise InputError(
-            f'The model has no vector for "{word}". Give one word that occurs '
-            f"{doc2vec.settings.min_count} or more times in the text that it was trained on."
+            f'The model has no vector for "{word}". Give one word that is common in the text '
+            "that it was trained on."
         )
-    return words_near(doc2vec, tokens, count)[tokens[0]]
+    return words_near(vectors, tokens, count)[tokens[0]]
 
 
-def words_near(doc2vec: Doc2VecModel, words: list[str], count: int) -> dict[str, list[NearWord]]:
-    """The nearest words to each of some that the model knows."""
-    vectors = unit_length(doc2vec.word_vectors)
-    near = {}
+def words_near(vectors: WordVectors, words: list[str], count: int) -> dict[str, list[NearWord]]:
+    """The nearest words to each of some that have a vector."""
+    directions, near = unit_length(vectors.values), {}
     for word in words:
-        own = doc2vec.words.index(word)
-        cosines = vectors @ vectors[own]
+        own = vectors.words.index(word)
+        cosines = directions @ directions[own]
         rows = closest(cosines, own, count)
-        near[word] = [NearWord(doc2vec.words[row], float(cosines[row])) for row in rows]
+        near[word] = [NearWord(vectors.words[row], float(cosines[row])) for row in rows]
     return near
 
 
@@ -81,14 +76,14 @@ def closest(cosines: np.ndarray, own: int | None, count: int) -> np.ndarray:
     return ranked[ranked != own][:count]
 
 
-def _doc2vec_member(model: Model, count: int) -> Doc2VecMember:
+def _dense_reader(model: Model, count: int) -> DenseReader:
     """In an ensemble, the first that has word vectors, or else the first."""
     if count < 1:
         raise InputError(f"count is {count}. Ask for at least one neighbour.")
-    members = [member for member in model.members if isinstance(member, Doc2VecMember)]
-    if not members:
+    readers = [each.reader for each in model.members if isinstance(each.reader, DenseReader)]
+    if not readers:
         raise InputError(
-            "This model counts n-grams, and has no doc2vec vectors. "
-            'Train a system whose features have kind = "doc2vec".'
+            "This model has no doc2vec vectors, nor other dense ones. "
+            'Train a system whose features have them, such as kind = "doc2vec".'
         )
-    return max(members, key=lambda member: member.doc2vec.settings.trains_words)
+    return max(readers, key=lambda reader: isinstance(reader.word_vectors(), WordVectors))

@@ -14,7 +14,7 @@ from twothumbs.analysis.space.findings import (
 )
 from twothumbs.analysis.space.neighbours import closest, words_near
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.features.doc2vec.model import Doc2VecModel
+from twothumbs.features.contract import WordVectors
 
 _CAPTION = 160
 _PERPLEXITY = 30.0
@@ -51,10 +51,10 @@ def neighbourhood(reviews: Corpus, vectors: np.ndarray, row: int) -> Neighbourho
 
 
 def around_telling_words(
-    doc2vec: Doc2VecModel, bag: Bag, labels: np.ndarray
+    vectors: WordVectors, bag: Bag, labels: np.ndarray
 ) -> dict[str, list[NearWord]]:
     """The nearest words to those that are most over-represented in each class."""
-    known, holding = set(doc2vec.words), bag.holding()
+    known, holding = set(vectors.words), bag.holding()
     bag = bag.keep(np.flatnonzero(np.array([word in known for word in bag.words]) & (holding > 0)))
     classes, telling = np.unique(labels), []
     for label in classes:
@@ -62,4 +62,4 @@ def around_telling_words(
         excess = (bag.select(labels == label).holding() - expected) / np.sqrt(expected)
         top = np.argsort(-excess, kind="stable")[: max(1, _WORDS // len(classes))]
         telling += [bag.words[column] for column in top]
-    return words_near(doc2vec, telling, _WORDS)
+    return words_near(vectors, telling, _WORDS)

@@ -25,7 +25,7 @@ def train(
 
     check_writable(out.parent)
     with under_way(options.request(study, reading), system) as experiment:
-        spare_inputs(out, [study, *experiment.inputs.paths])
+        spare_inputs(out, [study, *experiment.paths])
         model = training.train(experiment, system)
     save_model(model, out)
     say(str(model.card))

@@ -37,7 +37,7 @@ def export(
         "words": exports.export_word_vectors,
     }[what]
     with under_way(options.request(study, reading), system) as experiment:
-        spare_inputs(out, [study, *experiment.inputs.paths])
+        spare_inputs(out, [study, *experiment.paths])
         commands = write(experiment, system, out)
     remark(f"Wrote {out}.")
     for command in commands if isinstance(commands, list) else []:

@@ -12,7 +12,7 @@ def report(
     """Render the reports again from a run's results, computing nothing."""
     from twothumbs.cli.console import say
     from twothumbs.report.output import RESULTS, write_reports
-    from twothumbs.study.results import read_results
+    from twothumbs.study.results.stored import read_results
 
     path = folder if folder.is_file() else folder / RESULTS
     write_reports(read_results(path), path.parent)

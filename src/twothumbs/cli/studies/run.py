@@ -1,5 +1,6 @@
 """`twothumbs run` and `twothumbs demo`: a study, from raw text to reports."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +36,7 @@ def run(
 
     request = options.request(study, reading)
     if dry_run:
-        with under_way(request) as experiment:
+        with under_way(replace(request, dry_run=True)) as experiment:
             steps = list_steps(experiment, not no_analysis)
         for step in steps:
             say(f"{step.state:<11}{step.label}")

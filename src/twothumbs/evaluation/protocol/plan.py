@@ -17,7 +17,7 @@ from twothumbs.evaluation.protocol.units import (
     resampled_units,
     with_copies,
 )
-from twothumbs.model.prepared import Targets
+from twothumbs.model.targets import Targets
 from twothumbs.settings import validated
 from twothumbs.text.near_copies import Copies, find_copies
 from twothumbs.text.tokenize import tokenize

@@ -16,9 +16,9 @@ from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.settings import Architecture, Doc2VecSettings, Engine, Objective
 from twothumbs.features.doc2vec.training import train_doc2vec
 from twothumbs.settings import validated
+from twothumbs.text.batch import as_texts
 from twothumbs.text.table import TokenTable
 from twothumbs.text.tokenize import tokenize
-from twothumbs.text.tokens import as_texts
 
 
 class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from twothumbs.errors import InputError
+from twothumbs.errors import UnsuitableError
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
 FINAL_RATE = 1e-4
@@ -20,7 +20,7 @@ def refuse_divergence(settings: Doc2VecSettings, *matrices: np.ndarray) -> None:
     """Raise if any weight has run away, or is not a number."""
     for matrix in matrices:
         if not -DIVERGED < matrix.min(initial=0) <= matrix.max(initial=0) < DIVERGED:
-            raise InputError(
+            raise UnsuitableError(
                 f'doc2vec diverged: the weights of "{settings.architecture}" grew without bound at '
                 f"learning_rate = {settings.learning_rate:g}. Try a rate a few times lower."
             )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from twothumbs.errors import InputError
+from twothumbs.errors import UnsuitableError
 from twothumbs.features.doc2vec.model import Vocabulary
 from twothumbs.features.doc2vec.passages import Passages, cut_passages
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
@@ -15,7 +15,7 @@ def learn_vocabulary(table: TokenTable, settings: Doc2VecSettings) -> tuple[Voca
     type_counts = _count(table.ids, len(table.types))
     known = np.count_nonzero(type_counts >= settings.min_count)
     if not known:
-        raise InputError(
+        raise UnsuitableError(
             f"doc2vec has nothing to learn: no word occurs {settings.min_count} or more times in "
             f"the {len(table):,} training documents. Lower min_count, or train on more text."
         )

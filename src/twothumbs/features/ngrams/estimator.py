@@ -8,11 +8,13 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from twothumbs.features.ngrams.counting import Counting, NgramSettings
 from twothumbs.features.ngrams.counts import count_ngrams
-from twothumbs.features.ngrams.settings import NgramFeatures
+from twothumbs.features.ngrams.units import UNITS
 from twothumbs.features.ngrams.weighting import learn_weighting
 from twothumbs.settings import validated
-from twothumbs.text.tokens import Tokens, as_texts, text_tokens
+from twothumbs.text.batch import TextBatch, as_texts
+from twothumbs.text.tokens import Tokens
 
 
 class NgramVectorizer(TransformerMixin, BaseEstimator):
@@ -35,6 +37,7 @@ class NgramVectorizer(TransformerMixin, BaseEstimator):
         negation: bool = False,
         position: bool = False,
         pretokenized: bool = False,
+        unit: str = "word",
     ) -> None:
         self.orders = orders
         self.weight = weight
@@ -45,6 +48,7 @@ class NgramVectorizer(TransformerMixin, BaseEstimator):
         self.negation = negation
         self.position = position
         self.pretokenized = pretokenized
+        self.unit = unit
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         self.fit_transform(X)
@@ -53,22 +57,26 @@ class NgramVectorizer(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Iterable[str], y: object = None) -> csr_array:
         settings = self.get_params()
         del settings["pretokenized"]
-        features = validated(NgramFeatures, settings)
-        counts = count_ngrams(self._tokens(X), features.counting)
+        features = validated(NgramSettings, settings)
+        counts = count_ngrams(self._tokens(X, features), features.counting)
         weighting = learn_weighting(counts, np.arange(counts.values.shape[0]), features)
         self.vocabulary_, self.weighting_ = weighting.narrow(counts.vocabulary)
         return weighting.apply(counts.values)
 
     def transform(self, X: Iterable[str]) -> csr_array:
         check_is_fitted(self)
-        return self.weighting_.apply(self.vocabulary_.count(self._tokens(X)))
+        return self.weighting_.apply(
+            self.vocabulary_.count(self._tokens(X, self.vocabulary_.counting))
+        )
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
         return np.array(self.vocabulary_.names(), dtype=object)
 
-    def _tokens(self, texts: Iterable[str]) -> Tokens:
-        return text_tokens(as_texts(texts), self.pretokenized)
+    def _tokens(self, texts: Iterable[str], counting: Counting) -> Tokens:
+        return UNITS[counting.unit].of_batch(
+            TextBatch(as_texts(texts), self.pretokenized), counting
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from twothumbs.errors import InputError
+from twothumbs.errors import UnsuitableError
+from twothumbs.features.ngrams.counting import NgramSettings
 from twothumbs.features.ngrams.counts import Counts, NgramVocabulary
-from twothumbs.features.ngrams.settings import NgramFeatures
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Weighting:
         return kept, replace(self, columns=None)
 
 
-def learn_weighting(counts: Counts, rows: np.ndarray, features: NgramFeatures) -> Weighting:
+def learn_weighting(counts: Counts, rows: np.ndarray, features: NgramSettings) -> Weighting:
     training = counts.values[rows]
     totals = (counts.values if features.select_on == "corpus" else training).sum(axis=0)
     columns = np.concatenate(
@@ -41,7 +41,7 @@ def learn_weighting(counts: Counts, rows: np.ndarray, features: NgramFeatures) -
         ]
     ).astype(np.int32)
     if not len(columns):
-        raise InputError(
+        raise UnsuitableError(
             f"no n-gram of order {list(features.orders)} occurs {features.min_count} or more "
             "times in the training documents. Lower min_count or the orders."
         )
@@ -52,7 +52,7 @@ def learn_weighting(counts: Counts, rows: np.ndarray, features: NgramFeatures) -
     return Weighting(columns, features.weight == "presence", idf)
 
 
-def _select(totals: np.ndarray, features: NgramFeatures) -> np.ndarray:
+def _select(totals: np.ndarray, features: NgramSettings) -> np.ndarray:
     frequent = np.flatnonzero(totals >= features.min_count)
     if features.top_k is None:
         return frequent

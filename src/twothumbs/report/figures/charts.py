@@ -1,4 +1,4 @@
-"""Two kinds of chart, as SVG. They read in grey as well as in colour."""
+"""The kinds of chart, as SVG. They read in grey as well as in colour."""
 
 import io
 import textwrap
@@ -55,6 +55,15 @@ class Line:
     intervals: list[Interval] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Point:
+    label: str
+    x: float
+    value: float
+    interval: Interval
+    filled: bool
+
+
 def dot_chart(rows: Sequence[Row], measure: str, stamp: str) -> str:
     """Draw a row for each share, in per cent."""
     labels = [_wrapped(row.label, 40) for row in rows]
@@ -97,6 +106,28 @@ def line_chart(
         axes.grid(axis="y")
         labels = [_wrapped(line.label, 52) for line in lines]
         axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(-0.03, -0.2))
+        return _svg(axes, stamp)
+
+
+def scatter_chart(points: Sequence[Point], x_label: str, y_label: str, stamp: str) -> str:
+    """Shares, in per cent, on a logarithmic x. Each has a number, which the legend explains."""
+    with _drawing(3.6, 2.3) as axes:
+        handles = []
+        for number, point in enumerate(points, start=1):
+            ends = [100 * point.interval.low, 100 * point.interval.high]
+            axes.plot([point.x] * 2, ends, color=_GREY, linewidth=0.8, zorder=2)
+            face, ink = (_COLOURS[0], "white") if point.filled else ("white", _COLOURS[0])
+            at = point.x, 100 * point.value
+            axes.scatter(*at, 110, face, edgecolors=_COLOURS[0], zorder=3)
+            axes.text(*at, str(number), color=ink, size=6.5, ha="center", va="center_baseline")
+            handles += axes.plot([], [], " ")
+        axes.set(xlabel=x_label, ylabel=y_label, xscale="log")
+        axes.set_xlim(min(p.x for p in points) / 3, max(p.x for p in points) * 3)
+        axes.xaxis.set_major_formatter(lambda x, _: f"{x:,.12g}")
+        axes.xaxis.set_minor_formatter("")
+        axes.grid()
+        labels = [f"{at}  {_wrapped(point.label, 28)}" for at, point in enumerate(points, start=1)]
+        axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handlelength=0)
         return _svg(axes, stamp)
 
 

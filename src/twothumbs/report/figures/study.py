@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from twothumbs.analysis.evidence import Estimate
 from twothumbs.analysis.findings import Analysis
 from twothumbs.evaluation.tuning import Trial, Tuning
-from twothumbs.report.figures.charts import Line, Row, dot_chart, line_chart
+from twothumbs.report.figures.charts import Line, Point, Row, dot_chart, line_chart, scatter_chart
 from twothumbs.report.formats import confidence
 from twothumbs.report.ranking import Ranking
 from twothumbs.stats.intervals import Interval
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 from twothumbs.wording import assignments
 
 _MOST_ROWS = 40
 _MOST_CURVES = 6
+_MOST_POINTS = 12
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Figure:
 def draw_figures(results: Results, ranking: Ranking) -> dict[str, Figure]:
     stamp = "Model-written reviews" if results.corpus.model_written else ""
     figures = [_accuracy(results, ranking, stamp), *_training(results, ranking, stamp)]
+    figures += _cost(results, ranking, stamp)
     if results.analysis:
         figures += _curves(results.analysis, ranking, stamp)
     return {figure.name: figure for figure in figures}
@@ -48,6 +50,30 @@ def _accuracy(results: Results, ranking: Ranking, stamp: str) -> Figure:
     return Figure("accuracy", caption, dot_chart(rows, "Accuracy (%)", stamp))
 
 
+def _cost(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure]:
+    ranked = {name: results.systems[name] for name in ranking.names}
+    points = [
+        Point(
+            ranking.titles[name],
+            system.cost.documents_a_second,
+            system.accuracy,
+            system.interval,
+            not ranking.beats(ranking.top, name),
+        )
+        for name, system in ranked.items()
+        if system.cost and not system.is_baseline
+    ]
+    if len(shown := points[:_MOST_POINTS]) > 1:
+        caption = (
+            f"Score against speed{_of_first(len(shown), len(points))}: higher and further right is "
+            "better. An open dot is significantly below the first system."
+        )
+        svg = scatter_chart(
+            shown, "Documents labelled a second, on one core", "Accuracy (%)", stamp
+        )
+        yield Figure("cost", caption, svg)
+
+
 def _training(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure]:
     tuned = {name: t for name in ranking.names if (t := results.systems[name].tuning)}
     for name, tuning in list(tuned.items())[:_MOST_CURVES]:
@@ -64,7 +90,7 @@ def _training(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure
         if (model := results.systems[name].doc2vec) and model.losses
     ]
     if shown := lines[:_MOST_CURVES]:
-        caption = f"The training loss of doc2vec{_of_first(len(shown), len(lines))}."
+        caption = f"The loss while the vectors were learned{_of_first(len(shown), len(lines))}."
         if len(shown) > 1:
             caption += " Losses under different architectures or objectives are not comparable."
         yield Figure("loss", caption, line_chart(shown, "Epoch", "Loss", stamp))

@@ -15,7 +15,7 @@ from twothumbs.report.prose.sentence import Need, Sentence, count_words, fit
 from twothumbs.report.prose.sources import list_sources
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Table
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 
 _LONG_FORM = 600
 """From this limit on, a report has paragraphs, figures and the analysis's tables."""
@@ -124,7 +124,7 @@ def _exhibits(results: Results, long: bool) -> dict[str, list[str]]:
     pairs = ["pairs"] if len(results.comparisons) <= _MOST_PAIRS_IN_FULL else []
     return {
         "Method": ["definitions"],
-        "Results": [*main, *pairs, "tuning", "seeds", "deployment", "accuracy"],
+        "Results": [*main, *pairs, "tuning", "seeds", "deployment", "costs", "accuracy"],
         "Analysis": ["manipulations", "vectors", "learning"],
     }
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from twothumbs.report.formats import capitalised, confidence, percent, points, span
 from twothumbs.report.prose import verdicts
+from twothumbs.report.prose.costs import state_cost
 from twothumbs.report.prose.sentence import Need, Sentence
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.trends import find_trends, outcome
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 from twothumbs.wording import counted, joined, quoted
 
 _MOST_NAMED = 3
@@ -101,6 +102,7 @@ def state_results(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     yield from state_replication(results, ranking)
     yield from state_trends(results, ranking)
     yield from state_tests(results, ranking)
+    yield from state_cost(results, ranking)
     yield from _robustness(results, ranking)
 
 

@@ -9,7 +9,7 @@ from twothumbs.report.formats import percent
 from twothumbs.report.prose.sentence import Need, Sentence
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.analysis import name_tests
-from twothumbs.study.results import Results, SystemResult
+from twothumbs.study.results.results import Results, SystemResult
 from twothumbs.wording import counted, joined, quoted
 
 _MOST_NAMED = 3
@@ -32,6 +32,8 @@ def state_analysis(results: Results, ranking: Ranking) -> Iterator[Sentence]:
 def _commonest_error(name: str, system: SystemResult) -> Sentence:
     if system.correct == system.total:
         return Sentence(f"There were no errors from {name}.", Need.MEDIUM)
+    if system.correct + system.unanswered == system.total:
+        return Sentence(f"The only errors of {name} were answers that named no class.", Need.MEDIUM)
     count, label, called = max(
         (count, label, called)
         for label, row in zip(system.classes, system.confusion, strict=True)

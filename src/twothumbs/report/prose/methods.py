@@ -2,24 +2,14 @@
 
 from collections.abc import Iterator
 
-from twothumbs.classifiers.settings import Svm
 from twothumbs.report.formats import confidence, percent
 from twothumbs.report.prose.sentence import Need, Sentence
-from twothumbs.report.prose.usage import Usage
 from twothumbs.report.ranking import Ranking
-from twothumbs.report.tables.definitions import describe
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 from twothumbs.wording import counted, joined, quoted
 
 _MOST_CLASSES = 5
 _MANY_COPIES = 0.01
-_CLASSIFIERS = {
-    "naive-bayes": "multinomial Naive Bayes",
-    "svm": "a support vector machine (SVM; Joachims, 1999)",
-    "maxent": "logistic regression (MaxEnt)",
-    "nbsvm": "an SVM on Naive Bayes weights (NBSVM; Wang and Manning, 2012)",
-    "majority": "a majority-class baseline",
-}
 _FOLDS = {
     "round-robin": "stratified round-robin folds",
     "consecutive": "consecutive folds",
@@ -64,19 +54,16 @@ def describe_data(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         for model in models
     )
     if sources:
-        text = f"For doc2vec, the training text was {joined(sources, 'or')}, without labels."
+        text = f"The vectors were learned from {joined(sources, 'or')}, without labels."
         yield Sentence(text, Need.HIGH)
         rates = {model.unknown_token_rate for model in models}
         unknown = "up to " * (len(rates) > 1) + percent(max(rates))
-        text = f"Its vocabulary misses {unknown} of the corpus’s tokens."
+        text = f"Their vocabulary misses {unknown} of the corpus’s tokens."
         yield Sentence(text, Need.LOW, follows=True)
 
 
 def describe_method(results: Results) -> Iterator[Sentence]:
-    usage = Usage.of(results)
-    yield from _classifiers(results, usage)
-    yield from _ngrams(usage)
-    yield from _doc2vec(usage)
+    yield from _systems(results)
     yield from _protocol(results)
     settings = results.significance
     if results.comparisons:
@@ -99,57 +86,19 @@ def describe_method(results: Results) -> Iterator[Sentence]:
     )
 
 
-def _classifiers(results: Results, usage: Usage) -> Iterator[Sentence]:
-    kinds, systems = usage.classifier_kinds, counted(len(results.systems), "system")
-    classifiers = joined(text for kind, text in _CLASSIFIERS.items() if kind in kinds)
+def _systems(results: Results) -> Iterator[Sentence]:
+    """In the words that each kind stored."""
+    methods, systems = results.methods, counted(len(results.systems), "system")
+    classifiers = joined(method.phrase for method in methods.classifiers)
     yield Sentence(f"The study uses {classifiers}, in {systems}.", Need.ESSENTIAL, "definitions")
-    if usage.ensembles:
-        subject = "One combines" if usage.ensembles == 1 else "Some combine"
+    if ensembles := sum(bool(system.members) for system in results.systems.values()):
+        subject = "One combines" if ensembles == 1 else "Some combine"
         yield Sentence(f"{subject} the scores of several others, as an ensemble.", Need.HIGH)
-    if "naive-bayes" in kinds:
-        text = "Naive Bayes is smoothed, and assumes that features are independent given the class."
-        yield Sentence(text, Need.MEDIUM)
-    if svms := [each for each in usage.classifiers if isinstance(each, Svm)]:
-        kernels = joined(dict.fromkeys(each.kernel.replace("rbf", "RBF") for each in svms), "or")
-        text = f"The SVM is scikit-learn’s, set up as SVMlight; its kernel is {kernels}."
-        yield Sentence(text, Need.MEDIUM)
-
-
-def _ngrams(usage: Usage) -> Iterator[Sentence]:
-    if not (ngrams := usage.ngrams):
-        return
-    sizes = sorted({each.orders for each in ngrams}, key=lambda each: (len(each), each))
-    orders = joined((describe("features.orders", each) for each in sizes), "or")
-    weights = dict.fromkeys(describe("features.weight", each.weight) for each in ngrams)
-    text = f"Word features are {orders}, weighted by {joined(weights, 'or')}"
-    if stemmed := [each for each in ngrams if each.stem]:
-        how = "with" if stemmed == ngrams else "with or without"
-        text += f", {how} {'Porter (1980) ' * usage.porter}stemming"
-    yield Sentence(f"{text}.", Need.HIGH)
-    if "presence" in weights:
-        text = "Presence records whether a feature occurs in a document, not how often."
-        yield Sentence(text, Need.LOW, follows=True)
-    if any(each.negation for each in ngrams):
-        text = "Negation marking tags each word between a negation and the next punctuation."
-        yield Sentence(text, Need.LOW)
-    if any(each.position for each in ngrams):
-        text = "Position marking tags each word with the part of the text that it lies in."
-        yield Sentence(text, Need.LOW)
-
-
-def _doc2vec(usage: Usage) -> Iterator[Sentence]:
-    if not (engines := {each.engine for each in usage.doc2vec}):
-        return
-    text = (
-        "Document vectors come from doc2vec (Le and Mikolov, 2014), which learns a dense "
-        "vector for each text by predicting its words."
-    )
-    yield Sentence(text, Need.HIGH)
-    trainer = "twothumbs’s own engine, which"
-    if "gensim" in engines:
-        trainer = f"gensim or {trainer}" if "native" in engines else "gensim; twothumbs"
-    text = f"Training used {trainer} then inferred each review’s vector with the model fixed."
-    yield Sentence(text, Need.MEDIUM, follows=True)
+    for method in [*methods.classifiers, *methods.features]:
+        yield from (Sentence(text, Need.HIGH) for text in method.sentences)
+        for place, text in enumerate(method.details):
+            follows = bool(method.sentences) and not place
+            yield Sentence(text, Need.LOW if place else Need.MEDIUM, follows=follows)
 
 
 def _protocol(results: Results) -> Iterator[Sentence]:

@@ -10,7 +10,7 @@ from twothumbs.report.tables.scores import holm_key, interval_heading, numbered_
 from twothumbs.report.trends import find_trends
 from twothumbs.stats.intervals import Interval
 from twothumbs.stats.power import POWER
-from twothumbs.study.results import Results
+from twothumbs.study.results.results import Results
 
 MOST_WITH_P_VALUES = 8
 _MOST_ON_PAPER = 24

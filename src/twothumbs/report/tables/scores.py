@@ -7,10 +7,9 @@ from twothumbs.evaluation.tuning import Tuning
 from twothumbs.report.formats import confidence, points, signed, span
 from twothumbs.report.prose.verdicts import describe_test
 from twothumbs.report.ranking import Ranking
-from twothumbs.report.tables.definitions import learners
 from twothumbs.report.tables.layout import Column, Table, filled
-from twothumbs.study.results import Results
-from twothumbs.wording import assignments, counted
+from twothumbs.study.results.results import Results, SystemResult
+from twothumbs.wording import assignments, counted, quoted
 
 
 def systems_table(results: Results, ranking: Ranking) -> Table:
@@ -18,14 +17,18 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
     marks = [ranking.mark(ranking.top, name) for name in ranking.names]
     deviations = [None if s.fold_variance is None else math.sqrt(s.fold_variance) for s in systems]
     gaps = [signed(s.accuracy - s.expected) if s.expected else "" for s in systems]
-    learning = learners(results)
-    features = [f"{results.systems[n].features:,}" * (n in learning) for n in ranking.names]
+    features = [
+        f"{s.features:,}" if s.features and not (s.members or s.is_baseline) else ""
+        for s in systems
+    ]
+    unanswered = [f"{s.unanswered:,}" if s.unanswered else "" for s in systems]
     columns = filled(
         *numbered_systems(ranking, ranking.names),
         Column("Accuracy", [points(s.accuracy) for s in systems]),
         Column("", marks, "mark"),
         Column(interval_heading(results), [span(s.interval) for s in systems]),
         Column("Correct", [f"{s.correct:,}" for s in systems], "detail"),
+        Column("No class", unanswered, "detail"),
         Column("Macro-F1", [points(s.macro_f1) for s in systems], "detail"),
         Column("Fold SD", list(map(points, deviations)), "detail"),
         Column("Features", features, "detail"),
@@ -39,6 +42,8 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
         )
     elif len(systems) > 1:
         notes.append(f"No system differs significantly from system 1 ({test}).")
+    if any(unanswered):
+        notes.append("No class counts the answers that were missing or named none. They are wrong.")
     if results.mean_gap is not None:
         notes.append(
             f"The mean distance from a published figure is {points(results.mean_gap)} points."
@@ -63,7 +68,13 @@ def tuning_table(results: Results, ranking: Ranking) -> Table:
         f"{counted(results.validation_documents, 'validation document')}, with their scores (%)."
     )
     note = "Close counts the other candidates whose accuracy lies inside the chosen one’s interval."
-    return Table("tuning", caption, columns, [note])
+    skipped = [
+        f"For {ranking.quoted(name)}, {counted(len(tuning.skipped), 'candidate')} did not suit the "
+        "data, and had no score."
+        for name, tuning in tuned.items()
+        if tuning.skipped
+    ]
+    return Table("tuning", caption, columns, [note, *skipped])
 
 
 def trials_table(results: Results, tuning: Tuning) -> Table:
@@ -75,8 +86,9 @@ def trials_table(results: Results, tuning: Tuning) -> Table:
         Column(interval_heading(results), [span(trial.interval) for trial in trials]),
         Column("Macro-F1", [points(trial.macro_f1) for trial in trials], "detail"),
     ]
+    skipped = [f"Skipped {assignments(each.changes)}: {each.cause}" for each in tuning.skipped]
     bars = [(trial.accuracy, trial.interval) for trial in trials]
-    return Table("trials", "Validation scores (%).", columns, bars=bars)
+    return Table("trials", "Validation scores (%).", columns, skipped, bars)
 
 
 def seeds_table(results: Results, ranking: Ranking) -> Table:
@@ -115,11 +127,24 @@ def deployment_table(results: Results, ranking: Ranking) -> Table:
     return Table("deployment", "Scores (%) on reviews from elsewhere.", columns, [note], bars)
 
 
+def strays_table(title: str, system: SystemResult) -> Table:
+    said, counts = [text or "(no answer)" for text in system.strays], list(system.strays.values())
+    if others := system.unanswered - sum(counts):
+        said, counts = [*said, "(others)"], [*counts, others]
+    columns = filled(Column("Answer", said, "words"), Column("Times", [f"{n:,}" for n in counts]))
+    caption = f"The answers of {quoted(title)} that name no class, and count as wrong."
+    return Table("strays", caption, columns)
+
+
 def classes_table(scores: Scores) -> Table:
     called = [
         Column(f"Called {label}", [f"{row[at]:,}" for row in scores.confusion], "detail")
         for at, label in enumerate(scores.classes)
     ]
+    if scores.unanswered:
+        rows = zip(scores.per_class, scores.confusion, strict=True)
+        unanswered = [f"{each.support - sum(row):,}" for each, row in rows]
+        called.append(Column("No class", unanswered, "detail"))
     columns = [
         Column("True class", scores.classes, "words"),
         Column("Precision", [points(each.precision) for each in scores.per_class]),

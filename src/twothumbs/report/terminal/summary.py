@@ -7,9 +7,14 @@ from rich.text import Text
 
 from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.report.escaping import printable
-from twothumbs.report.terminal.tables import pair_table, significance_matrix, systems_table
+from twothumbs.report.terminal.tables import (
+    costs_table,
+    pair_table,
+    significance_matrix,
+    systems_table,
+)
 from twothumbs.settings import in_brief
-from twothumbs.study.results import Results, SystemResult
+from twothumbs.study.results.results import Results, SystemResult
 
 _MOST_LISTED_PAIRS = 6
 
@@ -32,6 +37,8 @@ def _sections(results: Results) -> Iterator[RenderableType]:
         yield _line(
             f"The mean gap to the published figures is {100 * results.mean_gap:.2f} points."
         )
+    if costs := {name: system.cost for name, system in systems.items() if system.cost}:
+        yield costs_table(costs)
     if details := [_line(f"{n}: {line}") for n, s in systems.items() for line in _details(s)]:
         yield Group(*details)
     if 0 < len(results.comparisons) <= _MOST_LISTED_PAIRS:

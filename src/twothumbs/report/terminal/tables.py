@@ -11,9 +11,10 @@ from rich.text import Text
 
 from twothumbs.evaluation.comparison.measurements import MeanScore
 from twothumbs.evaluation.comparison.pairs import Pair, SignificanceSettings
+from twothumbs.evaluation.cost import Cost
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.report.escaping import printable
-from twothumbs.report.formats import confidence, p_value
+from twothumbs.report.formats import byte_size, confidence, duration, p_value, rate
 from twothumbs.report.prose.verdicts import describe_test, verdicts
 from twothumbs.report.terminal.triangle import Triangle
 from twothumbs.stats.intervals import Interval
@@ -37,6 +38,8 @@ def systems_table(
         _interval_heading(level): [_span(s.interval, "{:.1f}", 100, "-") for s in systems],
         "Macro\nF1": [f"{100 * s.macro_f1:.1f}" for s in systems],
     }
+    if any(s.unanswered for s in systems):
+        columns["No\nclass"] = [str(s.unanswered or "") for s in systems]
     if any(s.fold_variance is not None for s in systems):
         columns["Fold\nSD"] = [
             "" if s.fold_variance is None else f"{100 * math.sqrt(s.fold_variance):.1f}"
@@ -45,6 +48,16 @@ def systems_table(
     for heading, cells in (extra or {}).items():
         columns[heading] = [cells.get(name, "") for name in scores]
     return _table(columns, words=["System", *(extra or {})])
+
+
+def costs_table(costs: Mapping[str, Cost]) -> Table:
+    columns = {
+        "System": list(costs),
+        "Time to fit": [duration(cost.fit_seconds) for cost in costs.values()],
+        "Labels a second": [rate(cost.documents_a_second) for cost in costs.values()],
+        "Size": [byte_size(cost.bytes) if cost.bytes else "" for cost in costs.values()],
+    }
+    return _table(columns, words=["System"])
 
 
 def means_table(scores: Mapping[str, MeanScore], level: float = 0.05) -> Table:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from twothumbs.corpus.datasets import NAMES
-from twothumbs.corpus.formats.decoding import Decoder
+from bs4 import UnicodeDammit
+
 from twothumbs.errors import InputError
-from twothumbs.model.system import OWN_TEXTS
+from twothumbs.kinds.workspace import OWN_TEXTS, resolve
 from twothumbs.settings import SettingsError, suggestion
 from twothumbs.study.file.study import Study, make_study
 from twothumbs.study.presets import PRESETS
@@ -28,6 +28,8 @@ class Overrides:
     engine: str | None = None
     reading: Mapping[str, Any] = field(default_factory=dict)
     """Keys of the [corpus] table."""
+    systems: Mapping[str, Any] = field(default_factory=dict)
+    """More systems: each an estimator, or a mapping shaped like a [systems.NAME] table."""
 
 
 def load_study(source: StrPath | Mapping[str, Any], overrides: Overrides | None = None) -> Study:
@@ -46,22 +48,31 @@ def load_study(source: StrPath | Mapping[str, Any], overrides: Overrides | None 
     reading = {key: value for key, value in overrides.reading.items() if value is not None}
     _update(values, "corpus", reading)
     _follow_fold_column(values, insist="fold_column" in reading)
-    doc2vec = {"engine": overrides.engine} if overrides.engine else {}
+    _add_systems(values, overrides.systems)
+    features = {"engine": overrides.engine} if overrides.engine else {}
     if overrides.background is not None:
         own = overrides.background == OWN_TEXTS
-        doc2vec["background"] = OWN_TEXTS if own else resolve(overrides.background, Path.cwd())
+        features["background"] = OWN_TEXTS if own else resolve(overrides.background, Path.cwd())
     try:
-        return make_study(values, folder, doc2vec)
+        return make_study(values, folder, features)
     except SettingsError as error:
         joint = " " if len(error.problems) == 1 else "\n  "
         raise InputError(joint.join([f"{place}:", *error.problems])) from None
 
 
-def resolve(path: StrPath, folder: Path) -> str:
-    """A named set's name, or else a path that no longer depends on the working directory."""
-    if not os.fspath(path) or path in NAMES:
-        return os.fspath(path)
-    return str(folder / os.path.expanduser(path))  # noqa: PTH111 (Path's raises on "~draft.csv")
+def _add_systems(values: dict[str, Any], systems: Mapping[str, Any]) -> None:
+    if not (isinstance(systems, Mapping) and all(isinstance(name, str) for name in systems)):
+        raise InputError('systems: give each a name, as in systems={"mine": pipeline}.')
+    own = values.get("systems", {})
+    if taken := [name for name in systems if isinstance(own, dict) and name in own]:
+        raise InputError(f'systems: the study has a system "{taken[0]}". Choose another name.')
+    tables = {
+        name: dict(given)
+        if isinstance(given, Mapping)
+        else {"classifier": {"kind": "python", "estimator": given}}
+        for name, given in systems.items()
+    }
+    _update(values, "systems", tables)
 
 
 def _find(source: StrPath) -> Path:
@@ -75,7 +86,12 @@ def _find(source: StrPath) -> Path:
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(Decoder(None).decode(path.read_bytes(), path.name))
+        values = tomllib.loads(
+            UnicodeDammit(
+                path.read_bytes(), user_encodings=["utf-8", "windows-1252"]
+            ).unicode_markup
+            or ""
+        )
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:

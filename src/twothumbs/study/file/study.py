@@ -11,11 +11,12 @@ from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.pairs import SignificanceSettings
 from twothumbs.evaluation.protocol.plan import Protocol
+from twothumbs.kinds.workspace import BackgroundReading
 from twothumbs.limits import MAX_SYSTEMS
+from twothumbs.model.system import System
 from twothumbs.settings import Settings, SettingsError, suggestion, validated
 from twothumbs.study.file.systems import SystemSpec, check_name, make_spec, spread
 from twothumbs.study.file.tables import (
-    BackgroundReading,
     GridTable,
     Heading,
     ReportSettings,
@@ -48,6 +49,11 @@ class Study:
     folder: Path
     """What its paths are relative to."""
 
+    def candidates(self) -> Iterator[tuple[str, System]]:
+        """Every setting that any system may run with, and that system's name."""
+        for name, spec in self.systems.items():
+            yield from ((name, candidate.system) for candidate in spec.candidates)
+
     def narrowed_to(self, name: str) -> "Study":
         """The study of one system, with its members if it is an ensemble."""
         if name not in self.systems:
@@ -58,7 +64,7 @@ class Study:
         return replace(self, systems={each: self.systems[each] for each in kept})
 
 
-def make_study(values: Mapping[str, Any], folder: Path, doc2vec: Mapping[str, Any]) -> Study:
+def make_study(values: Mapping[str, Any], folder: Path, overrides: Mapping[str, Any]) -> Study:
     """Check a study file's contents, and report all its problems together."""
     problems = [
         f"{key}: unknown key. {suggestion(key, _KEYS)}" for key in values if key not in _KEYS
@@ -75,7 +81,7 @@ def make_study(values: Mapping[str, Any], folder: Path, doc2vec: Mapping[str, An
         with _noting(problems):
             check_name(name, list(test_sets), f"test_sets.{name}")
             test_sets[name] = validated(TestSet, table, f"test_sets.{name}")
-    systems, names = _systems(values, doc2vec, problems)
+    systems, names = _systems(values, overrides, problems)
     problems += _contradictions(systems, names, tables.get("protocol"), tables.get("analysis"))
     if not names and not problems:
         problems.append("systems: there is none. Add a table such as [systems.svm].")
@@ -85,7 +91,7 @@ def make_study(values: Mapping[str, Any], folder: Path, doc2vec: Mapping[str, An
 
 
 def _systems(
-    values: Mapping[str, Any], doc2vec: Mapping[str, Any], problems: list[str]
+    values: Mapping[str, Any], overrides: Mapping[str, Any], problems: list[str]
 ) -> tuple[dict[str, SystemSpec], list[str]]:
     """The sound systems, and the names of all."""
     named = _named_tables(values, "systems", problems)
@@ -106,7 +112,7 @@ def _systems(
     for name, place, table in tables:
         with _noting(problems):
             check_name(name, list(systems), place)
-            systems[name] = make_spec(table, place, doc2vec)
+            systems[name] = make_spec(table, place, overrides)
     return systems, names
 
 
@@ -116,13 +122,13 @@ def _contradictions(
     protocol: Protocol | None,
     analysis: AnalysisSettings | None,
 ) -> Iterator[str]:
-    for name, entry in systems.items():
-        if entry.tuned and protocol and protocol.validation_fold is None:
+    for name, spec in systems.items():
+        if spec.tuned and protocol and protocol.validation_fold is None:
             yield (
                 f"systems.{name}.tune: tuning needs a validation fold, or it would choose by test "
                 "scores. Set validation_fold = 0 under [protocol]."
             )
-        for member in entry.members:
+        for member in spec.members:
             if member not in names:
                 yield f'systems.{name}.ensemble: no system "{member}". {suggestion(member, names)}'
             elif member in systems and systems[member].members:

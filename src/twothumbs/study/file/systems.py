@@ -9,7 +9,7 @@ from typing import Any
 
 from twothumbs.limits import MAX_CANDIDATES, MAX_SYSTEMS
 from twothumbs.model.system import System
-from twothumbs.settings import SettingsError, validated
+from twothumbs.settings import SettingsError, as_builtin, is_plain, problems_at, validated
 from twothumbs.study.file.tables import GridTable, SystemTable
 
 _NAME = re.compile(r"\w[\w.+ -]{0,79}")
@@ -39,8 +39,8 @@ class SystemSpec:
         return any(candidate.changes for candidate in self.candidates)
 
 
-def make_spec(table: SystemTable, place: str, doc2vec: Mapping[str, Any]) -> SystemSpec:
-    """Check a system. `doc2vec` holds settings that override those of any doc2vec features."""
+def make_spec(table: SystemTable, place: str, overrides: Mapping[str, Any]) -> SystemSpec:
+    """Check a system. `overrides` replace the settings of any features that have their keys."""
     expected = table.expected and (table.expected / 100 if table.expected > 1 else table.expected)
     if table.ensemble is not None:
         if table.features or table.classifier or table.tune:
@@ -49,16 +49,16 @@ def make_spec(table: SystemTable, place: str, doc2vec: Mapping[str, Any]) -> Sys
         if len(set(table.ensemble)) < max(2, len(table.ensemble)):
             raise SettingsError([f"{place}.ensemble: name two or more different systems."])
         return SystemSpec(table.title, [], table.ensemble, table.seeds, expected)
-    distinct: dict[System, Candidate] = {}
+    distinct: dict[str, Candidate] = {}
     problems: list[str] = []
     combinations = _combinations(table.tune, f"{place}.tune") or [{}]
     for changes in combinations:
-        parts = _changed(table, changes)
-        if parts["features"].get("kind") == "doc2vec":
-            parts["features"] |= doc2vec
         try:
-            system = validated(System, parts, place)
-            distinct.setdefault(system, Candidate(changes, system))
+            system = validated(System, _changed(table, changes), place)
+            with problems_at(f"{place}.features"):
+                system = system.overridden(overrides)
+            # By its text, since to an estimator 1 and 1.0 can be different settings.
+            distinct.setdefault(repr(system), Candidate(changes, system))
         except SettingsError as error:
             problems += error.problems
     if problems:
@@ -70,7 +70,7 @@ def make_spec(table: SystemTable, place: str, doc2vec: Mapping[str, Any]) -> Sys
 def spread(grid: GridTable, place: str) -> Iterator[tuple[str, SystemTable]]:
     """Name each cell of a grid by its values' labels, joined with hyphens."""
     axes = {}
-    for key, values in _dotted(grid.vary, f"{place}.vary").items():
+    for key, values in _dotted(grid.vary, f"{place}.vary", named_values=True).items():
         if isinstance(values, list):
             values = {_label(key, value): value for value in values}
         if not (isinstance(values, dict) and values):
@@ -101,10 +101,13 @@ def check_name(name: str, earlier: list[str], place: str) -> None:
 
 
 def _combinations(grids: list[dict[str, Any]], place: str) -> list[dict[str, Any]]:
-    grids = [_dotted(grid, place) for grid in grids]
+    grids = [_dotted(as_builtin(grid), place, named_values=False) for grid in grids]
     for key, values in (item for grid in grids for item in grid.items()):
         if not (isinstance(values, list) and values):
             raise SettingsError([f"{place}.{key}: give a list of the values to try."])
+        if not is_plain(values):
+            problem = "give numbers, strings, lists and tables, which results.json can record."
+            raise SettingsError([f"{place}.{key}: {problem}"])
     if (size := sum(math.prod(map(len, grid.values())) for grid in grids)) > MAX_CANDIDATES:
         raise SettingsError([f"{place}: has {size:,} candidates; the limit is {MAX_CANDIDATES:,}."])
     return [
@@ -112,30 +115,42 @@ def _combinations(grids: list[dict[str, Any]], place: str) -> list[dict[str, Any
     ]
 
 
-def _dotted(grid: Mapping[str, Any], place: str) -> dict[str, Any]:
-    """TOML reads `"classifier.c"` as one key, but `classifier.c` as a table. Take either."""
-    flat: dict[str, Any] = {}
-    for key, value in grid.items():
-        if key in _PARTS and isinstance(value, dict):
-            flat |= {f"{key}.{inner}": each for inner, each in value.items()}
-        elif key.startswith(tuple(f"{part}." for part in _PARTS)):
-            flat[key] = value
-        else:
+def _dotted(grid: Mapping[str, Any], place: str, named_values: bool) -> dict[str, Any]:
+    """TOML reads `"classifier.c"` as one key, but `classifier.c` as a table. Take either.
+
+    With `named_values`, as in `vary`, the table under a setting's key names its values.
+    """
+    for key in grid:
+        if key.partition(".")[0] not in _PARTS or (key in _PARTS and type(grid[key]) is not dict):
             raise SettingsError([f'{place}.{key}: write "features.{key}" or "classifier.{key}".'])
-    return flat
+
+    def flattened(key: str, value: Any) -> Iterator[tuple[str, Any]]:
+        inner = key in _PARTS or not named_values
+        if isinstance(value, dict) and value and inner:
+            for name, each in value.items():
+                yield from flattened(f"{key}.{name}", each)
+        else:
+            yield key, value
+
+    return dict(item for key, value in grid.items() for item in flattened(key, value))
 
 
-def _changed(
-    table: SystemTable | GridTable, changes: Mapping[str, Any]
-) -> dict[str, dict[str, Any]]:
-    parts = {"features": dict(table.features), "classifier": dict(table.classifier)}
+def _changed(table: SystemTable | GridTable, changes: Mapping[str, Any]) -> dict[str, Any]:
+    parts = {"features": table.features, "classifier": table.classifier}
     for key, value in changes.items():
-        part, _, setting = key.partition(".")
-        parts[part][setting] = value
+        parts = _with_value(parts, key.split("."), value)
     return parts
+
+
+def _with_value(table: object, keys: list[str], value: object) -> Any:
+    """A copy of nested tables, with one value changed."""
+    if not keys:
+        return value
+    table = table if isinstance(table, dict) else {}
+    return table | {keys[0]: _with_value(table.get(keys[0]), keys[1:], value)}
 
 
 def _label(key: str, value: object) -> str:
     if isinstance(value, bool):
-        return key.partition(".")[2] if value else ""
+        return key.rpartition(".")[2] if value else ""
     return "+".join(map(str, value)) if isinstance(value, list) else str(value)

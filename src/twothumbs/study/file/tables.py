@@ -23,7 +23,7 @@ class Heading(Settings):
 class _Recipe(Settings):
     """Features and classifier are checked once `vary` and `tune` have been applied to them."""
 
-    features: dict[str, Any] = Field(default_factory=dict)
+    features: dict[str, Any] | None = None
     classifier: dict[str, Any] = Field(default_factory=dict)
     tune: list[dict[str, Any]] = Field(default_factory=list)
     seeds: tuple[Seed, ...] = ()
@@ -54,13 +54,6 @@ class TestSet(CorpusSettings):
     """A `[test_sets.NAME]` table: labelled reviews from elsewhere."""
 
     map: dict[NameOrNumber, NameOrNumber] = Field(default_factory=dict)
-
-
-class BackgroundReading(Settings):
-    """The `[background]` table: how to read doc2vec's training text, where that is not obvious."""
-
-    text_column: NameOrNumber | None = None
-    encoding: str | None = None
 
 
 class ReportSettings(Settings):

@@ -7,12 +7,16 @@ from twothumbs.analysis.errors.analyse import analyse_errors
 from twothumbs.analysis.errors.findings import ErrorAnalysis
 from twothumbs.analysis.explain.analyse import analyse_system
 from twothumbs.analysis.explain.findings import SystemAnalysis
+from twothumbs.analysis.explain.refitting import SystemTraits
 from twothumbs.analysis.findings import Analysis
 from twothumbs.analysis.focus import choose_focus
+from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.analysis.space.analyse import analyse_space
 from twothumbs.analysis.space.findings import SpaceAnalysis
+from twothumbs.corpus.names import plain
+from twothumbs.model.system import System
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.results import SystemResult
+from twothumbs.study.results.results import SystemResult
 from twothumbs.tasks.runner import Runner, TaskError
 from twothumbs.tasks.task import Task
 
@@ -47,38 +51,56 @@ class AnalysisTasks:
 
 
 def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> AnalysisTasks:
-    study, graph, seed = experiment.study, experiment.graph, experiment.seed
-    corpus, plan = experiment.inputs.corpus, experiment.inputs.plan
+    study, seed, tokens = experiment.study, experiment.seed, experiment.workspace.tokens
+    corpus, plan, level = experiment.inputs.corpus, experiment.inputs.plan, study.significance.level
+    members = {name: experiment.systems(name) for name in results}
     accuracies = {name: result.accuracy for name, result in results.items()}
-    kinds = {name: result.kind for name, result in results.items()}
-    focus = choose_focus(accuracies, kinds, study.analysis)
+    families = {name: "ensemble" if own[1:] else own[0].family for name, own in members.items()}
+    focus = choose_focus(accuracies, families, study.analysis)
+    dense = [name for name in focus if _has_dense_vectors(members[name])]
     held_out = {name: experiment.test_task(name) for name in results}
-    level = study.significance.level
-    settings = (study.analysis, level, seed)
 
     def subject(name: str) -> tuple[Any, ...]:
-        prepared = graph.prepared(experiment.systems(name), seed, reads_text=True)
-        return prepared, corpus, graph.tokens, plan, held_out[name]
+        system = experiment.graph.on_corpus(members[name], seed, with_readers=True)
+        return system, corpus, tokens, plan, held_out[name]
+
+    def of_system(name: str) -> Task[SystemAnalysis]:
+        settings = SystemTraits.of(members[name]), study.analysis, level, seed
+        return Task(f"Analysing {name}", analyse_system, *subject(name), *settings, cost=10)
+
+    def of_space(name: str) -> Task[SpaceAnalysis]:
+        label = f"Mapping the space of {name}"
+        return Task(label, analyse_space, *subject(name), level, seed, cost=10)
 
     notes = []
     if len(focus) < len(results):
         notes.append(f"Of {len(results)} systems, these are analysed in depth: {', '.join(focus)}.")
-    if any((own := results[name].doc2vec) and own.evaluated_included for name in focus):
+    if unmapped := [name for name in focus if name not in dense]:
+        notes.append(f"Only dense vectors are mapped, so there is no map of {', '.join(unmapped)}.")
+    if any((own := results[name].doc2vec) and own.evaluated_included for name in dense):
         notes.append(
-            "doc2vec trained on the reviews that are analysed, which flatters half retrieval."
+            "The vectors were trained on the reviews that are analysed, which flatters half "
+            "retrieval."
         )
+    settings = _without_answer_columns(experiment), level, seed
     return AnalysisTasks(
-        Task("Analysing errors", analyse_errors, corpus, graph.tokens, held_out, focus, *settings),
-        {
-            name: Task(f"Analysing {name}", analyse_system, *subject(name), *settings, cost=10)
-            for name in focus
-        },
-        {
-            name: Task(
-                f"Mapping the space of {name}", analyse_space, *subject(name), level, seed, cost=10
-            )
-            for name in focus
-            if kinds[name] == "doc2vec"
-        },
+        Task("Analysing errors", analyse_errors, corpus, tokens, held_out, focus, *settings),
+        {name: of_system(name) for name in focus},
+        {name: of_space(name) for name in dense},
         notes,
     )
+
+
+def _has_dense_vectors(members: list[System]) -> bool:
+    first, *others = members
+    return not others and first.features is not None and first.features.gives == "dense vectors"
+
+
+def _without_answer_columns(experiment: Experiment) -> AnalysisSettings:
+    """A system's accuracy varies with its own answers by definition, which is no finding."""
+    study = experiment.study
+    answers = {plain(c) for _, each in study.candidates() for c in each.classifier.corpus_columns}
+    if study.analysis.columns is not None or not answers:
+        return study.analysis
+    spare = tuple(name for name in experiment.inputs.corpus.columns if plain(name) not in answers)
+    return study.analysis.model_copy(update={"columns": spare})

@@ -1,5 +1,6 @@
 """Take a study through its stages: tune, test, compare and analyse."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,8 +11,9 @@ from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.pairs import compare_pairs
 from twothumbs.evaluation.comparison.signature import signature
+from twothumbs.model.system import System, describe_methods
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.results import CorpusSummary, Outcome, Results
+from twothumbs.study.results.results import CorpusSummary, Outcome, Results
 from twothumbs.study.stages.analysing import analysis_tasks
 from twothumbs.study.stages.disclosures import disclosures, notes
 from twothumbs.study.stages.scoring import Scored, score, scoring_tasks
@@ -23,7 +25,6 @@ from twothumbs.tasks.versions import versions
 def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outcome:
     """Run the study. A system that fails is named in the results, and the others go on."""
     names, runner = list(experiment.study.systems), experiment.runner
-    experiment.survey_backgrounds()
     runner.run(first_tasks(experiment))
     runner.run(_later_tasks(experiment))
     scored: dict[str, Scored] = {}
@@ -61,6 +62,12 @@ def sign(experiment: Experiment) -> str:
     return signature(inputs.corpus.fingerprint, inputs.plan.summary, settings, experiment.seed)
 
 
+def library_versions(experiment: Experiment, systems: Iterable[System]) -> dict[str, str]:
+    parts = [part for system in systems for part in system.parts]
+    theirs = [part.libraries(experiment.workspace) for part in parts]
+    return versions() | {name: version for each in theirs for name, version in each.items()}
+
+
 def _later_tasks(experiment: Experiment) -> list[Task[Any]]:
     tasks = []
     for name in experiment.study.systems:
@@ -73,13 +80,14 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
     study, inputs, plan = experiment.study, experiment.inputs, experiment.inputs.plan
     systems = {name: each.result for name, each in scored.items()}
     predictions = {name: each.predictions for name, each in scored.items()}
+    chosen = [each.settings for each in systems.values() if isinstance(each.settings, System)]
     return Results(
         title=study.heading.title,
         question=study.heading.question,
         signature=sign(experiment),
         command=command,
         seed=experiment.seed,
-        versions=versions(),
+        versions=library_versions(experiment, chosen),
         corpus=_summary(inputs.corpus, study.corpus),
         protocol=plan.protocol,
         own_test_part=plan.tests[0].fold == plan.protocol.folds,
@@ -94,11 +102,12 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
         test_sets={
             name: _summary(inputs.test_sets[name], table) for name, table in study.test_sets.items()
         },
-        disclosures=list(disclosures(inputs, systems)),
+        disclosures=list(disclosures(experiment, systems)),
         notes=list(notes(experiment, systems)),
         failures={},
         audit=experiment.runner.result(experiment.graph.audit),
         analysis=None,
+        methods=describe_methods(chosen, experiment.workspace.most_training_rows),
     )
 
 

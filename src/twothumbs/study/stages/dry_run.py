@@ -19,8 +19,8 @@ class Step:
 
 def list_steps(experiment: Experiment, analyse: bool) -> list[Step]:
     is_done, names = experiment.runner.is_done, list(experiment.study.systems)
-    experiment.survey_backgrounds(read=False)
-    targets, later = experiment.reading_tasks() + first_tasks(experiment), []
+    targets, later = first_tasks(experiment), []
+    targets = experiment.workspace.read_here + targets
     for name in names:
         if all(map(is_done, experiment.trial_tasks(name))):
             targets += scoring_tasks(experiment, name)

@@ -1,17 +1,23 @@
 """One system's result: the tasks that it needs, and putting theirs together."""
 
 import statistics
+from collections import Counter
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from twothumbs.evaluation.cost import Cost
+from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.deployment import TestSetRun
 from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.features.doc2vec.background import Fit, describe_fit
-from twothumbs.model.system import Doc2VecFeatures
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.results import Doc2VecSummary, Ensemble, SeedSpread, SystemResult
-from twothumbs.tasks.task import Task
+from twothumbs.study.results.results import Ensemble, SeedSpread, SystemResult
+from twothumbs.tasks.runner import Failure, TaskError
+from twothumbs.tasks.task import Call, Task
+from twothumbs.wording import excerpt, listed
+
+_MOST_STRAYS = 20
+_LONGEST_STRAY = 120
 
 
 @dataclass(frozen=True)
@@ -25,38 +31,60 @@ class Scored:
 def scoring_tasks(experiment: Experiment, name: str) -> list[Task[Any]]:
     """Needs the system's trials to have run."""
     tests = [experiment.test_task(name, seed) for seed in _seeds(experiment, name)]
-    fits = [_fit_task(experiment, each) for each in _own_doc2vec(experiment, name)]
-    return [*tests, *fits, *_deployment_tasks(experiment, name).values()]
+    pretraining = call.needs if (call := _pretraining(experiment, name)) else []
+    return [*tests, *pretraining, *_deployment_tasks(experiment, name).values()]
 
 
 def score(experiment: Experiment, name: str) -> Scored:
     """Needs the system's scoring tasks to have run."""
-    entry, runner = experiment.study.systems[name], experiment.runner
+    spec, runner, corpus = (
+        experiment.study.systems[name],
+        experiment.runner,
+        experiment.inputs.corpus,
+    )
     held_out = runner.result(experiment.test_task(name))
-    predictions = held_out.predictions(experiment.inputs.corpus)
+    strays = _commonest_strays(held_out)
+    if len(held_out.strays) == len(held_out.rows):
+        cause = (
+            f"it answered {listed(list(strays), 3)}, but the classes are {listed(corpus.classes)}."
+        )
+        raise TaskError(Failure(cause))
+    predictions = held_out.predictions(corpus)
     deployed = {
         key: runner.result(task) for key, task in _deployment_tasks(experiment, name).items()
     }
-    choice = None if entry.members else experiment.choice(name)
+    choice = None if spec.members else experiment.choice(name)
+    pretraining = _pretraining(experiment, name)
     result = SystemResult(
         **vars(score_system(predictions, experiment.study.significance.level)),
-        title=entry.title,
-        kind=kind_of(experiment, name),
-        settings=choice.system if choice else Ensemble(ensemble=entry.members),
+        title=spec.title,
+        kind=choice.system.parts[0].kind if choice else "ensemble",
+        settings=choice.system if choice else Ensemble(ensemble=spec.members),
         features=held_out.features,
         converged=held_out.converged,
-        expected=entry.expected,
+        expected=spec.expected,
         tuning=choice.tuning if choice else None,
-        doc2vec=next((_summary(experiment, each) for each in _own_doc2vec(experiment, name)), None),
+        doc2vec=runner.value(pretraining) if pretraining else None,
         seeds=_spread(experiment, name),
         test_sets={key: each.scores for key, each in deployed.items()},
+        definition=choice.system.definition if choice else None,
+        strays=strays,
+        cost=_cost(experiment, name, held_out),
     )
     return Scored(result, predictions, {key: each.predictions for key, each in deployed.items()})
 
 
-def kind_of(experiment: Experiment, name: str) -> Literal["ngrams", "doc2vec", "ensemble"]:
-    first, *others = experiment.systems(name)
-    return "ensemble" if others else first.features.kind
+def _commonest_strays(held_out: HeldOut) -> dict[str, int]:
+    said = Counter(excerpt(text, _LONGEST_STRAY) for text in held_out.strays.values())
+    return dict(said.most_common(_MOST_STRAYS))
+
+
+def _cost(experiment: Experiment, name: str, held_out: HeldOut) -> Cost | None:
+    systems = experiment.systems(name)
+    if not all(system.classifier.runs_here for system in systems):
+        return None
+    call = experiment.graph.on_corpus(systems, experiment.seed)
+    return held_out.cost(experiment.runner.seconds(call))
 
 
 def _seeds(experiment: Experiment, name: str) -> list[int]:
@@ -73,7 +101,7 @@ def _spread(experiment: Experiment, name: str) -> SeedSpread | None:
 
 def _deployment_tasks(experiment: Experiment, name: str) -> dict[str, Task[TestSetRun]]:
     systems = experiment.systems(name)
-    if any(system.needs_tags for system in systems):
+    if any(system.why_no_new_text for system in systems):
         return {}
     return {
         test_set: experiment.graph.deployed(f"Testing {name} on {test_set}", systems, test_set)
@@ -81,31 +109,9 @@ def _deployment_tasks(experiment: Experiment, name: str) -> dict[str, Task[TestS
     }
 
 
-def _own_doc2vec(experiment: Experiment, name: str) -> list[Doc2VecFeatures]:
-    """The system's doc2vec features, if it has them. An ensemble's belong to its members."""
+def _pretraining(experiment: Experiment, name: str) -> Call | None:
+    """An ensemble's belongs to its members."""
     first, *others = experiment.systems(name)
-    return [first.features] if isinstance(first.features, Doc2VecFeatures) and not others else []
-
-
-def _fit_task(experiment: Experiment, features: Doc2VecFeatures) -> Task[Fit]:
-    graph, seed = experiment.graph, experiment.seed
-    model, vectors = graph.doc2vec(features, seed), graph.vectors(features, seed)
-    return Task("Describing doc2vec", describe_fit, model, vectors, cost=0.2)
-
-
-def _summary(experiment: Experiment, features: Doc2VecFeatures) -> Doc2VecSummary:
-    fit = experiment.runner.result(_fit_task(experiment, features))
-    survey = experiment.graph.surveys[features.background]
-    source = experiment.inputs.backgrounds.get(features.background or "")
-    evaluated = len(survey.evaluated)
-    return Doc2VecSummary(
-        background=source.name if source else None,
-        citation=survey.citation,
-        documents=fit.documents,
-        dropped=evaluated if features.drops_evaluated else 0,
-        evaluated_included=0 if features.drops_evaluated else evaluated,
-        losses=fit.losses,
-        unknown_token_rate=fit.unknown_token_rate,
-        zero_vectors=fit.zero_vectors,
-        notes=[*(f"In the background: {note}" for note in survey.notes), *fit.notes],
-    )
+    if others or not first.features:
+        return None
+    return first.features.pretraining(experiment.workspace, experiment.seed)

@@ -2,26 +2,26 @@
 
 import json
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from twothumbs.analysis.audit.audit import Audit
 from twothumbs.analysis.findings import Analysis
 from twothumbs.analysis.settings import AnalysisSettings
-from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.pairs import Pair, SignificanceSettings
+from twothumbs.evaluation.cost import Cost
 from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Protocol
 from twothumbs.evaluation.tuning import Tuning
-from twothumbs.model.system import System
+from twothumbs.features.contract import Pretraining
+from twothumbs.model.system import Definition, Methods, System
 from twothumbs.settings import Settings
 from twothumbs.study.file.tables import ReportSettings
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Ensemble(Settings):
@@ -43,23 +43,6 @@ class CorpusSummary:
     notes: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Doc2VecSummary:
-    background: str | None
-    """Its name, or None for the corpus's own texts."""
-    citation: str | None
-    documents: int
-    """How many it was trained on."""
-    dropped: int
-    """How many were left out of the background for being evaluated texts."""
-    evaluated_included: int
-    """How many evaluated texts stayed in it, without their labels."""
-    losses: list[float]
-    unknown_token_rate: float
-    zero_vectors: int
-    notes: list[str]
-
-
 @dataclass(frozen=True)
 class SeedSpread:
     """The accuracy under each seed. The first is the study's own, which is the one reported."""
@@ -73,7 +56,8 @@ class SeedSpread:
 @dataclass(frozen=True, kw_only=True)
 class SystemResult(Scores):
     title: str | None
-    kind: Literal["ngrams", "doc2vec", "ensemble"]
+    kind: str
+    """That of its features; with none, that of its classifier; or "ensemble"."""
     settings: System | Ensemble
     """Every effective setting, after tuning."""
     features: int
@@ -82,14 +66,30 @@ class SystemResult(Scores):
     expected: float | None = None
     """A published accuracy to set beside this one, from 0 to 1."""
     tuning: Tuning | None = None
-    doc2vec: Doc2VecSummary | None = None
+    doc2vec: Pretraining | None = None
+    """How its features were trained on unlabelled text, if they were."""
     seeds: SeedSpread | None = None
     test_sets: dict[str, TestSetScores] = field(default_factory=dict)
+    definition: Definition | None = None
+    """Unless it is an ensemble."""
+    strays: dict[str, int] = field(default_factory=dict)
+    """The commonest of its answers that name no class. A missing answer is the empty string."""
+    cost: Cost | None = None
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """The systems that it blends, if it is an ensemble."""
+        return self.settings.ensemble if isinstance(self.settings, Ensemble) else ()
+
+    @property
+    def is_baseline(self) -> bool:
+        return isinstance(self.settings, System) and self.settings.classifier.is_baseline
 
 
 @dataclass(frozen=True, kw_only=True)
 class Results:
     format: int = FORMAT
+    """That in which the study was run. Reading fills in what a later format adds."""
     title: str
     question: str | None
     signature: str
@@ -119,6 +119,7 @@ class Results:
     """Each system, or other part of the study, that failed, and why."""
     audit: Audit
     analysis: Analysis | None
+    methods: Methods
 
     @property
     def mean_gap(self) -> float | None:
@@ -136,24 +137,3 @@ class Outcome:
     predictions: dict[str, Predictions]
     test_predictions: dict[str, dict[str, Predictions]]
     """By extra test set, then by system."""
-
-
-def read_results(path: Path) -> Results:
-    try:
-        values = json.loads(path.read_bytes())
-        version = values["format"]
-        if version <= FORMAT:
-            return TypeAdapter(Results).validate_python(values)
-    except OSError as error:
-        raise InputError(
-            f"{path}: cannot be read ({error.strerror}). Name a folder that `twothumbs run` wrote."
-        ) from error
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        cause = " ".join(str(error).splitlines()[:2])
-        raise InputError(
-            f"{path}: damaged, or not a study's results ({cause}). Run the study again."
-        ) from error
-    raise InputError(
-        f"{path}: written by a newer twothumbs, in format {version}; this one reads up to "
-        f"format {FORMAT}. Upgrade twothumbs."
-    )

@@ -7,10 +7,13 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC, LinearSVC
 
-from twothumbs.classifiers import svm
-from twothumbs.classifiers.fitting import fit_classifier
-from twothumbs.classifiers.rules import winners
-from twothumbs.classifiers.settings import Majority, MaxEnt, NaiveBayes, Nbsvm, Svm
+from twothumbs.classifiers.decisions import winners
+from twothumbs.classifiers.majority import Majority
+from twothumbs.classifiers.maxent import MaxEnt
+from twothumbs.classifiers.naive_bayes import NaiveBayes
+from twothumbs.classifiers.nbsvm import Nbsvm
+from twothumbs.classifiers.svm import kind as svm
+from twothumbs.classifiers.svm.kind import Svm
 
 
 @pytest.fixture(params=[2, 3], ids=["two classes", "three classes"])
@@ -25,7 +28,7 @@ def data(request):
 
 def decide(settings, data):
     train, labels, test = data
-    return fit_classifier(settings, csr_array(train), labels).decide(csr_array(test))
+    return settings.fit(csr_array(train), labels, 0).decide(csr_array(test))
 
 
 @pytest.mark.parametrize(
@@ -81,8 +84,8 @@ def test_a_large_linear_svm_builds_no_kernel_and_agrees(data, monkeypatch):
 def test_non_convergence_is_recorded(data, monkeypatch):
     train, labels, _ = data
     monkeypatch.setattr(svm, "EXACT_UP_TO", 10)
-    assert fit_classifier(Svm(), train, labels).converged
-    assert not fit_classifier(Svm(c=1e6), train[:, :5], labels).converged
+    assert Svm().fit(train, labels, 0).converged
+    assert not Svm(c=1e6).fit(train[:, :5], labels, 0).converged
 
 
 def test_nbsvm_is_wang_and_manning_s_formula(data):

@@ -1,12 +1,14 @@
-"""The settings of n-gram features."""
+"""Which n-grams are counted, and how they are selected and weighted."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import snowballstemmer
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from twothumbs.limits import MAX_NGRAM_ORDER
 from twothumbs.settings import Settings
+
+_FOR_WORDS = ("stem", "negation", "position", "pos_tags", "pos_filter")
 
 
 class Counting(Settings):
@@ -19,6 +21,7 @@ class Counting(Settings):
     position: bool = False
     pos_tags: bool = False
     pos_filter: tuple[str, ...] = ()
+    unit: Literal["word", "character"] = "word"
 
     @field_validator("orders")
     @classmethod
@@ -34,12 +37,18 @@ class Counting(Settings):
             raise ValueError(f"give true (Porter), false or one of {snowballstemmer.algorithms()}")
         return stem
 
+    @model_validator(mode="after")
+    def _refuse_marking_characters(self) -> Self:
+        if self.unit == "character" and (given := [k for k in _FOR_WORDS if getattr(self, k)]):
+            raise ValueError(f'{given[0]} applies to words. Leave it out, or use unit = "word"')
+        return self
+
     @property
     def needs_tags(self) -> bool:
         return self.pos_tags or bool(self.pos_filter)
 
 
-class NgramFeatures(Counting):
+class NgramSettings(Counting):
     """What is counted, and how the training rows select and weight it."""
 
     kind: Literal["ngrams"] = "ngrams"

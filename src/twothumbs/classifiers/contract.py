@@ -1,0 +1,102 @@
+"""What a kind of classifier must do: give a `Learner`, whose `fit` gives a `FittedClassifier`."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Protocol, runtime_checkable
+
+import numpy as np
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, SerializeAsAny
+
+from twothumbs.classifiers.decisions import Answers
+from twothumbs.kinds.contract import Kind, ModelPart
+from twothumbs.kinds.listing import Kinds
+from twothumbs.kinds.workspace import Workspace
+from twothumbs.tasks.task import Call
+from twothumbs.vectors import Matrix
+
+Input = Literal["counts", "dense vectors", "text", "rows"]
+"""The first two come from features. With none, it gets raw strings or the corpus's row numbers."""
+ANY_VECTORS: tuple[Input, ...] = ("counts", "dense vectors")
+ClassWeight = Literal["balanced"] | None
+
+
+class FittedClassifier(ModelPart):
+    converged = True
+
+    @abstractmethod
+    def decide(self, inputs: Any) -> np.ndarray:
+        """A row for each input, as `decisions.py` describes."""
+
+    def answer(self, inputs: Any) -> Answers:
+        """The decisions, with whatever else cross-validation should record of them."""
+        return Answers(self.decide(inputs))
+
+    def scale(self, vectors: Matrix) -> Matrix:
+        """The vectors as its weights or its kernel meet them."""
+        return vectors
+
+
+class Learner(Protocol):
+    def fit(self, inputs: Any, labels: np.ndarray, seed: int) -> FittedClassifier:
+        """`labels` number the classes from 0, and hold each of them."""
+
+
+@runtime_checkable
+class LearnsFromDotProducts(Protocol):
+    """A learner that is quicker where the folds share their vectors' dot products."""
+
+    def fit_on_dots(
+        self, vectors: Matrix, labels: np.ndarray, dots: np.ndarray
+    ) -> FittedClassifier:
+        """As `fit`. It may overwrite `dots`."""
+
+
+class Classifier(Kind):
+    takes: ClassVar[tuple[Input, ...]]
+    """If it can do without features, then that is what a system with no `features` means."""
+    feature_defaults: ClassVar[Mapping[str, Any]] = {}
+    """Its own defaults for the features' keys, where they have those keys."""
+    cheap_to_refit: ClassVar[bool] = True
+    """If not, each fold is cached on its own, and the analysis fits it just once more."""
+    learns: ClassVar[bool] = True
+    """Whether its training rows make any difference."""
+    is_baseline: ClassVar[bool] = False
+    """Whether it ignores the text."""
+    analysed_apart: ClassVar[bool] = False
+    """Whether the analysis takes it for another sort of system than others on the same features."""
+    runs_here: ClassVar[bool] = True
+    """Whether its cost can be measured."""
+
+    @abstractmethod
+    def learner(self, workspace: Workspace) -> Learner | Call:
+        """What fits it, or a call that gives that. It goes to the workers, and into cache keys."""
+
+    @property
+    def foreign_code(self) -> str | None:
+        """The code that it would run on a study file's word, which needs the user's leave."""
+        return None
+
+    @property
+    def corpus_columns(self) -> list[str]:
+        """The corpus's columns that hold its answers. The analysis does not slice by them."""
+        return []
+
+
+class VectorClassifier(Classifier):
+    """A classifier whose settings are all that it needs in order to learn from vectors."""
+
+    takes = ANY_VECTORS
+
+    @abstractmethod
+    def fit(self, inputs: Any, labels: np.ndarray, seed: int) -> FittedClassifier: ...
+
+    def learner(self, workspace: Workspace) -> Learner:
+        return self
+
+
+CLASSIFIERS = Kinds[Classifier]()
+"""Filled in by `kinds.py`."""
+AnyClassifier = Annotated[SerializeAsAny[Classifier], BeforeValidator(CLASSIFIERS.settings_from)]
+AnyFittedClassifier = Annotated[
+    FittedClassifier, PlainValidator(CLASSIFIERS.restored), PlainSerializer(CLASSIFIERS.stored)
+]

@@ -1,0 +1,127 @@
+"""The kind `predictions`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from twothumbs.classifiers.contract import Classifier, FittedClassifier
+from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, deciding_for
+from twothumbs.classifiers.predictions.reading import Said, from_column, from_file
+from twothumbs.corpus.settings import NameOrNumber
+from twothumbs.errors import InputError
+from twothumbs.kinds.contract import Method
+from twothumbs.kinds.workspace import Workspace
+from twothumbs.wording import listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerSheet(FittedClassifier):
+    """The answer for every row of a corpus. There is nothing for it to learn."""
+
+    classes: int
+    chosen: np.ndarray
+    strays: dict[int, str]
+    """What was said, by row, where it names no class."""
+
+    def fit(self, inputs: np.ndarray, labels: np.ndarray, seed: int) -> Self:
+        return self
+
+    def decide(self, inputs: np.ndarray) -> np.ndarray:
+        return deciding_for(self.chosen[inputs], self.classes)
+
+    def answer(self, inputs: np.ndarray) -> Answers:
+        strays = [self.strays[row] for row in inputs.tolist() if row in self.strays]
+        return Answers(self.decide(inputs), graded=False, strays=strays)
+
+
+class OutsideAnswers(Classifier):
+    kind: Literal["predictions"] = "predictions"
+    column: NameOrNumber | None = None
+    """A column of the corpus or, with `path`, of that file."""
+    path: str | None = None
+    map: dict[NameOrNumber, NameOrNumber] = Field(default_factory=dict)
+    encoding: str | None = None
+
+    takes = ("rows",)
+    learns = False
+    analysed_apart = True
+    runs_here = False
+
+    @model_validator(mode="after")
+    def _need_a_source(self) -> Self:
+        if self.column is None and not self.path:
+            raise ValueError('say where the answers are, with column = "NAME" or path = "FILE"')
+        return self
+
+    @property
+    def why_no_new_text(self) -> str:
+        return "has answers for the corpus's own documents only"
+
+    @property
+    def corpus_columns(self) -> list[str]:
+        return [] if self.path or self.column is None else [self.column]
+
+    def check(self, workspace: Workspace) -> None:
+        classes, targets = workspace.corpus.classes, list(self.map.values())
+        for target, number in zip(targets, class_numbers(targets, classes), strict=True):
+            if number == NO_CLASS:
+                raise InputError(f'map: "{target}" is no class. Choose from {listed(classes)}.')
+        sheet, said = self.learner(workspace), self._said(workspace).answers
+        if (sheet.chosen[workspace.tested] == NO_CLASS).all():
+            given = [answer for answer, _ in Counter(filter(None, said)).most_common()]
+            if not any(said[row] for row in workspace.tested):
+                raise InputError(f"{self._source} has no answer for any document that is tested.")
+            raise InputError(
+                f"{self._source} has the answers {listed(given, 5)}, but the classes are "
+                f'{listed(classes)}. Say which is which with map = {{ "{given[0][:60]}" = "..." }}.'
+            )
+
+    def learner(self, workspace: Workspace) -> AnswerSheet:
+        said, classes = self._said(workspace).answers, workspace.corpus.classes
+        chosen = class_numbers(said, classes, self.map)
+        strays = {row: said[row] for row in np.flatnonzero(chosen == NO_CLASS).tolist()}
+        return AnswerSheet(len(classes), chosen, strays)
+
+    @property
+    def name(self) -> str:
+        return "answers made elsewhere"
+
+    @property
+    def definition(self) -> str:
+        return self._with_settings(f"answers from {self._source}", "column", "path")
+
+    @classmethod
+    def method(cls, used: Sequence[Self], training_documents: int) -> Method:
+        text = (
+            "Answers made elsewhere are scored on the same documents as the other systems. One "
+            "that is missing, or names no class, counts as wrong."
+        )
+        return Method("answers made elsewhere", [text])
+
+    def disclosures(self, workspace: Workspace) -> list[str]:
+        return [
+            "the answers were made elsewhere: we cannot know what made them or what it was "
+            "trained on, and it may have seen these documents and their labels"
+        ]
+
+    def notes(self, workspace: Workspace, seed: int) -> list[str]:
+        return self._said(workspace).notes
+
+    @property
+    def _source(self) -> str:
+        column = f"the column {quoted(self.column)}" if self.column else ""
+        return " of ".join(filter(None, [column, self.path and Path(self.path).name]))
+
+    def _said(self, workspace: Workspace) -> Said:
+        return workspace.once(_read, self.path, self.column, self.encoding)
+
+
+def _read(workspace: Workspace, path: str | None, column: str, encoding: str | None) -> Said:
+    if not path:
+        return from_column(workspace.corpus, column)
+    return from_file(workspace.corpus, Path(workspace.path(path)), column, encoding)

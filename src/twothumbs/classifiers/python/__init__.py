@@ -1,0 +1,1 @@
+"""The user's own model: any object with `fit` and `predict`."""

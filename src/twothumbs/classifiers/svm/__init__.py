@@ -1,0 +1,1 @@
+"""A support vector machine that behaves as SVMlight does (Joachims 1999)."""

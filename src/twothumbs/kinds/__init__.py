@@ -1,0 +1,1 @@
+"""What the kinds of features and of classifiers have in common."""

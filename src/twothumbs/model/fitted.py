@@ -1,0 +1,29 @@
+"""One fitted system, from text to decisions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from twothumbs.classifiers.contract import AnyFittedClassifier
+from twothumbs.features.contract import AnyReader
+from twothumbs.text.batch import TextBatch
+
+
+@dataclass(frozen=True, eq=False)
+class FittedSystem:
+    reader: AnyReader | None
+    """None where the classifier takes the text as it is."""
+    classifier: AnyFittedClassifier
+
+    def inputs(self, batch: TextBatch) -> Any:
+        return self.reader.vectors(batch) if self.reader else list(batch.texts)
+
+    def decide(self, batch: TextBatch) -> np.ndarray:
+        return self.classifier.decide(self.inputs(batch))
+
+    def count_words(self, batch: TextBatch) -> tuple[np.ndarray, np.ndarray]:
+        """For each text, how many of its words are known, and how many it has."""
+        if self.reader:
+            return self.reader.count_words(batch)
+        return batch.word_counts, batch.word_counts

@@ -1,0 +1,32 @@
+"""Bring what a model file of an older format holds up to date, one format at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+Stored = dict[str, Any]
+
+
+def migrate(stored: Stored, version: int) -> Stored:
+    for step in _STEPS[version - 1 :]:
+        stored = step(stored)
+    return stored
+
+
+def _from_format_1(stored: Stored) -> Stored:
+    """A member's parts had no names for their types, and were told by their fields."""
+
+    def member(fields: Stored) -> Stored:
+        rule = fields.pop("rule")
+        return {
+            "reader": {"type": "ngrams" if "vocabulary" in fields else "doc2vec", "fields": fields},
+            "classifier": {"type": "kernel" if "kernel" in rule else "linear", "fields": rule},
+        }
+
+    digests = stored["trained_on"]
+    return stored | {
+        "members": list(map(member, stored["members"])),
+        "trained_on": None if digests is None else {"digests": digests, "of_format_1": True},
+    }
+
+
+_STEPS: list[Callable[[Stored], Stored]] = [_from_format_1]

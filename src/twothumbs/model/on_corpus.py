@@ -1,0 +1,123 @@
+"""A system or ensemble that is ready to be fitted on any rows of its corpus."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from twothumbs.classifiers.contract import FittedClassifier, Learner, LearnsFromDotProducts
+from twothumbs.classifiers.decisions import Answers
+from twothumbs.errors import UnsuitableError
+from twothumbs.features.contract import Representation
+from twothumbs.model.blend import Blend, fit_blend
+from twothumbs.model.fitted import FittedSystem
+from twothumbs.model.model import Model
+from twothumbs.model.targets import Targets
+from twothumbs.text.words import Convention
+
+INNER_FOLDS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class FoldFit:
+    """All that one member takes from its training rows."""
+
+    learned: Any
+    """By its representation."""
+    classifier: FittedClassifier
+    features: int
+    """How many columns its vectors have, or 0 if it has none."""
+
+
+@dataclass(frozen=True, eq=False)
+class MemberOnCorpus:
+    representation: Representation[Any]
+    learner: Learner
+
+    def fit(self, rows: np.ndarray, labels: np.ndarray, seed: int) -> FoldFit:
+        learned, learner = self.representation.learn(rows), self.learner
+        inputs = self.representation.inputs(learned, rows)
+        columns = inputs.shape[1] if getattr(inputs, "ndim", 1) == 2 else 0
+        if isinstance(learner, LearnsFromDotProducts):
+            dots = self.representation.dot_products(rows)
+            if dots is not None:
+                return FoldFit(learned, learner.fit_on_dots(inputs, labels, dots), columns)
+        return FoldFit(learned, self.learner.fit(inputs, labels, seed), columns)
+
+    def inputs(self, fit: FoldFit, rows: np.ndarray) -> Any:
+        return self.representation.inputs(fit.learned, rows)
+
+    def decide(self, fit: FoldFit, rows: np.ndarray) -> np.ndarray:
+        return fit.classifier.decide(self.inputs(fit, rows))
+
+    def for_new_text(self, fit: FoldFit) -> FittedSystem:
+        return FittedSystem(self.representation.reader(fit.learned), fit.classifier)
+
+
+@dataclass(frozen=True, eq=False)
+class SystemFit:
+    members: list[FoldFit]
+    blend: Blend | None
+
+    @property
+    def converged(self) -> bool:
+        return all(member.classifier.converged for member in self.members)
+
+
+@dataclass(frozen=True, eq=False)
+class SystemOnCorpus:
+    """One member is a plain system; several are an ensemble."""
+
+    members: list[MemberOnCorpus]
+    targets: Targets
+    seed: int = 0
+
+    def fit(self, rows: np.ndarray) -> SystemFit:
+        """Learn from these rows and no others."""
+        return SystemFit(self._fit_each(rows), self._blend(rows) if len(self.members) > 1 else None)
+
+    def answer(self, fit: SystemFit, rows: np.ndarray) -> Answers:
+        if fit.blend:
+            return Answers(fit.blend.combine(self._decide_each(fit.members, rows)))
+        return fit.members[0].classifier.answer(self.members[0].inputs(fit.members[0], rows))
+
+    def decide(self, fit: SystemFit, rows: np.ndarray) -> np.ndarray:
+        return self.answer(fit, rows).decisions
+
+    def model(self, fit: SystemFit, convention: Convention) -> Model:
+        """The fitted system in the form that reads new text."""
+        pairs = zip(self.members, fit.members, strict=True)
+        members = [member.for_new_text(its) for member, its in pairs]
+        return Model(self.targets.classes, convention, members, fit.blend)
+
+    def _fit_each(self, rows: np.ndarray) -> list[FoldFit]:
+        labels = self.targets.for_training(rows)
+        return [member.fit(rows, labels, self.seed) for member in self.members]
+
+    def _decide_each(self, fits: list[FoldFit], rows: np.ndarray) -> list[np.ndarray]:
+        return [member.decide(its, rows) for member, its in zip(self.members, fits, strict=True)]
+
+    def _blend(self, rows: np.ndarray) -> Blend:
+        """Weigh the members by cross-validation inside the training rows."""
+        from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+        labels = self.targets.for_training(rows)
+        groups = None if self.targets.groups is None else self.targets.groups[rows]
+        most = np.bincount(labels).min() if groups is None else len(np.unique(groups))
+        if most < 2:
+            raise UnsuitableError(
+                "an ensemble needs two training documents and groups of each class."
+            )
+        # Consecutive folds, since neighbouring reviews are often of one film.
+        splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
+        splits = list(splitter(min(INNER_FOLDS, most)).split(rows, labels, groups))
+        by_fold = [self._decide_each(self._fit_each(rows[fit]), rows[held]) for fit, held in splits]
+        decisions = [np.concatenate(member) for member in zip(*by_fold, strict=True)]
+        if any(np.isnan(each).all() for each in decisions):
+            raise UnsuitableError(
+                "a member has no answer for any training document, so the ensemble cannot weigh "
+                "it. Give its answers for those documents too."
+            )
+        held_labels = np.concatenate([labels[held] for _, held in splits])
+        # No bias: it would undo the members' class weights.
+        return fit_blend(decisions, held_labels, with_bias=False)

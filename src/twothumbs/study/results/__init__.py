@@ -1,0 +1,1 @@
+"""What a study found, and the file that keeps it."""

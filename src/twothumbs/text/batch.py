@@ -1,0 +1,72 @@
+"""New texts, as a model reads them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from twothumbs.errors import InputError
+from twothumbs.text.table import TokenTable
+from twothumbs.text.tokenize import split_tokens, tokenize
+from twothumbs.text.tokens import CASED, Tokens, plain_convention
+from twothumbs.text.words import Convention
+
+
+@dataclass(frozen=True, eq=False)
+class TextBatch:
+    """Some texts, tokenised on demand and once, however many readers ask."""
+
+    texts: Sequence[str]
+    pretokenized: bool = False
+    convention: Convention = CASED
+    """That of the corpus which the model was trained on."""
+    _tables: dict[Convention, TokenTable] = field(default_factory=dict)
+
+    @classmethod
+    def of_plain(cls, table: TokenTable, convention: Convention) -> Self:
+        """Texts whose plain tokens are known already."""
+        texts = [" ".join(table.tokens(row)) for row in range(len(table))]
+        return cls(texts, False, convention, {plain_convention(convention): table})
+
+    def tokens(self, lowercase: bool) -> Tokens:
+        """As the training corpus has them. Asking for lower case lets the tokeniser do it."""
+        if self.pretokenized:
+            return Tokens(self.between_spaces, self.convention)
+        folded = replace(self.convention, lowercase=lowercase or self.convention.lowercase)
+        return Tokens(self._tokenised(folded), self.convention)
+
+    @property
+    def plain(self) -> TokenTable:
+        """As `Tokens.plain`."""
+        return self._tokenised(plain_convention(self.convention))
+
+    @cached_property
+    def between_spaces(self) -> TokenTable:
+        return split_tokens(self.texts)
+
+    @cached_property
+    def word_counts(self) -> np.ndarray:
+        return self.plain.count_words()
+
+    def _tokenised(self, convention: Convention) -> TokenTable:
+        if convention not in self._tables:
+            self._tables[convention] = tokenize(self.texts, convention)
+        return self._tables[convention]
+
+
+def as_texts(texts: Iterable[str]) -> list[str]:
+    """Check what a caller gave as texts. Iterating over one string would give its letters."""
+    if isinstance(texts, str | bytes):
+        raise InputError("Expected several texts, but got one string. Put it in a list.")
+    if getattr(texts, "ndim", 1) != 1:
+        raise InputError("Expected one column of texts, but got a table. Choose its text column.")
+    listed = list(texts)
+    for row, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise InputError(
+                f"Expected strings, but text {row} is of type {type(text).__name__}. "
+                "Join any tokens with spaces, and drop any missing values."
+            )
+    return listed
