@@ -1,5 +1,11 @@
 """The exceptions and warnings that a user can cause."""
 
+import warnings
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, TwoThumbsWarning, stacklevel=3)
+
 
 class InputError(ValueError):
     """A mistake that the user can mend. The message names the place, the cause and the remedy."""

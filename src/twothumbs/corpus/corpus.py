@@ -1,15 +1,15 @@
-"""The values that reading gives."""
+"""What reading gives."""
 
 import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any
 
 from twothumbs.corpus.labels import in_class_order
 
-T = TypeVar("T")
+_OF_EACH = ("ids", "texts", "labels", "tags", "splits", "folds", "groups", "ratings", "validation")
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,29 +83,8 @@ class Corpus:
         """The documents at these positions, in this order."""
         chosen = list(rows)
 
-        def pick(values: list[T]) -> list[T]:
-            return [values[row] for row in chosen]
+        def pick(values: Any) -> Any:
+            return values and [values[row] for row in chosen]
 
-        return replace(
-            self,
-            ids=pick(self.ids),
-            texts=pick(self.texts),
-            labels=pick(self.labels),
-            tags=self.tags and pick(self.tags),
-            splits=self.splits and pick(self.splits),
-            validation=self.validation and pick(self.validation),
-            folds=self.folds and pick(self.folds),
-            groups=self.groups and pick(self.groups),
-            ratings=self.ratings and pick(self.ratings),
-            columns={name: pick(values) for name, values in self.columns.items()},
-        )
-
-
-@dataclass(frozen=True)
-class Documents:
-    """Every text of a source, in order, with or without a label."""
-
-    ids: list[str]
-    texts: list[str]
-    notes: list[str] = field(default_factory=list)
-    pretokenized: bool = False
+        columns = {name: pick(values) for name, values in self.columns.items()}
+        return replace(self, columns=columns, **{n: pick(getattr(self, n)) for n in _OF_EACH})

@@ -5,9 +5,11 @@ import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
-from twothumbs.corpus.folders.members import members, reading
+from twothumbs.corpus.folders.members import members
 from twothumbs.errors import InputError
+from twothumbs.files import reading
 from twothumbs.progress import Progress, silent
 
 SAMPLE = Path(__file__).parent.parent / "sample" / "reviews.csv"
@@ -124,38 +126,21 @@ def _data_folder() -> Path:
     return Path(chosen).expanduser() if chosen else user_cache_path("twothumbs") / "data"
 
 
-@dataclass
-class _Bar:
-    """A progress callback in the shape that pooch expects."""
-
-    what: str
-    size: int
-    progress: Progress
-    received: int = 0
-
-    def update(self, count: int) -> None:
-        self.received += count
-        self.progress(self.what, min(self.received / self.size, 0.99))
-
-    def reset(self) -> None:
-        self.received = 0
-
-    def close(self) -> None:
-        self.progress(self.what, 1)
-
-
 def _download(named: NamedSet, folder: Path, progress: Progress) -> Path:
     import pooch
 
-    bar = _Bar(f"Downloading {named.file_name}", named.size, progress)
+    def update(count: int) -> None:
+        bar.received += count
+        progress(f"Downloading {named.file_name}", min(bar.received / named.size, 1))
+
+    # pooch expects a progress bar like tqdm's.
+    bar = SimpleNamespace(received=0, update=update, reset=lambda: None, close=lambda: None)
     downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=20)
-    logger = pooch.get_logger()
-    level = logger.level
+    level = (logger := pooch.get_logger()).level
     logger.setLevel(logging.ERROR)
     try:
-        return Path(
-            pooch.retrieve(named.url, named.sha256, named.file_name, folder, None, downloader)
-        )
+        pooch.retrieve(named.url, named.sha256, named.file_name, folder, downloader=downloader)
+        return folder / named.file_name
     except (OSError, ValueError) as error:
         if not isinstance(error, OSError):
             cause = "what arrived has the wrong checksum"

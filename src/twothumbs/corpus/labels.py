@@ -15,6 +15,7 @@ POLARITIES = {
 }
 UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 MISSING = {"", "-", "?", "n/a", "#n/a", "na", "nan", "null"}
+_ONE_IN_A_LIST = re.compile(r"""\[ ?(?:"([^"]*)"|'([^']*)'|([^,"']*)) ?\]""")
 
 
 def canonical_label(label: str) -> str:
@@ -29,13 +30,23 @@ def canonical_label(label: str) -> str:
     return whole[1] if whole else POLARITIES.get(label, label)
 
 
+def bare_label(label: str) -> str:
+    """A label without the list that labelling tools put it in.
+
+    >>> bare_label('["pos"]'), bare_label("[]"), bare_label("['a', 'b']")
+    ('pos', '', "['a', 'b']")
+    """
+    match = _ONE_IN_A_LIST.fullmatch(label.strip())
+    return match[match.lastindex or 0] if match else label
+
+
 def in_class_order(labels: Iterable[str]) -> list[str]:
     """The distinct labels, sorted by meaning, so that a negative class comes before a positive.
 
     >>> in_class_order(["Positive", "negative"]), in_class_order(["+1", "-1"])
     (['negative', 'Positive'], ['-1', '+1'])
     """
-    return sorted(set(labels), key=lambda label: (canonical_label(label), label))
+    return sorted(set(labels), key=lambda name: (name != "-", canonical_label(name), name))
 
 
 def count_classes(labels: Iterable[str]) -> dict[str, int]:

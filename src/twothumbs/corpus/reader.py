@@ -5,29 +5,30 @@ What happens to those entries is decided here, once for all kinds.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from twothumbs import limits
 from twothumbs.corpus import datasets
-from twothumbs.corpus.corpus import Corpus, Documents
+from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.folders.class_files import class_of_file
-from twothumbs.corpus.folders.documents import read_folder
-from twothumbs.corpus.folders.members import has_members, reading
-from twothumbs.corpus.formats.decoding import check_document_size
-from twothumbs.corpus.formats.detection import Table, read_table, table_in_memory
+from twothumbs.corpus.folders.contents import read_folder
+from twothumbs.corpus.folders.members import has_members
+from twothumbs.corpus.formats.decoding import Decoder
+from twothumbs.corpus.formats.detection import TableReader, table_in_memory
 from twothumbs.corpus.labels import MISSING, UNLABELLED, merge_spellings
-from twothumbs.corpus.rows import labelled_rows, unlabelled_rows
-from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.errors import InputError
+from twothumbs.corpus.names import plain
+from twothumbs.corpus.parts import settle_parts
+from twothumbs.corpus.settings import CorpusSettings, as_list
+from twothumbs.corpus.tables.rows import table_documents
+from twothumbs.corpus.tables.table import Table
+from twothumbs.errors import InputError, warn
+from twothumbs.files import reading
 from twothumbs.progress import Progress, silent
 from twothumbs.settings import validated
 from twothumbs.wording import counted, listed
-
-_NO_LABEL = MISSING | UNLABELLED
-_FOR_ANY_SOURCE = {"path", "pretokenized", "encoding"}
 
 
 def read_corpus(
@@ -47,56 +48,59 @@ def read_corpus(
         return load_corpus(validated(CorpusSettings, options | {"path": path}), progress)
     table = table_in_memory(source, labels)
     settings = validated(CorpusSettings, options | {"path": "corpus"})
-    entries = replace(labelled_rows(table, settings), pretokenized=bool(settings.pretokenized))
-    return _sift(entries, settings.path, need_labels=True)
+    entries = table_documents(table, settings, with_labels=True)
+    return _sift(replace(entries, pretokenized=bool(settings.pretokenized)), settings.path)
 
 
-def load_corpus(settings: CorpusSettings, progress: Progress = silent) -> Corpus:
-    """Read the corpus that a study names."""
-    return _sift(_read(settings, progress, with_labels=True), settings.path, need_labels=True)
+def load_corpus(
+    settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
+) -> Corpus:
+    """Read the corpus that a study names. `joined` are the columns that a model was trained on."""
+    return _sift(_read(settings, progress, joined), settings.path)
 
 
 def inspect_corpus(settings: CorpusSettings, progress: Progress = silent) -> Corpus:
     """As `load_corpus`, but if no document has a label, each is kept under the empty label."""
-    return _sift(_read(settings, progress, with_labels=True), settings.path, need_labels=False)
+    return _sift(_read(settings, progress, ()), settings.path, need_labels=False)
 
 
-def read_documents(settings: CorpusSettings, progress: Progress = silent) -> Documents:
-    """Read every text in order, be it labelled, unlabelled or empty."""
-    entries = _read(settings, progress, with_labels=False)
-    _check_texts(entries, settings.path)
-    return Documents(entries.ids, entries.texts, entries.notes, entries.pretokenized)
+def read_documents(
+    settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
+) -> Corpus:
+    """Read every text in order, be it labelled, unlabelled or empty. No labels are looked for."""
+    _check_texts(entries := _read(settings, progress, joined, with_labels=False), settings.path)
+    return entries
 
 
-def _read(settings: CorpusSettings, progress: Progress, *, with_labels: bool) -> Corpus:
-    path = datasets.locate(settings.path, progress)
-    with reading(path):
+def _read(
+    settings: CorpusSettings, progress: Progress, joined: Sequence[str], with_labels: bool = True
+) -> Corpus:
+    with reading(path := datasets.locate(settings.path, progress)):
         named = datasets.recognise(settings.path, path)
+        decoder, sheets = Decoder(settings.encoding, quiet=bool(named)), as_list(settings.sheet)
+        reader = TableReader(decoder, [*settings.column_names, *joined], settings.separator, sheets)
+        progress(f"Reading {path.name}", 0)
         if has_members(path):
-            found = read_folder(path, settings, progress)
+            found = read_folder(path, reader, progress)
         else:
-            progress(f"Reading {path.name}", 0)
-            found = read_table(path, settings.encoding, settings.column_names)
+            with path.open("rb") as file:
+                found = reader.read(file, str(path))
         progress(f"Reading {path.name}", 1)
+    found.notes[:0] = decoder.notes
 
     if isinstance(found, Table):
-        entries = (labelled_rows if with_labels else unlabelled_rows)(found, settings)
+        entries = table_documents(found, _joining(joined, found, settings), with_labels=with_labels)
         if with_labels and not any(entries.labels) and (label := class_of_file(path.name)):
             note = f'All lines are "{label}". To read every class, name the folder of their files.'
             entries = replace(entries, labels=[label] * len(entries), notes=[*found.notes, note])
+    elif misplaced := listed(settings.for_tables):
+        raise InputError(f"{settings.path}: is not a table, so {misplaced} cannot apply.")
     else:
         entries = found
-        if misplaced := sorted(settings.model_dump(exclude_none=True).keys() - _FOR_ANY_SOURCE):
-            raise InputError(
-                f"{settings.path}: is not a table, so {listed(misplaced)} cannot apply. "
-                "Leave that out."
-            )
         if with_labels and not any(entries.labels):
-            note = "No labels: put each class's files in a folder of its own, such as pos and neg."
-            entries = replace(entries, notes=[*entries.notes, note])
+            entries.notes.append("No labels: put each class's files in a folder of its own.")
         elif with_labels and entries.ratings:
-            note = "Took ratings from the file names (id_rating)."
-            entries = replace(entries, notes=[*entries.notes, note])
+            entries.notes.append("Took ratings from the file names (id_rating).")
 
     pretokenized = settings.pretokenized
     if pretokenized is None:
@@ -112,32 +116,44 @@ def _read(settings: CorpusSettings, progress: Progress, *, with_labels: bool) ->
     )
 
 
+def _joining(joined: Sequence[str], table: Table, settings: CorpusSettings) -> CorpusSettings:
+    """Join the columns that a model's training texts were joined from, unless others are named."""
+    if joined and not settings.text_column and len(table.names) > 1:
+        if set(map(plain, joined)) <= set(map(plain, table.names)):
+            return settings.model_copy(update={"text_column": tuple(joined)})
+        warn(f"{settings.path}: lacks one of the model's {listed(joined)}. Give --text-column.")
+    return settings
+
+
 def _check_texts(entries: Corpus, place: str) -> None:
     if not entries.ids:
         raise InputError(
             f"{place}: holds no documents. Give a table with a row for each, or a folder of .txt "
             f"files for each class. {' '.join(entries.notes)}".rstrip()
         )
+    limit = limits.MAX_DOCUMENT_BYTES
     for name, text in zip(entries.ids, entries.texts, strict=True):
-        if 4 * len(text) > limits.MAX_DOCUMENT_BYTES:
-            check_document_size(len(text.encode(errors="replace")), f"{place}, document {name}")
+        if len(text) > limit // 4 and len(text.encode(errors="replace")) > limit:
+            raise limits.too_long(f"{place}, document {name}")
 
 
-def _sift(entries: Corpus, place: str, *, need_labels: bool) -> Corpus:
+def _sift(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpus:
     """Set the empty and the unlabelled entries aside, and spell each label one way."""
-    _check_texts(entries, place)
+    _check_texts(entries := settle_parts(entries), place)
     rows = [row for row, text in enumerate(entries.texts) if text and not text.isspace()]
     if not rows:
         raise InputError(f"{place}: every text is empty. Check the file, or --text-column.")
-    blank = {label for label in set(entries.labels) if label.strip().casefold() in _NO_LABEL}
+    spellings = {label: label.strip().casefold() for label in set(entries.labels)}
+    no_label = (MISSING | UNLABELLED) - ({"-"} if "+" in spellings.values() else set())
+    blank = {label for label, spelling in spellings.items() if spelling in no_label}
     labelled = [row for row in rows if entries.labels[row] not in blank]
     notes = list(entries.notes)
     if empty := len(entries) - len(rows):
         notes.append(f"Left out {counted(empty, 'document')} with no text.")
     if not labelled:
         if need_labels:
-            advice = [note for note in entries.notes if note.startswith("No labels")]
-            raise InputError(f"{place}: {advice[0] if advice else 'no document has a label.'}")
+            advice = [note for note in notes if note.startswith(("No labels", "Took no ratings"))]
+            raise InputError(f"{place}: {' '.join(advice) or 'no document has a label.'}")
         return replace(entries.select(rows), labels=[""] * len(rows), notes=notes, empty=empty)
 
     unlabelled = [entries.texts[row] for row in rows if entries.labels[row] in blank]
@@ -150,14 +166,9 @@ def _sift(entries: Corpus, place: str, *, need_labels: bool) -> Corpus:
             f"{place}: has {classes:,} different labels, and the limit is {limits.MAX_CLASSES}. "
             "Check --label-column, or merge the rarer classes."
         )
-    return replace(
-        corpus,
-        labels=labels,
-        folds=_renumber(corpus, place),
-        unlabelled=unlabelled,
-        notes=notes + merged,
-        empty=empty,
-    )
+    validation = corpus.validation if len(set(corpus.validation or ())) > 1 else None
+    corpus = replace(corpus, folds=_renumber(corpus, place), validation=validation)
+    return replace(corpus, labels=labels, unlabelled=unlabelled, notes=notes + merged, empty=empty)
 
 
 def _renumber(corpus: Corpus, place: str) -> list[int] | None:

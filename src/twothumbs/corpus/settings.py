@@ -1,12 +1,27 @@
 """The [corpus] table of a study file."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from twothumbs.settings import Settings
 
+
+def _one_or_several(value: Any) -> str | tuple[str, ...] | None:
+    names = value if isinstance(value, list | tuple) else [value] * (value is not None)
+    if any(isinstance(name, bool) or not isinstance(name, str | int) for name in names):
+        raise ValueError(f"should be a name, a number or a list of them, not {value!r}")
+    return str(names[0]) if len(names) == 1 else tuple(map(str, names)) or None
+
+
+def as_list(names: str | Sequence[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
 NameOrNumber = Annotated[str, Field(coerce_numbers_to_str=True)]
+OneOrSeveral = Annotated[str | Sequence[str] | None, BeforeValidator(_one_or_several)]
+_FOR_ANY_SOURCE = {"path", "pretokenized", "encoding"}
 
 
 class CorpusSettings(Settings):
@@ -15,7 +30,7 @@ class CorpusSettings(Settings):
     path: str
     pretokenized: bool | None = None
     encoding: str | None = None
-    text_column: NameOrNumber | None = None
+    text_column: OneOrSeveral = None
     label_column: NameOrNumber | None = None
     id_column: NameOrNumber | None = None
     fold_column: NameOrNumber | None = None
@@ -23,8 +38,15 @@ class CorpusSettings(Settings):
     rating_column: NameOrNumber | None = None
     negative_max: float | None = None
     positive_min: float | None = None
+    sheet: OneOrSeveral = None
+    separator: str | None = None
 
     @property
     def column_names(self) -> list[str]:
         """The columns that are asked for by name."""
-        return [name for key, name in self if key.endswith("_column") and name]
+        return [name for key, names in self if key.endswith("_column") for name in as_list(names)]
+
+    @property
+    def for_tables(self) -> list[str]:
+        """The keys that are set, and that only a table has a use for."""
+        return list(self.model_dump(exclude_none=True, exclude=_FOR_ANY_SOURCE))

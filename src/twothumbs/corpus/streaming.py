@@ -1,69 +1,60 @@
 """Texts in batches, so that any number of lines can be labelled in constant memory."""
 
-import io
-import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from twothumbs.corpus.corpus import Documents
+from twothumbs import limits
+from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import locate
-from twothumbs.corpus.folders.members import has_members, reading
-from twothumbs.corpus.formats.decoding import Decoder, check_document_size
-from twothumbs.corpus.formats.detection import open_plain_lines
+from twothumbs.corpus.folders.members import has_members
+from twothumbs.corpus.formats.decoding import Decoder, line_end
+from twothumbs.corpus.formats.detection import TABLE_NAME, TableReader, unpacked
 from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.errors import InputError
+from twothumbs.files import reading
+from twothumbs.wording import listed
 
-_BATCH_BYTES = 1 << 21
 _BATCH_LINES = 10_000
 
 
-def stream_documents(settings: CorpusSettings) -> Iterator[Documents]:
+def stream_documents(settings: CorpusSettings, joined: Sequence[str] = ()) -> Iterator[Corpus]:
     """Lines are streamed, from a file or for "-" from standard input. A table comes whole."""
     decoder = Decoder(settings.encoding)
     if settings.path == "-":
-        yield from _numbered(_arriving(decoder), decoder, settings)
+        if misplaced := listed(settings.for_tables):
+            raise InputError(f"Standard input is read as lines, so {misplaced} cannot apply.")
+        stdin: Any = sys.stdin.buffer
+        # read1 gives what has come so far, so that a pipe or a person gets an answer at once.
+        blocks = decoder.stream(stdin, stdin.read1, "Standard input")
+        yield from _batches(next(blocks), blocks, decoder, settings)
         return
     path = locate(settings.path)
-    with reading(path):
-        if not (has_members(path) or settings.column_names):
-            with open_plain_lines(path, decoder) as lines:
-                if lines is not None:
-                    yield from _numbered(_batches(lines), decoder, settings)
-                    return
-    yield read_documents(settings)
+    if not (has_members(path) or TABLE_NAME.search(path.name) or settings.for_tables):
+        with reading(path), path.open("rb") as packed:
+            file, suffix = unpacked(packed, path.name)
+            blocks = decoder.stream(file, file.read, str(path))
+            if not TableReader(decoder).parser_for(first := next(blocks), suffix, str(path)):
+                yield from _batches(first, blocks, decoder, settings)
+                return
+    yield read_documents(settings, joined=joined)
 
 
-def _arriving(decoder: Decoder) -> Iterator[list[str]]:
-    """Whole lines as soon as they come, so that a pipe or a person gets an answer at once."""
-    unfinished = b""
-    while block := os.read(sys.stdin.fileno(), _BATCH_BYTES):
-        whole, end, unfinished = (unfinished + block).rpartition(b"\n")
-        check_document_size(len(unfinished), "Standard input, one of its lines")
-        if end:
-            yield list(io.StringIO(decoder.decode(whole + end, "Standard input"), newline=""))
-    if unfinished:
-        yield list(io.StringIO(decoder.decode(unfinished, "Standard input"), newline=""))
-
-
-def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for line in lines:
-        batch.append(line)
-        size += len(line)
-        if size >= _BATCH_BYTES or len(batch) == _BATCH_LINES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _numbered(
-    batches: Iterable[list[str]], decoder: Decoder, settings: CorpusSettings
-) -> Iterator[Documents]:
-    done = noted = 0
-    for lines in batches:
-        ids = [str(number) for number in range(done + 1, done + len(lines) + 1)]
-        texts = [line.rstrip("\r\n") for line in lines]
-        yield Documents(ids, texts, decoder.notes[noted:], bool(settings.pretokenized))
-        done, noted = done + len(lines), len(decoder.notes)
+def _batches(
+    text: str, blocks: Iterator[str], decoder: Decoder, settings: CorpusSettings
+) -> Iterator[Corpus]:
+    done, end, said = 0, line_end(text), list[str]()
+    while True:
+        *lines, text = text.split(end)
+        if max(map(len, [*lines, text])) > limits.MAX_DOCUMENT_BYTES:
+            raise limits.too_long(f"{settings.path}, one of its lines")
+        for start in range(0, len(lines), _BATCH_LINES):
+            texts = [line.strip("\r\n") for line in lines[start : start + _BATCH_LINES]]
+            ids = [str(done + number) for number in range(1, len(texts) + 1)]
+            notes, said = [note for note in decoder.notes if note not in said], decoder.notes
+            yield Corpus(ids, texts, [""] * len(ids), bool(settings.pretokenized), notes=notes)
+            done += len(texts)
+        if (block := next(blocks, end if text.strip("\r\n") else None)) is None:
+            return
+        text += block

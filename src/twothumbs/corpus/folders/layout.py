@@ -6,11 +6,8 @@ from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from twothumbs.corpus.labels import POLARITIES, UNLABELLED, canonical_label
+from twothumbs.corpus.parts import PARTS
 
-SPLITS = {
-    **dict.fromkeys(["train", "training", "dev", "val", "valid", "validation"], "train"),
-    **dict.fromkeys(["test", "testing"], "test"),
-}
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -25,17 +22,8 @@ class Place(NamedTuple):
 
     @property
     def order(self) -> tuple[bool, bool, str, str]:
-        return (
-            self.split == "test",
-            not self.label,
-            canonical_label(self.label),
-            natural(self.prefix),
-        )
-
-
-def train_and_test(splits: list[str]) -> list[str] | None:
-    """The splits, if there are both."""
-    return splits if {"train", "test"} <= set(splits) else None
+        label = canonical_label(self.label)
+        return self.split == "test", not self.label, label, natural(self.prefix)
 
 
 def natural(name: str) -> str:
@@ -60,9 +48,9 @@ def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Plac
     root = tuple(parts[0] for parts in shared)
     if len(leaves) == 1 and len(root) > archived:
         root = root[:-1]  # A lone folder is a class, unless it is just the archive's wrapper.
-    named = {SPLITS.get(part.casefold()) for leaf in leaves for part in leaf[len(root) :]}
-    nested = any(leaf[len(root)].casefold() in SPLITS for leaf in leaves if leaf[len(root) + 1 :])
-    splits = SPLITS if nested or named >= {"train", "test"} else {}
+    named = {PARTS.get(part.casefold()) for leaf in leaves for part in leaf[len(root) :]}
+    nested = any(leaf[len(root)].casefold() in PARTS for leaf in leaves if leaf[len(root) + 1 :])
+    splits = PARTS if nested or ("test" in named and named & {"train", "dev"}) else {}
 
     def names(path: tuple[str, ...]) -> list[str]:
         return [part for part in path[len(root) :] if part.casefold() not in splits]

@@ -1,100 +1,108 @@
-"""Bytes to text, with a record of what was not UTF-8."""
+"""Bytes to text, in one encoding for each file, and text to lines."""
 
 import codecs
-import io
+import logging
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import IO
 
 from twothumbs import limits
-from twothumbs.errors import InputError
-from twothumbs.wording import counted
+from twothumbs.errors import InputError, warn
+from twothumbs.wording import counted, listed
 
 _BLOCK_BYTES = 1 << 22
+_USUAL = ["utf-8", "windows-1252"]
 # A stray NUL is left by some exports. NULs close together, or other controls, are not text.
 _BINARY = re.compile("\0.?\0|[\x01-\x08]")
+_REMEDY = "name the encoding with --encoding, such as utf-8, cp1251 or utf-16-le."
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It complains of empty files.
 
 
 class Decoder:
-    """Decodes the files of one source."""
+    """Decodes the files of one source, and warns of the first that may have come out wrong."""
 
-    def __init__(self, encoding: str | None) -> None:
-        from bs4 import UnicodeDammit
-
-        self._guess = UnicodeDammit
-        self._encoding = encoding
-        self._guessed: dict[str, set[str]] = defaultdict(set)
+    def __init__(self, encoding: str | None, *, quiet: bool = False) -> None:
+        try:
+            b" ".decode(encoding or "utf-8", "replace")
+        except (LookupError, ValueError):
+            raise InputError(f'"{encoding}" is no known encoding. Please {_REMEDY}') from None
+        self.encoding, self._quiet = encoding, quiet
+        self._guessed: Counter[str] = Counter()
+        self._replaced: Counter[str] = Counter()
 
     def decode(self, data: bytes, place: str) -> str:
-        """The text of the file called `place`."""
-        if self._encoding:
-            text = _decode_as(self._encoding, data, place)
-        else:
-            guess = self._guess(data, user_encodings=["utf-8", "windows-1252"])
-            text = guess.unicode_markup or ""
-            if guess.original_encoding not in (None, "utf-8"):
-                self._guessed[str(guess.original_encoding)].add(place)
-        if "\0" in text[:4096] and _BINARY.search(text, 0, 4096):
-            raise InputError(
-                f"{place}: holds binary data, not text. "
-                "If it is text, name its encoding with --encoding, such as utf-16-le."
-            )
+        from bs4 import UnicodeDammit
+
+        if self.encoding:
+            text = data.decode(self.encoding, "replace")
+            self._count_replaced(text, data.decode(self.encoding, "ignore"), place)
+            return _as_text(text, place)
+        guess = UnicodeDammit(data, user_encodings=_USUAL)
+        text = _as_text(guess.unicode_markup or "", place)
+        self._count_guess(guess.original_encoding or "utf-8", text, place)
         return text
 
-    def lines(self, stream: IO[bytes], place: str, *, long_lines: bool = False) -> Iterator[str]:
-        """A stream's lines with their ends. U+0085 and U+2028 end no line."""
-        total = 0
-        while block := stream.read(_BLOCK_BYTES):
-            # UTF-16 cannot be cut at a line-feed byte, and some files have none to cut at.
-            wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            if wide or (self._encoding and b"\0" in block):
-                block += stream.read(limits.MAX_UNPACKED_BYTES)
-            elif long_lines or (b"\r" in block and b"\n" not in block):
-                block += stream.readline(limits.MAX_UNPACKED_BYTES)
-            else:
-                block += (rest := stream.readline(limits.MAX_DOCUMENT_BYTES + 1))
-                check_document_size(len(rest), f"{place}, one of its lines")
-            check_unpacked_size(total := total + len(block), place)
-            yield from io.StringIO(self.decode(block, place), newline="")
+    def stream(self, file: IO[bytes], read: Callable[..., bytes], place: str) -> Iterator[str]:
+        """The text of each block that `read` gives, in the encoding that the first shows."""
+        from bs4 import UnicodeDammit
+
+        if not (first := read(_BLOCK_BYTES))[-1:].isascii():  # It may end in half a character.
+            first += file.readline(limits.MAX_DOCUMENT_BYTES)
+        rest = iter(lambda: read(_BLOCK_BYTES), b"")
+        if not (encoding := self.encoding):
+            guess = UnicodeDammit(first, user_encodings=_USUAL)
+            encoding = guess.detector.sniffed_encoding or guess.original_encoding or "utf-8"
+            self._count_guess(encoding, guess.unicode_markup or "", place)
+        decoder = codecs.getincrementaldecoder(encoding)
+        replacing, ignoring = decoder("replace" if self.encoding else "strict"), decoder("ignore")
+        try:
+            for number, block in enumerate(chain([first], rest, [b""])):
+                text = replacing.decode(block, final=not block)
+                self._count_replaced(text, ignoring.decode(block, final=not block), place)
+                yield text if number else _as_text(text, place)
+        except UnicodeError:
+            raise InputError(f"{place}: is not all in {encoding}. Please {_REMEDY}") from None
 
     @property
     def notes(self) -> list[str]:
-        return [
-            f"Read {counted(len(places), 'file')} as {encoding}, not UTF-8. "
-            "If letters look wrong, name the encoding with --encoding."
-            for encoding, places in sorted(self._guessed.items())
-        ]
+        notes = [f"Read {counted(n, 'file')} as {name}." for name, n in self._guessed.items()]
+        if total := self._replaced.total():
+            files = listed(["/".join(place.split("/")[-2:]) for place in self._replaced])
+            notes.append(f"Replaced {counted(total, 'unreadable character')} in {files}.")
+        return notes
+
+    def _count_guess(self, encoding: str, text: str, place: str) -> None:
+        if encoding != "utf-8":
+            self._guessed[encoding] += 1
+        if not encoding.startswith("utf"):
+            self._show(f"{place}: is not UTF-8, so it was read as {encoding}", text, "[^\0-\x7f]")
+
+    def _count_replaced(self, text: str, readable: str, place: str) -> None:
+        if replaced := len(text) - len(readable):
+            self._replaced[place] += replaced
+            self._show(f"{place}: is not all in {self.encoding}", text, "\ufffd")
+
+    def _show(self, doubt: str, text: str, suspect: str) -> None:
+        if not self._quiet and (found := re.search(suspect, text)):
+            self._quiet, at = True, found.start()
+            line = text[max(at - 40, text.rfind("\n", 0, at) + 1) : at + 60].splitlines()[0]
+            warn(f'{doubt}. A line reads "{line}". If that is wrong, {_REMEDY}')
 
 
-def check_document_size(size: int, place: str) -> None:
-    if size > limits.MAX_DOCUMENT_BYTES:
-        raise too_long(place)
+def line_end(text: str) -> str:
+    """What ends a text's lines. Among line feeds, a carriage return alone is a stray one."""
+    return "\r" if text.count("\r") - text.count("\r\n") > text.count("\n") else "\n"
 
 
-def too_long(place: str) -> InputError:
-    return InputError(
-        f"{place}: longer than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes "
-        "for a document. Split it, or take it out."
-    )
+def split_lines(text: str) -> list[str]:
+    """The lines without their ends. U+0085 and U+2028 end no line."""
+    lines = [line.strip("\r\n") for line in text.split(line_end(text))]
+    return lines if lines[-1] else lines[:-1]
 
 
-def check_unpacked_size(size: int, place: str) -> None:
-    if size > limits.MAX_UNPACKED_BYTES:
-        raise InputError(
-            f"{place}: unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes. "
-            "Use a part of it."
-        )
-
-
-def _decode_as(encoding: str, data: bytes, place: str) -> str:
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise InputError(
-            f'"{encoding}" is no known encoding. Use a name such as utf-8, cp1251 or shift_jis.'
-        ) from None
-    except UnicodeError as error:
-        raise InputError(
-            f"{place}: is not in the encoding {encoding} ({error}). Name another with --encoding."
-        ) from None
+def _as_text(text: str, place: str) -> str:
+    if "\0" in text[:4096] and _BINARY.search(text, 0, 4096):
+        raise InputError(f"{place}: holds binary data, not text. If it is text, {_REMEDY}")
+    return text.removeprefix("\ufeff")

@@ -1,76 +1,97 @@
-"""Read any tabular format as rows of strings."""
+"""Tell a table's format, by its name or its first lines, and have it read."""
 
 import bz2
 import gzip
 import lzma
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from twothumbs.corpus.folders.members import reading
-from twothumbs.corpus.formats.binary import parse_parquet, parse_workbook
-from twothumbs.corpus.formats.decoding import Decoder, check_unpacked_size
-from twothumbs.corpus.formats.delimited import find_separator, parse_column, parse_delimited
-from twothumbs.corpus.formats.header import Table, cell
-from twothumbs.corpus.formats.records import (
-    FASTTEXT_LABEL,
-    is_json,
-    parse_fasttext,
-    parse_json,
-    tabulate,
-)
+from twothumbs.corpus.formats import fasttext, separated
+from twothumbs.corpus.formats.decoding import Decoder, split_lines
+from twothumbs.corpus.formats.json_records import is_json, parse_json, tabulate
+from twothumbs.corpus.formats.parquet import parse_parquet
 from twothumbs.corpus.formats.tagged import parse_tagged
+from twothumbs.corpus.formats.workbook import parse_workbook
+from twothumbs.corpus.tables.table import Table, cell
 from twothumbs.errors import InputError
+from twothumbs.files import read_whole, reading
 
 TABLE_NAME = re.compile(
-    r"\.(csv|tsv|jsonl?|ndjson|xls[xmb]?|ods|parquet)(\.(gz|bz2|xz))?$", re.IGNORECASE
+    r"\.(csv|tsv|jsonl?|ndjson|xls[xmb]?|ods|parquet|pq)(\.(gz|bz2|xz))?$", re.IGNORECASE
 )
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _PARQUET = {".parquet", ".pq"}
 _JSON = {".json", ".jsonl", ".ndjson"}
-_LINES = {".pos", ".neg", ".neu"}
-_HEAD_LINES = 1000
+_EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[^\w\r\n]*(?=[\r\n])')
 
 
-def read_table(path: Path, encoding: str | None = None, wanted: Collection[str] = ()) -> Table:
-    """Read a file of any tabular format. The names of `wanted` columns help to find its header."""
-    with reading(Path(path)), Path(path).open("rb") as file:
-        return parse_table(file, str(path), encoding, wanted)
+@dataclass(frozen=True)
+class TableReader:
+    """Reads any format. The names of `wanted` columns help to find the header."""
+
+    decoder: Decoder
+    wanted: Collection[str] = ()
+    separator: str | None = None
+    sheets: Sequence[str] = ()
+
+    def read(self, file: IO[bytes], place: str) -> Table:
+        file, suffix = unpacked(file, place)
+        if self.sheets and suffix not in _WORKBOOKS:
+            raise InputError(f"{place}: is not a workbook. Leave out --sheet.")
+        if self.separator and suffix in _WORKBOOKS | _PARQUET | _JSON:
+            raise InputError(f"{place}: has no separators. Leave out --separator.")
+        if suffix in _WORKBOOKS:
+            return parse_workbook(read_whole(file, place), place, self.wanted, self.sheets)
+        if suffix in _PARQUET:
+            return parse_parquet(read_whole(file, place), place)
+        text = self.decoder.decode(read_whole(file, place), place)
+        if parse := self.parser_for(text, suffix, place):
+            return parse()
+        return Table(["text"], [[line] for line in split_lines(text)], ["Read a document a line."])
+
+    def parser_for(self, text: str, suffix: str, place: str) -> Callable[[], Table] | None:
+        """How to parse a file that starts with this text, or None if each line is a document."""
+        head = list(islice(filter(str.strip, separated.lines_with_ends(text)), 200))
+        expected = suffix in (".csv", ".tsv")
+        separator = self.separator and separated.one_character(self.separator)
+        if hint := _EXCEL_HINT.match(text):
+            text, separator = text[hint.end() :], separator or hint[1]
+        if not separator:
+            if not head or suffix in (".pos", ".neg", ".neu"):
+                return None
+            if suffix == ".tag":
+                return lambda: Table(["text"], [[parse_tagged(text)[0]]])
+            if suffix in _JSON or (head[0].startswith("{") and is_json(head[0])):
+                alone = len(head) == 1 and (suffix == ".json" or head[0].startswith("[{"))
+                return lambda: parse_json(text, place, by_line=not alone and is_json(head[0]))
+            labelled = [bool(fasttext.LABEL.search(line)) for line in head]
+            common = 2 * sum(labelled) >= len(head) and (labelled[0] or not expected)
+            if common or head[0].startswith("__label__"):
+                return lambda: fasttext.parse_fasttext(split_lines(text), place)
+        if separator := separator or separated.find_separator(text, self.wanted, expected=expected):
+            return lambda: separated.parse_separated(text, separator, place, self.wanted)
+        return (lambda: separated.parse_column(text, place, self.wanted)) if expected else None
 
 
-def parse_table(
-    file: IO[bytes], place: str, encoding: str | None, wanted: Collection[str] = ()
+def read_table(
+    path: Path, encoding: str | None = None, wanted: Collection[str] = (), **options: Any
 ) -> Table:
-    """Read an open file, whose format the ending of `place` suggests."""
-    file, suffix = _unpacked(file, place)
-    if suffix in _WORKBOOKS:
-        return parse_workbook(_read_whole(file, place), place, wanted)
-    if suffix in _PARQUET:
-        return parse_parquet(_read_whole(file, place), place)
-    decoder = Decoder(encoding)
-    lines = decoder.lines(file, place, long_lines=suffix == ".json")
-    head = list(islice(lines, _HEAD_LINES))
-    parse = _parser_for(head, suffix, place, wanted) or _parse_plain_lines
-    table = parse(chain(head, lines))
-    return replace(table, notes=decoder.notes + table.notes)
+    """Read a file of any tabular format. The options are `separator` and `sheets`."""
+    with reading(Path(path)), Path(path).open("rb") as file:
+        return TableReader(Decoder(encoding), wanted, **options).read(file, str(path))
 
 
-@contextmanager
-def open_plain_lines(path: Path, decoder: Decoder) -> Iterator[Iterator[str] | None]:
-    """A file's lines as they are read if each is a document, and None if it is a table."""
-    with path.open("rb") as packed:
-        file, suffix = _unpacked(packed, str(path))
-        if suffix in _WORKBOOKS | _PARQUET | _JSON:
-            yield None
-            return
-        lines = decoder.lines(file, str(path))
-        head = list(islice(lines, _HEAD_LINES))
-        yield None if _parser_for(head, suffix, str(path), ()) else chain(head, lines)
+def unpacked(file: IO[bytes], place: str) -> tuple[IO[bytes], str]:
+    """The file's content, and the ending that tells its format."""
+    name = PurePath(place.lower())
+    if name.suffix in _UNPACKERS:
+        return _UNPACKERS[name.suffix](file), PurePath(name.stem).suffix
+    return file, name.suffix
 
 
 def table_in_memory(source: Any, labels: Iterable[Any] | None) -> Table:
@@ -94,45 +115,3 @@ def table_in_memory(source: Any, labels: Iterable[Any] | None) -> Table:
         raise InputError("Each text must be a string. Decode bytes, and join tokens with spaces.")
     pairs = zip(texts, labels, strict=True)
     return Table(["text", "label"], [[cell(text), cell(label)] for text, label in pairs])
-
-
-def _unpacked(file: IO[bytes], place: str) -> tuple[IO[bytes], str]:
-    """The file's content, and the ending that tells its format."""
-    name = PurePath(place.lower())
-    if name.suffix in _UNPACKERS:
-        return _UNPACKERS[name.suffix](file), PurePath(name.stem).suffix
-    return file, name.suffix
-
-
-def _read_whole(file: IO[bytes], place: str) -> bytes:
-    data = bytearray()
-    while block := file.read(1 << 24):
-        data += block
-        check_unpacked_size(len(data), place)
-    return bytes(data)
-
-
-def _parser_for(
-    head: list[str], suffix: str, place: str, wanted: Collection[str]
-) -> Callable[[Iterable[str]], Table] | None:
-    """How to parse a file that starts with these lines, or None if each line is a document."""
-    written = [line for line in head if line.strip()]
-    if not written or suffix in _LINES:
-        return None
-    if suffix == ".tag":
-        return lambda lines: Table(["text"], [[parse_tagged("".join(lines))[0]]])
-    if suffix in _JSON or (written[0].startswith("{") and is_json(written[0])):
-        alone = len(written) == 1 and (suffix == ".json" or written[0].startswith("[{"))
-        return lambda lines: parse_json(lines, place, by_line=not alone and is_json(written[0]))
-    if any(FASTTEXT_LABEL.search(line) for line in written[:5]):
-        return lambda lines: parse_fasttext(lines, place)
-    if hint := re.fullmatch(r'"?sep=(.)"?\s*', head[0]):  # Excel's own way to name a separator.
-        return lambda lines: parse_delimited(["", *islice(lines, 1, None)], hint[1], place, wanted)
-    expected = suffix in (".csv", ".tsv")
-    if separator := find_separator(head, wanted, expected=expected):
-        return lambda lines: parse_delimited(list(lines), separator, place, wanted)
-    return (lambda lines: parse_column(list(lines), place, wanted)) if expected else None
-
-
-def _parse_plain_lines(lines: Iterable[str]) -> Table:
-    return Table(["text"], [[line.rstrip("\r\n")] for line in lines], ["Read a document a line."])

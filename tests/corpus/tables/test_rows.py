@@ -2,7 +2,9 @@ import pandas as pd
 import pytest
 
 from twothumbs.corpus import read_corpus
-from twothumbs.errors import InputError
+from twothumbs.corpus.reader import read_documents
+from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.errors import InputError, TwoThumbsWarning
 
 LONG = ["It wins you over by slow degrees", "Nothing in it works for a minute"] * 2
 SHORT = ["Well worth a look", "Give it a miss"] * 2
@@ -94,3 +96,68 @@ def test_renumbered_folds_are_noted_and_columns_may_be_numbers(save):
     corpus = read_corpus(path, text_column=1, label_column=2)
     assert (corpus.texts, corpus.folds) == (["A joy", "A chore"], [0, 1])
     assert 'Folds count from 0, so "1" is 0 and "2" is 1.' in corpus.notes
+
+
+def test_columns_are_joined_in_the_order_given():
+    options = {"text_column": ["title", "BODY"]}
+    corpus = read(options, body=LONG, title=[*SHORT[:3], None], label=LABELS)
+    assert corpus.texts[2:] == [f"{SHORT[2]}\n{LONG[2]}", LONG[3]]
+    assert (corpus.joined_columns, corpus.columns) == (["title", "body"], {})
+    assert read({"text_column": ["body"]}, body=LONG, label=LABELS).joined_columns == []
+
+
+def test_a_model_s_columns_are_joined_again_unless_others_are_named(save):
+    def texts(content, **options):
+        settings = CorpusSettings(path=str(save("a.csv", content)), **options)
+        return read_documents(settings, joined=["title", "body"]).texts
+
+    assert texts("Body,Title\nIt works,Yes\n") == ["Yes\nIt works"]
+    assert texts("Body,Title\nIt works,Yes\n", text_column="body") == ["It works"]
+    with pytest.warns(TwoThumbsWarning, match="lacks one of"):
+        assert texts("id,body\n1,It works\n") == ["It works"]
+
+
+@pytest.mark.parametrize("spell", [lambda labels: labels, str, lambda x: f"[{''.join(x)}]"])
+def test_labels_in_lists(spell):
+    labels = [spell(each) for each in (["pos"], ["neg"], [], ["neg"])]
+    corpus = read(text=LONG, label=labels, comments=[[], [], [], ["Unsure of this one"]])
+    assert (corpus.labels, corpus.unlabelled) == (["pos", "neg", "neg"], [LONG[2]])
+
+
+def test_several_labels_for_one_text_are_refused():
+    with pytest.raises(InputError, match="row 2: has the labels"):
+        read(text=LONG[:2], label=[["pos"], ["pos", "neg"]])
+
+
+def test_a_mostly_empty_column_is_no_rival():
+    sparse = {"answer": [LONG[0], None, None, None], "checked": [None, None, "pos", None]}
+    corpus = read(content=SHORT, verdict=LABELS, **sparse)
+    assert (corpus.texts, corpus.labels) == (SHORT, LABELS)
+
+
+def test_a_minus_is_a_label_only_beside_a_plus():
+    assert read(text=LONG, label=[*"+-0-"]).classes == ["-", "+", "0"]
+    assert read(text=LONG, label=[*"1-0-"]).classes == ["0", "1"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_class_that_may_not_be_the_label_is_questioned():
+    columns = {"text": LONG, "stars": [5, 1, 4, 2], "class": ["Sleeper", "Coach"] * 2}
+    with pytest.warns(TwoThumbsWarning, match='taken from "class".*--negative-max'):
+        read(**columns)
+    read({"label_column": "class"}, **columns)
+    read(**columns | {"class": LABELS})
+
+
+@pytest.mark.parametrize(
+    "rating",
+    ["Rated 4 out of 5 stars", "Four Stars", "four of five", "4,0 von 5 Sternen", "⭐️" * 4],
+)
+def test_ratings_in_words(rating):
+    assert read(text=LONG, label=LABELS, rating=[rating] * 4).ratings == [4] * 4
+
+
+@pytest.mark.parametrize("rating", ["4 and a half stars", "3½", "PG-13", "4 weeks ago", "10-Jun"])
+def test_what_only_holds_a_number_is_no_rating(rating):
+    with pytest.raises(InputError, match="is not a rating"):
+        read({"rating_column": "r"}, text=LONG, r=[rating] * 4)

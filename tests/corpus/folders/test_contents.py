@@ -9,9 +9,10 @@ import pytest
 
 from twothumbs import limits
 from twothumbs.corpus import read_corpus
+from twothumbs.corpus.folders import members
 from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.errors import InputError
+from twothumbs.errors import InputError, TwoThumbsWarning
 
 
 @pytest.fixture
@@ -78,7 +79,8 @@ def test_clutter_and_four_encodings(folder):
         "__MACOSX/good/one.txt": b"\0\0",
         "LICENSE.txt": "Terms",
     }
-    corpus = read_corpus(folder(files))
+    with pytest.warns(TwoThumbsWarning, match="Déjà vu, gladly"):
+        corpus = read_corpus(folder(files))
     assert corpus.ids == ["bad/one", "bad/two", "good/one", "good/Two"]
     assert corpus.texts == ["Fiancée flees", "Señor snores", "Déjà vu, gladly", "Über alles"]
     assert corpus.empty == 1
@@ -128,6 +130,12 @@ def test_a_file_for_each_class(folder):
     corpus = read_corpus(folder({"positive.txt": "Yes\x85 yes\r\nAye", "negative.txt": "No\n"}))
     assert corpus.texts == ["No", "Yes\x85 yes", "Aye"]
     assert corpus.ids == ["negative/1", "positive/1", "positive/2"]
+
+
+def test_a_file_that_names_no_class_is_left_out_with_the_reason(folder):
+    path = folder({"pos.txt": "Yes\n", "neg.txt": "No\n", "spam.txt": "Buy now\n"})
+    with pytest.warns(TwoThumbsWarning, match='"spam.txt", since a file is a class only if'):
+        assert read_corpus(path).classes == ["neg", "pos"]
 
 
 def test_a_zipped_table_is_that_table(folder):
@@ -193,6 +201,15 @@ def test_limits(folder, monkeypatch, limit, kind):
     monkeypatch.setattr(limits, limit, 100)
     with pytest.raises(InputError, match="limit of 100 bytes"):
         read_corpus(path)
+
+
+@pytest.mark.parametrize("kind", [None, "zip", "gztar"])
+def test_too_much_is_refused_before_it_is_read(folder, monkeypatch, kind):
+    path = folder({f"pos/{number}.txt": "x" * 10 for number in range(20)})
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 199)
+    monkeypatch.setattr(members, "UNMEASURED_BYTES", 5)
+    with pytest.raises(InputError, match="limit of 199 bytes"):
+        next(members.members(packed(path, kind) if kind else path))
 
 
 def test_mistakes(folder, tmp_path):

@@ -1,30 +1,16 @@
-"""Tables from JSON, JSON Lines and fastText's lines."""
+"""Tables from JSON and JSON Lines."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from twothumbs import limits
-from twothumbs.corpus.formats.header import Table, cell, check_width, find_table
+from twothumbs.corpus.formats.decoding import split_lines
 from twothumbs.corpus.labels import POLARITIES
 from twothumbs.corpus.names import KNOWN, plain
+from twothumbs.corpus.tables.header import find_table
+from twothumbs.corpus.tables.table import Table, cell, from_records
 from twothumbs.errors import InputError
-
-FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?: ?,)?\s*")
-
-
-def parse_fasttext(lines: Iterable[str], place: str) -> Table:
-    rows, numbers = [], []
-    for number, line in enumerate(lines, 1):
-        labels = FASTTEXT_LABEL.findall(line)
-        if len(labels) > 1:
-            raise InputError(f"{place}, line {number}: has {len(labels)} labels. Keep one.")
-        if line.strip():
-            rows.append([FASTTEXT_LABEL.sub("", line).strip(" \t\r\n"), "".join(labels)])
-            numbers.append(number)
-    return Table(["text", "label"], rows, numbers=numbers)
 
 
 def is_json(line: str) -> bool:
@@ -35,12 +21,14 @@ def is_json(line: str) -> bool:
         return False
 
 
-def parse_json(lines: Iterable[str], place: str, *, by_line: bool) -> Table:
-    if not by_line:
-        return tabulate(_records(_load("".join(lines), place, 0), place), place)
-    return tabulate(
-        (_load(line, place, at) for at, line in enumerate(lines) if line.strip()), place
-    )
+def parse_json(text: str, place: str, *, by_line: bool) -> Table:
+    try:
+        if not by_line:
+            return tabulate(_records(_load(text, place, 0), place), place)
+        lines = enumerate(split_lines(text))
+        return tabulate((_load(line, place, at) for at, line in lines if line.strip()), place)
+    except RecursionError:
+        raise InputError(f"{place}: is nested too deeply. Make it a list of objects.") from None
 
 
 def tabulate(records: Iterable[Any], place: str) -> Table:
@@ -51,50 +39,19 @@ def tabulate(records: Iterable[Any], place: str) -> Table:
     if isinstance(first, list | tuple):
         arrays = (record if isinstance(record, list | tuple) else [record] for record in records)
         return find_table(([cell(value) for value in array] for array in arrays), place)
-    columns: dict[str, int] = {}
-    header: list[str] = []
-    rows = []
-    for record in records:
-        row = [""] * len(header)
-        for name, value in _flatten(record if isinstance(record, dict) else {"text": record}):
-            index = columns.setdefault(name.strip().casefold(), len(header))
-            if index == len(header):
-                header.append(name.strip())
-                row.append("")
-                check_width(len(header), place)
-            row[index] = value or row[index]
-        if row:
-            rows.append(row)
-    for row in rows:
-        row += [""] * (len(header) - len(row))
-    return Table(header, rows)
+    objects = (record if isinstance(record, dict) else {"text": record} for record in records)
+    return from_records(map(_flatten, objects), place)
 
 
 def _load(text: str, place: str, lines_before: int) -> Any:
     try:
-        value = json.loads(text, strict=False)
-        if _too_deep(value, limits.MAX_JSON_DEPTH):
-            raise RecursionError
+        return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         line = lines_before + min(error.lineno, text.rstrip().count("\n") + 1)
-        raise InputError(
-            f"{place}, line {line}: is not valid JSON ({error.msg}). Mend it, or export it again."
-        ) from None
+        cause = f"is not valid JSON ({error.msg})"
+        raise InputError(f"{place}, line {line}: {cause}. Mend it, or export it again.") from None
     except ValueError:
         raise InputError(f"{place}: holds a number too long to read. Put it in quotes.") from None
-    except RecursionError:
-        raise InputError(
-            f"{place}: is nested deeper than the limit of {limits.MAX_JSON_DEPTH} levels. "
-            "Flatten it to a list of objects."
-        ) from None
-    return value
-
-
-def _too_deep(value: Any, allowed: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    inner = value.values() if isinstance(value, dict) else value
-    return not allowed or any(_too_deep(v, allowed - 1) for v in inner if not isinstance(v, str))
 
 
 def _flatten(record: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -128,11 +85,9 @@ def _records(data: Any, place: str) -> Iterable[Any]:
     if len(objects) == len(data) and by_column and len(data) > 1:
         keys = dict.fromkeys(key for column in objects.values() for key in column)
         return ({name: column.get(key) for name, column in objects.items()} for key in keys)
-    if len(objects) == 1 and not any(
-        plain(key) in KNOWN - {"title"} for key in data.keys() - objects
-    ):
-        [inner] = objects.values()
-        return _records(inner, place)
+    beside = {plain(key) for key in data.keys() - objects} - {"title"}
+    if len(objects) == 1 and beside.isdisjoint(KNOWN):
+        return _records(next(iter(objects.values())), place)
     if len(objects) == len(data):
         return (_with("id", key, item) for key, item in objects.items())
     return [data]

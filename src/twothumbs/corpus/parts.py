@@ -1,0 +1,40 @@
+"""A corpus's own parts: train, dev and test."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.labels import canonical_label
+from twothumbs.wording import joined
+
+PARTS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["dev", "val", "valid", "validation"], "dev"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+
+
+def part_word(name: str) -> str:
+    """The word for a part in the name of a sheet, a file or its folder, if there is one."""
+    words = re.split(r"[^a-z]+", "/".join(name.casefold().split("/")[-2:]))
+    return next((word for word in reversed(words) if word in PARTS), "")
+
+
+def settle_parts(entries: Corpus) -> Corpus:
+    """Turn the parts that reading left in `splits` into train and test, and validation."""
+    parts, labels, notes = entries.splits or [], entries.labels, list(entries.notes)
+    sizes = Counter(parts)
+    if len(present := [part for part in ("train", "dev", "test") if sizes[part]]) < 2:
+        return replace(entries, splits=None)
+    notes.append(f"Parts: {joined(f'{sizes[part]:,} {part}' for part in present)}.")
+    pairs = list(zip(parts, labels, strict=True))
+    tested = {canonical_label(label) for part, label in set(pairs) if part == "test"}
+    others = {canonical_label(label) for part, label in set(pairs) if part != "test"}
+    if len(tested) == 1 and not tested & others:
+        cause = f': "{min(tested)}" fills it and occurs nowhere else' * any(tested)
+        notes.append(f"The test part has no labels{cause}.")
+        labels = ["" if part == "test" else label for part, label in pairs]
+    splits = [part.replace("dev", "train") for part in parts] if sizes["test"] else None
+    validation = [part == "dev" for part in parts] if sizes["train"] else None
+    return replace(entries, labels=labels, splits=splits, validation=validation, notes=notes)

@@ -1,0 +1,101 @@
+"""Find the header among rows of cells, and leave out titles and empty rows and columns."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from statistics import mode
+
+from twothumbs.corpus.labels import MISSING
+from twothumbs.corpus.names import KNOWN, TEXT, is_value, plain
+from twothumbs.corpus.tables.table import Table, check_width
+from twothumbs.errors import InputError
+from twothumbs.wording import counted, listed
+
+_TITLE_ROWS = 20
+
+
+def filled(row: Sequence[str]) -> int:
+    return sum(1 for value in row if value and not value.isspace())
+
+
+def named_header(rows: Sequence[list[str]], wanted: Collection[str]) -> int | None:
+    """The position of the row that names the most known or wanted columns, if one does."""
+    known, rows = KNOWN | {plain(name) for name in wanted if not name.isdigit()}, rows[:200]
+    alone = all(filled(row) <= 1 for row in rows)
+    best, most = None, 0
+    for position, row in enumerate(rows[: 3 if alone else _TITLE_ROWS]):
+        names = [at for at, name in enumerate(row) if len(name) < 200 and plain(name) in known]
+        if len(names) == 1 and not alone:
+            # One familiar word may be a title, a short review or a label.
+            recurs = _recurs(row, rows, () if position else names)
+            if filled(row) == 1 or any(map(is_value, row)) or recurs:
+                continue
+        if len(names) > most and not (alone and position and plain(row[names[0]]) not in TEXT):
+            best, most = position, len(names)
+    return best
+
+
+def find_table(
+    cells: Iterable[list[str]], place: str, wanted: Collection[str] = (), keep_empty: bool = False
+) -> Table:
+    numbered = dict(enumerate(cells, 1))
+    numbers = [number for number, row in numbered.items() if filled(row)]
+    top = [numbered[number] for number in numbers[:1000]]
+    check_width(max(map(filled, top), default=0), place)
+    at = named_header(top, wanted)
+    at = _unfamiliar_header(top) if at is None else at
+    skipped, header = {"empty row": len(numbered) - len(numbers)}, None
+    if at is not None:
+        for number, row in zip(numbers, top[:at], strict=False):
+            if filled(row) > max(1, filled(top[at]) / 2) and _recurs(row, top[at + 1 :]):
+                raise InputError(
+                    f"{place}, row {number}: looks like a document, but is above the header in "
+                    f"row {numbers[at]}. Move the header to the top, or delete the rows above it."
+                )
+        header, below = [name.strip() for name in top[at]], numbers[at + 1 :]
+        numbers = [number for number in below if numbered[number] != top[at]]
+        skipped["repeated header"] = len(below) - len(numbers)
+    if keep_empty and numbers:
+        numbers, skipped = list(range(numbers[0], numbers[-1] + 1)), {}
+    notes = [f"Skipped {counted(count, what)}." for what, count in skipped.items() if count]
+    if at:
+        titles = listed([" ".join(row).strip() for row in top[:at]], most=2)
+        notes.insert(0, f"Skipped {counted(at, 'row')} above the header: {titles}.")
+
+    width = len(header) if header else mode([*map(len, top)] or [0])
+    if short := [number for number in numbers if 0 < len(numbered[number]) < width]:
+        how_many = counted(len(short), "short row")
+        notes.append(f"Took the last cells to be empty in {how_many}, from row {short[0]}.")
+    rows = [_fit(numbered[number], width, number, place) for number in numbers]
+    used = [i for i in range(width) if (header and header[i]) or any(r[i].strip() for r in rows)]
+    if len(used) < width:
+        rows = [[row[i] for i in used] for row in rows]
+    return Table(header and [header[i] for i in used], rows, notes, numbers)
+
+
+def _recurs(row: list[str], rows: Sequence[list[str]], only: Sequence[int] = ()) -> bool:
+    """Whether a cell of the row is found again in its column, as a label is."""
+    cells = {(at, cell) for at, cell in enumerate(row) if cell.strip() and at in (only or [at])}
+    return any(other != row and not cells.isdisjoint(enumerate(other)) for other in rows)
+
+
+def _fit(row: list[str], width: int, number: int, place: str) -> list[str]:
+    if len(row) > width and filled(row[width:]):
+        raise InputError(
+            f"{place}, row {number}: has {len(row)} cells where {width} are expected "
+            f"({listed(row, most=4)}). Put double quotes around a text that holds the separator."
+        )
+    return row if len(row) == width else (row + [""] * width)[:width]
+
+
+def _unfamiliar_header(rows: list[list[str]]) -> int | None:
+    """The first full row, if it is unlike a column of numbers or labels under it."""
+    at = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if filled(row) > 1), len(rows))
+    unlike = False
+    for index, name in enumerate(rows[at] if rows[at:] else ()):
+        below = Counter(c.strip().casefold() for r in rows[at + 1 :] for c in r[index : index + 1])
+        del below[""]
+        if is_value(name) or name.strip().casefold() in below.keys() | MISSING - {""}:
+            return None
+        if name.strip() and below:
+            unlike |= all(map(is_value, below)) or 2 * len(below) <= below.total()
+    return at if unlike else None

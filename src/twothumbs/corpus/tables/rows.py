@@ -1,0 +1,145 @@
+"""A table's rows as documents."""
+
+from dataclasses import replace
+
+from twothumbs.corpus import names
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.folders.layout import natural
+from twothumbs.corpus.labels import bare_label, canonical_label, merge_spellings
+from twothumbs.corpus.parts import PARTS
+from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.corpus.tables.columns import Columns
+from twothumbs.corpus.tables.ratings import label_by_rating, parse_ratings, thresholds_of
+from twothumbs.corpus.tables.table import Table
+from twothumbs.errors import InputError, warn
+from twothumbs.wording import listed
+
+_BY_COLUMN = "with --label-column (in a study, label_column)."
+_BY_RATING = (
+    "Turn them into labels with --negative-max and --positive-min (in a study, "
+    "negative_max and positive_min), or choose a column with --label-column."
+)
+
+
+def table_documents(table: Table, settings: CorpusSettings, *, with_labels: bool) -> Corpus:
+    """Every row, but for middling ratings. The label is empty where there is none."""
+    thresholds = thresholds_of(settings) if with_labels else None
+    if not table.rows:
+        return Corpus([], [], [])
+    columns, notes = Columns(table, settings), list(table.notes)
+    texts, ids = _texts(columns), _ids(columns, notes)
+    joined = [columns.names[index] for index in columns.chosen["text"]]
+    corpus = Corpus(ids, texts, [""] * len(ids), notes=notes, joined_columns=joined[1:] and joined)
+    if not with_labels:
+        return replace(corpus, notes=notes + _choices(columns))
+
+    groups, (folds, parts) = _groups(columns, ids, notes), _folds(columns, notes)
+    label = None if thresholds else columns.choose("label", columns.could_be_labels())
+    ratings = _ratings(columns, notes, needed=bool(thresholds or settings.rating_column))
+    for index in columns.free:
+        name = columns.names[index]
+        corpus.columns[name + f" ({index + 1})" * (name in corpus.columns)] = table.column(index)
+    notes += _choices(columns)
+    corpus = replace(corpus, splits=parts, folds=folds, groups=groups, ratings=ratings)
+    if thresholds:
+        return label_by_rating(corpus, *thresholds, settings.path)
+    if label is None:
+        return replace(corpus, notes=[*notes, _how_to_label(columns)])
+    return replace(corpus, labels=_labels(columns, label))
+
+
+def _texts(columns: Columns) -> list[str]:
+    if columns.choose("text", columns.could_be_text()) is None:
+        raise InputError(
+            f"{columns.place}: none of the columns {listed(columns.names, most=20)} seems to hold "
+            "text. Choose one with --text-column (in a study, text_column)."
+        )
+    cells = zip(*map(columns.table.column, columns.chosen["text"]), strict=True)
+    return ["\n".join(filter(None, pieces)) for pieces in cells]
+
+
+def _ids(columns: Columns, notes: list[str]) -> list[str]:
+    if (index := columns.choose("id", columns.called(names.ID)[:1])) is not None:
+        ids, first = [name.strip() for name in columns.table.column(index)], {"": -1}
+        at = next((at for at, name in enumerate(ids) if first.setdefault(name, at) != at), None)
+        if at is None:
+            return ids
+        fault = f"repeats the id {listed([ids[at]])}" if ids[at] else "has no id"
+        fault = f"row {columns.table.number(at)} {fault}"
+        if "id" in columns.asked:
+            raise InputError(f"{columns.place}: {fault}. Mend it, or leave out --id-column.")
+        del columns.chosen["id"]
+        notes.append(f"Numbered the documents from 1, because {fault}.")
+    return [str(number + 1) for number in range(len(columns.table.rows))]
+
+
+def _labels(columns: Columns, index: int) -> list[str]:
+    cells, name = columns.table.column(index), columns.names[index]
+    labels = {cell: bare_label(cell) for cell in dict.fromkeys(cells)}
+    for cell, label in labels.items():
+        if label.startswith("[") and label.endswith("]"):
+            row = columns.table.number(cells.index(cell))
+            raise InputError(f"{columns.place}, row {row}: has the labels {cell[:60]}. Keep one.")
+    sure = "label" in columns.asked or names.plain(name).endswith(names.SURELY_LABEL)
+    if "rating" in columns.chosen and not (sure or all(map(names.is_value, columns.sample(index)))):
+        taken = f'the labels were taken from "{name}" ({listed(list(labels), 3)})'
+        warn(f"{columns.place}: {taken}, but there are ratings too. {_BY_RATING}")
+    return [labels[cell] for cell in cells]
+
+
+def _groups(columns: Columns, ids: list[str], notes: list[str]) -> list[str] | None:
+    if (index := columns.choose("group", [])) is None:
+        return None
+    groups, _ = merge_spellings(columns.table.column(index))
+    if alone := groups.count(""):
+        notes.append(f"Gave each row with no group one of its own ({alone:,}).")
+    return [group or f"(none: {name})" for group, name in zip(groups, ids, strict=True)]
+
+
+def _folds(columns: Columns, notes: list[str]) -> tuple[list[int] | None, list[str] | None]:
+    """The folds, with -1 for none, and the parts if the column or the files name those."""
+    parts = columns.table.parts
+    index = columns.choose("fold", [] if parts else columns.called(names.FOLD)[:1])
+    cells = [] if index is None else list(map(canonical_label, columns.table.column(index)))
+    distinct = sorted(set(cells) - {""}, key=natural)
+    named = {PARTS.get(name) for name in distinct if name != "unsup"}
+    if len(named) > 1 and None not in named:
+        parts = [PARTS.get(cell, "") for cell in cells]
+    if not distinct or (parts and "test" in named):
+        return None, parts
+    numbers = {name: number for number, name in enumerate(distinct)}
+    if any(name != str(number) for name, number in numbers.items()):
+        first, last = distinct[0], distinct[-1]
+        notes.append(f'Folds count from 0, so "{first}" is 0 and "{last}" is {numbers[last]}.')
+    return [numbers.get(cell, -1) for cell in cells], parts
+
+
+def _ratings(columns: Columns, notes: list[str], *, needed: bool) -> list[float | None] | None:
+    candidates = columns.could_be_ratings() if needed else columns.called(names.RATINGS)[:1]
+    if (index := columns.choose("rating", candidates)) is None:
+        if needed:
+            raise InputError(f"{columns.place}: has no column of ratings. Give --rating-column.")
+        return None
+    try:
+        return parse_ratings(columns.table.column(index), columns.table.number)
+    except InputError as error:
+        if needed:
+            raise InputError(f"{columns.place}, {error}") from None
+        del columns.chosen["rating"]
+        notes.append(f'Took no ratings from "{columns.names[index]}": {error}')
+        return None
+
+
+def _choices(columns: Columns) -> list[str]:
+    roles = ", ".join(f"{role} in {columns.listing(at)}" for role, at in columns.chosen.items())
+    if not columns.table.header:
+        return [f"Columns (no header): {roles}."]
+    return [f"Columns: {roles}."] if len(columns.names) > 1 else []
+
+
+def _how_to_label(columns: Columns) -> str:
+    if rated := columns.listing(columns.chosen.get("rating", ())):
+        return f"No labels, but {rated} holds ratings. {_BY_RATING}"
+    if columns.free:
+        return f"No labels were found. Choose from {columns.listing(columns.free)} {_BY_COLUMN}"
+    return "No labels, only texts. Add a column of them, or name its separator with --separator."

@@ -1,0 +1,97 @@
+"""A table of strings, whatever format it came in."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from twothumbs import limits
+from twothumbs.corpus.parts import PARTS, part_word
+from twothumbs.errors import InputError
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of equal length."""
+
+    header: list[str] | None
+    rows: list[list[str]]
+    notes: list[str] = field(default_factory=list)
+    numbers: Sequence[int | str] = ()
+    """Each row's number in its file, where that is not its position from 1."""
+    parts: list[str] | None = None
+    """Each row's part, such as "train", where its file or sheet is named after one."""
+
+    @property
+    def names(self) -> list[str]:
+        """The columns' names. A column with none goes by its number."""
+        header = self.header or [""] * len(self.rows[0] if self.rows else ())
+        return [name or str(number) for number, name in enumerate(header, 1)]
+
+    def column(self, index: int) -> list[str]:
+        return [row[index] for row in self.rows]
+
+    def number(self, position: int) -> int | str:
+        return self.numbers[position] if self.numbers else position + 1
+
+
+def from_records(records: Iterable[Iterable[tuple[str, str]]], place: str) -> Table:
+    """A table from rows that name their own cells, in any case and any order."""
+    columns: dict[str, int] = {}
+    header: list[str] = []
+    rows = []
+    for record in records:
+        rows.append(row := [""] * len(header))
+        for name, value in record:
+            if (index := columns.setdefault(name.strip().casefold(), len(header))) == len(header):
+                header.append(name.strip())
+                row.append("")
+                check_width(len(header), place)
+            row[index] = value or row[index]
+    return Table(header, [row + [""] * (len(header) - len(row)) for row in rows if row])
+
+
+def stacked(tables: dict[str, Table], place: str) -> Table:
+    """The rows of several files or sheets. Columns are matched by name, or else by position."""
+    if len(tables := {name: table for name, table in tables.items() if table.rows}) < 2:
+        return next(iter(tables.values()), Table(None, []))
+    first, names = next(iter(tables.values())), {}
+    prose = first.names[max(range(len(first.names)), key=lambda i: len("".join(first.column(i))))]
+    for source, table in tables.items():
+        unnamed = len(table.names) == len(first.names) and not (table.header and first.header)
+        names[source] = first.names if unnamed else table.names if table.names[1:] else [prose]
+        if prose.casefold() not in map(str.casefold, names[source]):
+            raise InputError(f'{place}: "{source}" has no column "{prose}". Name them all alike.')
+    rows = [(source, at) for source, table in tables.items() for at in range(len(table.rows))]
+    whole = from_records((zip(names[s], tables[s].rows[at], strict=True) for s, at in rows), place)
+    notes = [f"{source}: {note}" for source, table in tables.items() for note in table.notes]
+    numbers = [f"{tables[source].number(at)} of {source}" for source, at in rows]
+    part = {source: PARTS.get(part_word(source), "") for source in tables}
+    parts = [part[source] for source, _ in rows] if all(part.values()) else None
+    return Table(first.header and whole.header, whole.rows, notes, numbers, parts)
+
+
+def cell(value: object) -> str:
+    """A typed value as a spreadsheet shows it.
+
+    >>> [cell(value) for value in (None, float("nan"), 1.0, 4.5, True, b"ok")]
+    ['', '', '1', '4.5', 'true', 'ok']
+    """
+    if isinstance(value, str):
+        # JSON can hold half an emoji, which no file could be written with.
+        return str(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, bool | list | dict):
+        return cell(json.dumps(value, ensure_ascii=False, default=str))
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def check_width(columns: int, place: str) -> None:
+    if columns > limits.MAX_COLUMNS:
+        limit = f"the limit of {limits.MAX_COLUMNS:,} columns"
+        raise InputError(f"{place}: has more than {limit}. Keep only those that you need.")

@@ -1,0 +1,58 @@
+import gzip
+import io
+import sys
+
+import pytest
+
+from twothumbs import limits
+from twothumbs.corpus.formats import decoding
+from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.corpus.streaming import stream_documents
+from twothumbs.errors import InputError, TwoThumbsWarning
+
+
+def streamed(path, **options):
+    batches = list(stream_documents(CorpusSettings(path=str(path), **options)))
+    texts = [text for batch in batches for text in batch.texts]
+    assert [int(n) for batch in batches for n in batch.ids] == list(range(1, len(texts) + 1))
+    return texts
+
+
+@pytest.mark.filterwarnings("ignore:.*is not UTF-8")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("block", [17, 18])
+def test_block_boundaries_cut_no_character_or_line(save, monkeypatch, encoding, end, block):
+    lines = ["é", "", *(f"é{'è' * count}" for count in range(30))]
+    monkeypatch.setattr(decoding, "_BLOCK_BYTES", block)
+    assert streamed(save("a.txt", end.join(lines).encode(encoding))) == lines
+    assert (
+        streamed(save("b.gz", gzip.compress(f"{end.join(lines)}{end}".encode(encoding)))) == lines
+    )
+
+
+def test_an_encoding_that_shows_only_after_the_first_block_must_be_named(save, monkeypatch):
+    monkeypatch.setattr(decoding, "_BLOCK_BYTES", 8)
+    path = save("a.txt", "Plain at first\nThen a fête\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"not all in utf-8.*--encoding"):
+        streamed(path)
+    assert streamed(path, encoding="cp1252") == ["Plain at first", "Then a fête"]
+    with pytest.warns(TwoThumbsWarning, match="\ufffdte"):
+        assert streamed(path, encoding="utf-8")[1] == "Then a f\ufffdte"
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("Süß\nFad".encode("utf-16"))))
+    assert streamed("-") == ["Süß", "Fad"]
+    with pytest.raises(InputError, match='"separator" cannot apply'):
+        streamed("-", separator=";")
+
+
+def test_a_table_is_not_taken_for_lines(save):
+    assert streamed(save("a.txt", "text\tlabel\nFine\tpos\n")) == ["Fine"]
+
+
+def test_an_endless_line_is_refused(save, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 100)
+    with pytest.raises(InputError, match="one of its lines"):
+        streamed(save("a.txt", "a" * 101))
