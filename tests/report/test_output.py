@@ -1,11 +1,14 @@
 import errno
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from twothumbs.api import load_results, run_study
 from twothumbs.errors import InputError
+from twothumbs.files import locked
 from twothumbs.report import output
 from twothumbs.report.output import check_writable, write_output
 from twothumbs.study.results.results import Outcome
@@ -70,6 +73,30 @@ def test_an_interrupt_spoils_nothing(results, earlier, tmp_path, monkeypatch):
     monkeypatch.setattr(output, "write_predictions", interrupt)
     with pytest.raises(KeyboardInterrupt):
         results.save(tmp_path)
+    assert contents(tmp_path) == earlier
+
+
+def test_a_file_that_is_open_on_windows_spoils_nothing(results, earlier, tmp_path, monkeypatch):
+    move, in_use = Path.replace, tmp_path / "predictions" / "svm.csv"
+
+    def as_on_windows(source, target):
+        if in_use in (source, target):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return move(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(InputError, match="Close any program that has it open"):
+        results.save(tmp_path)
+    assert contents(tmp_path) == earlier
+
+
+def test_a_folder_in_use_is_refused_to_others(results, earlier, tmp_path):
+    with locked(tmp_path), ThreadPoolExecutor() as other:
+        for _ in range(2):
+            with pytest.raises(InputError, match="another run is writing there"):
+                other.submit(results.save, tmp_path).result()
+            assert load_results(tmp_path).title == "Earlier"
+            replace(results, title="Earlier").save(tmp_path)
     assert contents(tmp_path) == earlier
 
 

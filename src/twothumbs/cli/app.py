@@ -1,9 +1,8 @@
 """The `twothumbs` command."""
 
-import io
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -13,6 +12,7 @@ from twothumbs.cli.models.explain import explain
 from twothumbs.cli.models.neighbours import neighbours
 from twothumbs.cli.models.predict import predict
 from twothumbs.cli.models.train import train
+from twothumbs.cli.streams import prepare_streams, why_output_was_lost
 from twothumbs.cli.studies.cache import cache
 from twothumbs.cli.studies.check import check
 from twothumbs.cli.studies.compare import compare
@@ -48,15 +48,24 @@ def _version(
 def main() -> None:
     """Run the command, turning a user's mistake into one message and exit status 2."""
     warnings.showwarning = _show_warning
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         app(prog_name="twothumbs")
     except InputError as error:
-        from twothumbs.cli.console import remark
+        _fail(str(error))
+    except MemoryError:
+        _fail("the memory ran out. Use fewer documents, or fewer cores with --jobs.")
+    except SystemExit as ending:
+        if not ending.code and (cause := why_output_was_lost()):
+            _fail(f"standard output could not be written ({cause}). Any files are complete.")
+        raise
 
-        remark(f"error: {error}", "red")
-        sys.exit(2)
+
+def _fail(message: str) -> NoReturn:
+    from twothumbs.cli.console import remark
+
+    remark(f"error: {message}", "red")
+    sys.exit(2)
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:

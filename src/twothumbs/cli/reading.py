@@ -1,7 +1,7 @@
 """The options of every command that reads a corpus."""
 
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,7 +13,7 @@ def _column(name: str, holds: str) -> typer.models.OptionInfo:
     return typer.Option(f"--{name}-column", metavar="NAME", help=f"The column of {holds}.")
 
 
-TextColumn = Annotated[str | None, _column("text", "texts")]
+TextColumn = Annotated[list[str] | None, _column("text", "texts. Repeat it to join several")]
 LabelColumn = Annotated[str | None, _column("label", "labels")]
 IdColumn = Annotated[str | None, _column("id", "document ids")]
 FoldColumn = Annotated[str | None, _column("fold", "your own folds")]
@@ -31,12 +31,42 @@ Encoding = Annotated[
     str | None,
     typer.Option("--encoding", metavar="NAME", help="The text's encoding, such as cp1251."),
 ]
+Sheet = Annotated[
+    list[str] | None,
+    typer.Option("--sheet", metavar="NAME", help="A workbook's sheet. Repeat it to read several."),
+]
+Separator = Annotated[
+    str | None,
+    typer.Option("--separator", metavar="MARK", help="What parts the columns, such as @ or tab."),
+]
 Pretokenized = Annotated[
     bool | None,
     typer.Option(
         "--pretokenized/--raw", help="Whether the texts are already tokens between spaces."
     ),
 ]
+
+
+def _settings(path: str, options: Any) -> "CorpusSettings":
+    from twothumbs.corpus.settings import CorpusSettings
+    from twothumbs.settings import validated
+
+    return validated(CorpusSettings, {"path": path, **asdict(options)})
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    """For a command that needs no labels."""
+
+    text_column: TextColumn = None
+    id_column: IdColumn = None
+    encoding: Encoding = None
+    pretokenized: Pretokenized = None
+    sheet: Sheet = None
+    separator: Separator = None
+
+    def settings(self, path: str) -> "CorpusSettings":
+        return _settings(path, self)
 
 
 @dataclass(frozen=True)
@@ -51,9 +81,8 @@ class ReadingOptions:
     positive_min: PositiveMin = None
     encoding: Encoding = None
     pretokenized: Pretokenized = None
+    sheet: Sheet = None
+    separator: Separator = None
 
     def settings(self, path: str) -> "CorpusSettings":
-        from twothumbs.corpus.settings import CorpusSettings
-        from twothumbs.settings import validated
-
-        return validated(CorpusSettings, {"path": path, **asdict(self)})
+        return _settings(path, self)

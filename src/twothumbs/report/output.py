@@ -3,14 +3,14 @@
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from twothumbs.errors import InputError
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.predictions_file import read_predictions, write_predictions
-from twothumbs.files import write_text, writing
+from twothumbs.files import locked, write_text, writing
 from twothumbs.study.results.results import Outcome, Results
 from twothumbs.study.results.stored import read_results
 
@@ -26,17 +26,18 @@ def write_output(outcome: Outcome, folder: Path) -> Path:
     Results with failures never replace earlier ones: they go into `incomplete` beside them.
     """
     results = outcome.results
-    if results.failures and (folder / RESULTS).exists():
-        folder = folder / _INCOMPLETE
-    with _staging(folder) as draft:
-        _render(results, draft)
-        for test_set, systems in [("", outcome.predictions), *outcome.test_predictions.items()]:
-            for system, rows in systems.items():
-                write_predictions(rows, _predictions_file(draft, test_set, system))
-        write_text(draft / RESULTS, results.to_json())
-        write_text(draft / _MANIFEST, json.dumps(_files_in(draft)))
-        _publish(draft, folder, _written_before(folder))
-        _remove_run(folder / _INCOMPLETE)
+    with locked(folder):
+        if results.failures and (folder / RESULTS).exists():
+            folder = folder / _INCOMPLETE
+        with _staging(folder) as draft:
+            _render(results, draft)
+            for test_set, systems in [("", outcome.predictions), *outcome.test_predictions.items()]:
+                for system, rows in systems.items():
+                    write_predictions(rows, _predictions_file(draft, test_set, system))
+            write_text(draft / RESULTS, results.to_json())
+            write_text(draft / _MANIFEST, json.dumps(_files_in(draft)))
+            _publish(draft, folder, _written_before(folder))
+            _remove_run(folder / _INCOMPLETE)
     return folder
 
 
@@ -80,8 +81,7 @@ def _render(results: Results, folder: Path) -> None:
 
 @contextmanager
 def _staging(folder: Path) -> Iterator[Path]:
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder), writing(folder):
         for abandoned in folder.glob(f"{_DRAFT}*"):  # By a run that was killed.
             shutil.rmtree(abandoned, ignore_errors=True)
         with TemporaryDirectory(prefix=_DRAFT, dir=folder) as draft:
@@ -101,10 +101,15 @@ def _publish(draft: Path, folder: Path, earlier: set[str]) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if (folder / name).is_dir():
             raise InputError(f"{folder / name}: is a folder. Move it, or choose another place.")
-    for stale in earlier - set(names):
-        (folder / stale).unlink()
-    for name in names:
-        (draft / name).replace(folder / name)
+    # The old files move out first: where one cannot, because it is open, all go back.
+    moves = [(folder / name, draft / f".old-{n}") for n, name in enumerate({*earlier, *names})]
+    moves.sort(key=lambda move: move[0].name != RESULTS)
+    with ExitStack() as undo:
+        for source, target in [*moves, *((draft / name, folder / name) for name in names)]:
+            if source.exists():
+                source.replace(target)
+                undo.callback(target.replace, source)
+        undo.pop_all()
 
 
 def _remove_run(folder: Path) -> None:
