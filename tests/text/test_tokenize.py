@@ -1,10 +1,13 @@
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+from twothumbs.corpus import Corpus
 from twothumbs.text import tokenize as module
 from twothumbs.text.chunks import number_chunks
 from twothumbs.text.tokenize import split_tokens, tokenize
+from twothumbs.text.tokens import corpus_tokens
 from twothumbs.text.words import Convention
 
 
@@ -47,6 +50,22 @@ def test_treebank_tokens_give_what_their_raw_text_gives():
 def test_raw_text_is_cut_in_a_tokenised_corpus_s_convention(supplied):
     convention = Convention.of(split_tokens([supplied]).types)
     assert tokens("It doesn't work (she's \"fine\").", convention) == supplied.split()
+
+
+def test_flags_are_cut_as_unicode_cuts_them():
+    flags = "🇳🇿🇰🇪🇵🇪\u0301🇫"
+    assert tokens(flags) == regex.findall(r"\X", flags)
+
+
+@pytest.mark.parametrize("unit", ["🇳🇿", "๑", "\u0301\u0316", "\u0f73", "\uff9e\u0316", "\\"])
+def test_a_long_run_of_anything_ends(unit):
+    """In quadratic time, each of these would take many minutes."""
+    assert tokens(f"a {unit * 150_000} z")[-1] == "z"
+
+
+@given(st.text(alphabet="aIİıßΣς'’n\\u0 (ǰﬁ𝐀\u0307\u030c\u200b\xad", max_size=20))
+def test_a_corpus_s_plain_tokens_are_those_of_new_text(text):
+    assert corpus_tokens(Corpus(["1"], [text], ["pos"])).plain.tokens(0) == tokens(text)
 
 
 def test_supplied_tokens_are_kept():

@@ -24,7 +24,9 @@ def canonical_label(label: str) -> str:
     >>> canonical_label(" Positive"), canonical_label("1.0")
     ('pos', '1')
     """
-    label = " ".join(unicodedata.normalize("NFKC", label).split()).casefold()
+    if len(label) < 1000:  # A text may be tried as a label, and normalising is not linear.
+        label = unicodedata.normalize("NFKC", label)
+    label = " ".join(label.split()).casefold()
     label = re.sub(r"(?<=\w)\.$", "", label).replace("−", "-")
     whole = re.fullmatch(r"\+?(-?\d+)([.,]0+)?(e\+00)?", label)
     return whole[1] if whole else POLARITIES.get(label, label)

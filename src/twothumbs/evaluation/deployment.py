@@ -104,5 +104,4 @@ def _tokenised_alike(model: Model, corpus: Corpus) -> bool:
     """Whether the corpus comes in the model's kind of tokens. If not, it is tokenised again."""
     if not corpus.pretokenized:
         return False
-    theirs = Convention.of(split_tokens(corpus.texts).types)
-    return replace(theirs, lowercase=model.convention.lowercase) == model.convention
+    return Convention.of(split_tokens(corpus.texts).types).cuts_like(model.convention)

@@ -24,6 +24,7 @@ def _from_format_1(stored: Stored) -> Stored:
 
     digests = stored["trained_on"]
     return stored | {
+        "convention": stored["convention"] | {"unify_spellings": False},
         "members": list(map(member, stored["members"])),
         "trained_on": None if digests is None else {"digests": digests, "of_format_1": True},
     }

@@ -10,7 +10,7 @@ import numpy as np
 from twothumbs.progress import Progress, silent
 from twothumbs.text.chunks import number_chunks
 from twothumbs.text.table import TokenTable, offsets_of
-from twothumbs.text.words import Convention, strip_markup
+from twothumbs.text.words import Convention
 
 LOWER_CASE = Convention(lowercase=True)
 
@@ -26,7 +26,7 @@ def tokenize(
     >>> tokenize(["It isn't bad (really)."]).tokens(0)
     ['it', 'is', "n't", 'bad', '(', 'really', ')', '.']
     """
-    batches = _batches(map(strip_markup, _reported(texts, progress)))
+    batches = _batches(map(convention.clean, _reported(texts, progress)))
     return _tabulate((_simplified(each, convention) for each in batches), convention.split)
 
 

@@ -1,6 +1,5 @@
 """A corpus's tokens, which the audit, the features and the analysis all share."""
 
-import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -28,7 +27,9 @@ class Tokens:
     @cached_property
     def plain(self) -> TokenTable:
         """In lower case and as raw text gives them, so that any two corpora can be compared."""
-        return self.words.map_types(_lower) if self.retokenised is None else self.retokenised
+        if self.retokenised is None:
+            return self.words.map_types(self.convention.lower)
+        return self.retokenised
 
 
 def corpus_tokens(corpus: Corpus, progress: Progress = silent) -> Tokens:
@@ -47,11 +48,6 @@ def plain_tokens(tokens: Tokens) -> TokenTable:
 def plain_convention(convention: Convention) -> Convention:
     """The convention of `Tokens.plain`."""
     return replace(convention, split_clitics=True, treebank_escapes=False, lowercase=True)
-
-
-def _lower(token: str) -> str:
-    # A few letters have a composed form in lower case only.
-    return token.lower() if token.isascii() else unicodedata.normalize("NFC", token.lower())
 
 
 def _as_if_raw(words: TokenTable, texts: list[str], convention: Convention) -> TokenTable:

@@ -2,13 +2,14 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html.entities import html5
 from typing import Self
 
 import regex
+
+from twothumbs.text.spelling import composed, fold_case, plain_letters, undo_escapes
 
 _TAG = re.compile(
     r"</?(?:br|hr|p|div|span|i|b|u|em|strong|a|li|ul|ol|h[1-6]|blockquote)"
@@ -24,9 +25,10 @@ _TOKEN = regex.compile(
     rf"""
       (?<![\w<])<3(?!\d) | (?<!\S)[:;]-?[()](?!\S)  # a heart or a smiley
     | ^(?i:'(?:s|re|ve|ll|d|m))$                    # a clitic that is split off already
-    | \d+(?:[.,:/]\d+)+                             # 8/10, 4.5
+    | (?<!\d)\d++(?:[.,:/]\d+)+                     # 8/10, 4.5
     | {_LETTERS}(?:[-']{_LETTERS})*
     | \.{{2,}} | -{{2,}} | `` | ''
+    | \p{{RI}}{{1,2}}[\p{{GCB=Extend}}\p{{GCB=ZWJ}}\p{{GCB=SM}}]*  # a flag, which \X is slow on
     | (?=[^\s\p{{Cc}}\p{{Cf}}])\X
     """,
     regex.VERBOSE | regex.VERSION1,
@@ -48,6 +50,8 @@ class Convention:
     split_clitics: bool = True
     treebank_escapes: bool = False
     lowercase: bool = False
+    unify_spellings: bool = True
+    """Whether the rules of `spelling` apply. Models of format 1 were trained without them."""
 
     @classmethod
     def of(cls, types: Sequence[str]) -> Self:
@@ -60,6 +64,18 @@ class Convention:
             lowercase=folded == set(types),
         )
 
+    def cuts_like(self, other: Self) -> bool:
+        """Whether the two give the same tokens, but for how they are spelt."""
+        mine = self.split_clitics, self.treebank_escapes
+        return mine == (other.split_clitics, other.treebank_escapes)
+
+    def clean(self, text: str) -> str:
+        """What is left of a whole text once its markup is gone."""
+        return strip_markup(undo_escapes(text) if self.unify_spellings else text)
+
+    def lower(self, token: str) -> str:
+        return fold_case(token) if self.unify_spellings else token.lower()
+
     def split(self, chunk: str) -> list[str]:
         """Cut a run of text that has no spaces.
 
@@ -68,12 +84,14 @@ class Convention:
         >>> Convention(split_clitics=False, treebank_escapes=True).split("(didn't!)")
         ['-LRB-', "didn't", '!', '-RRB-']
         """
+        if self.unify_spellings and not chunk.isascii():
+            chunk = plain_letters(chunk)
         if self.lowercase:
-            chunk = chunk.lower()
+            chunk = self.lower(chunk)
         if _PLAIN_WORD.fullmatch(chunk):
             return [chunk]
         if not chunk.isascii():
-            chunk = unicodedata.normalize("NFC", chunk).translate(_TYPOGRAPHY)
+            chunk = composed(chunk).translate(_TYPOGRAPHY)
         found = _TOKEN.findall(_UNESCAPED.get(chunk.upper(), chunk))
         tokens = [_UNESCAPED.get(token, token) for token in found]
         if self.split_clitics and ("'" in chunk or "cannot" in chunk.lower()):

@@ -69,7 +69,7 @@ def test_a_valid_file_is_read_by_the_rules_even_where_a_cell_looks_like_rows(sav
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2), (1, 0, 2), (2, 1, 0)])
-@pytest.mark.parametrize("cut", ["Up\rlifting", "Up\rlift\ring", "Uplifting\rindeed"])
+@pytest.mark.parametrize("cut", ["Up\rlifting", "Up\rlift\ring", "Up\r" * 9 + "on"])
 def test_a_stray_carriage_return_cuts_no_text(save, order, cut):
     texts = [cut, "Leaden", "Airy", "Stale"]
     rows = [("text", "label", "year"), *((text, "pos", "1999") for text in texts)]

@@ -93,7 +93,8 @@ class Decoder:
 
 def line_end(text: str) -> str:
     """What ends a text's lines. Among line feeds, a carriage return alone is a stray one."""
-    return "\r" if text.count("\r") - text.count("\r\n") > text.count("\n") else "\n"
+    returns = text.count("\r") - text.count("\r\n")
+    return "\r" if returns > text.count("\n") and re.match("[^\r\n]*+\r++(?!\n)", text) else "\n"
 
 
 def split_lines(text: str) -> list[str]:

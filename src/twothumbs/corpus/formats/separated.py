@@ -101,16 +101,16 @@ def _rejoined(rows: _Rows, text: str) -> list[list[str]]:
     if line_end(text) == "\r" or text.count("\r") == text.count("\r\n"):
         return list(rows.values())
     cuts = {number for number, line in enumerate(lines_with_ends(text), 1) if line[-1] == "\r"}
-    width = mode([len(row) for number, row in rows.items() if row and number not in cuts] or [1])
-    whole: list[list[str]] = []
-    cut = False
-    for number, row in rows.items():
-        if cut and len(whole[-1]) + len(row) - 1 <= width:
-            whole[-1][-1:] = ["\r".join(whole[-1][-1:] + row[:1]), *row[1:]]
+    width = max(len(row) for row in islice(rows.values(), 200))
+    whole: list[list[list[str]]] = []  # Rows of cells of pieces.
+    for previous, row in zip([0, *rows], rows.values(), strict=False):
+        cells = [[cell] for cell in row or [""]]
+        if previous in cuts and len(whole[-1]) + len(cells) - 1 <= width:
+            whole[-1][-1] += cells.pop(0)
+            whole[-1] += cells
         else:
-            whole.append(row)
-        cut = number in cuts
-    return whole
+            whole.append(cells)
+    return [["\r".join(filter(None, pieces)) for pieces in row] for row in whole]
 
 
 def _a_row_a_line(text: str, separator: str) -> bool:

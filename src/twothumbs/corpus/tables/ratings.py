@@ -33,7 +33,7 @@ def parse_ratings(cells: Sequence[str], row: Callable[[int], object]) -> list[fl
     values: dict[str, float | None] = dict.fromkeys(cells)
     scales: dict[float, str] = {}
     for cell in values:
-        spelt = unicodedata.normalize("NFKC", cell).replace("\ufe0f", "").strip().casefold()
+        spelt = unicodedata.normalize("NFKC", cell.strip()[:200]).replace("\ufe0f", "").casefold()
         if match := RATING.fullmatch(_WORD.sub(lambda word: str(_WORDS.index(word[0])), spelt)):
             values[cell] = _number(match["value"]) if match["value"] else float(len(match["stars"]))
             if match["scale"] or match["percent"]:

@@ -67,13 +67,19 @@ class Words(Unit):
         return workspace.tokens
 
     def of_batch(self, batch: TextBatch, counting: Counting) -> Tokens:
-        return batch.tokens(counting.lowercase)
+        stems_first = counting.stem and batch.convention.unify_spellings
+        return batch.tokens(counting.lowercase and not stems_first)
 
     def runs(self, tokens: Tokens, counting: Counting) -> Runs:
         """Negation and position mark unigrams only."""
-        plain = tokens.words.map_types(str.lower) if counting.lowercase else tokens.words
-        if counting.stem:
+        plain = tokens.words
+        if counting.stem:  # Before case is folded, which merges letters that Turkish stems need.
+            plain = plain.map_types(str.lower) if counting.lowercase else plain
             plain = stem(plain, "porter" if counting.stem is True else counting.stem)
+        if counting.lowercase or (
+            tokens.convention.lowercase and tokens.convention.unify_spellings
+        ):
+            plain = plain.map_types(tokens.convention.lower)
         if counting.pos_tags:
             tags = _tags(tokens)
             plain = mark(plain, tags.ids, [("", f"_{tag}") for tag in tags.types])
