@@ -100,7 +100,7 @@ class PythonClassifier(Classifier):
             f"{'Each' if several else 'The'} Python estimator was made afresh for every fold, and "
             "fitted on just the documents that trained the other systems."
         )
-        phrase = "the author’s own Python estimators" if several else "a Python estimator"
+        phrase = "Python estimators" if several else "a Python estimator"
         ours = any(each.estimator.startswith("sklearn.") for each in used)
         return Method(phrase, [text], sources=SCIKIT_LEARN if ours else {})
 
