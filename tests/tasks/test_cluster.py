@@ -1,5 +1,6 @@
 """Against a real `dask scheduler` and `dask worker` processes, all on the loopback interface."""
 
+import importlib
 import json
 import os
 import shutil
@@ -25,6 +26,19 @@ from twothumbs.tasks.cluster import cluster_executor  # noqa: E402
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 PATIENCE = "distributed.scheduler.no-workers-timeout"
+RULE = """
+import cues
+
+class Rule:
+    def fit(self, texts, labels):
+        pass
+
+    def predict(self, texts):
+        return ["pos" if cues.CUE in text else "neg" for text in texts]
+
+    def decision_function(self, texts):
+        return [text.count(cues.CUE) - 0.5 for text in texts]
+"""
 
 
 class Cluster:
@@ -118,6 +132,27 @@ def test_predictions_equal_the_local_ones_though_a_worker_is_killed(
     assert not list((cluster.folder / "cache").iterdir())
     assert capfd.readouterr() == ("", "")
     assert not [str(each.message) for each in recwarn]
+
+
+def test_workers_need_no_copy_of_the_user_s_model(cluster, outcome, cache, tmp_path, monkeypatch):
+    (tmp_path / "cues.py").write_text("CUE = 'love'")
+    (tmp_path / "rules.py").write_text(RULE)
+    monkeypatch.syspath_prepend(tmp_path)
+    held = {"held": importlib.import_module("rules").Rule()}
+    rule = {"classifier": {"kind": "python", "estimator": f"{tmp_path}/rules.py:Rule"}}
+    study = {"corpus": {"path": "sample"}, "protocol": {"folds": 3}, "systems": {"file": rule}}
+    local = outcome(study, cache, systems=held, allow_code=True)
+    cache.clear()
+
+    def remove_files(what, done):
+        if "tasks" in what:
+            for file in tmp_path.glob("*.py"):
+                file.unlink()
+
+    cluster.staff(1)
+    options = {"scheduler": cluster.address, "progress": remove_files, "allow_code": True}
+    assert outcome(study, cache, systems=held, **options) == local
+    assert local["file"] == local["held"] and not list(tmp_path.glob("*.py"))
 
 
 def test_workers_never_read_the_corpus_or_background(cluster, study, outcome, cache, tmp_path):

@@ -48,17 +48,17 @@ def test_so_they_are_on_real_corpora(real_data, file):
 
 @pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
 def test_a_study_tokenises_its_corpus_once(sample, monkeypatch, tmp_path):
-    sizes, tabulate = [], tokenising._tabulate
-    monkeypatch.setattr(tokenising, "_tabulate", lambda *a: sizes.append(t := tabulate(*a)) or t)
+    whole = text_digests(tokenize(sample.texts))
+    tables, tabulate = [], tokenising._tabulate
+    monkeypatch.setattr(tokenising, "_tabulate", lambda *a: tables.append(t := tabulate(*a)) or t)
     doc2vec = {"features": {"kind": "doc2vec", "dimensions": 8, "epochs": 2}}
     study = {"systems": {"svm": {}, "nb": {"features": {"stem": True}}, "doc2vec": doc2vec}}
     # The cost of labelling is timed on raw text, which has to be tokenised for that.
     monkeypatch.setattr("twothumbs.evaluation.cost._SAMPLE_SIZES", (2,))
     tt.run_study(
-        study | {"protocol": {"duplicates": "together"}}, corpus=sample, jobs=1, cache=tmp_path
+        study, corpus=sample, jobs=1, cache=tmp_path
     )
-    whole = text_digests(tokenize(sample.texts))
-    made = [text_digests(table.map_types(str.lower)) for table in sizes[:-1]]
+    made = [text_digests(table.map_types(str.lower)) for table in tables]
     assert sum(np.isin(whole, digests).mean() > 0.5 for digests in made) == 1
 
 

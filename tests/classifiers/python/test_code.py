@@ -99,7 +99,10 @@ def test_an_edit_runs_this_system_again_and_no_other(folder, estimator, file, ne
     old = "in text" if file == "model.py" else "love"
     (folder / file).write_text((folder / file).read_text().replace(old, new, 1))
     after = run(folder, estimator, progress=lambda what, _: ran.add(what))
-    assert {what.split(",")[0] for what in ran if "task" not in what} == {"Testing mine"}
+    assert {what.split(",")[0] for what in ran if what[0].isalpha()} == {
+        "Reading reviews.csv",
+        "Testing mine",
+    }
     assert after.predictions["mine"] != before.predictions["mine"]
 
 
