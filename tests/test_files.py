@@ -2,6 +2,7 @@ import gzip
 import io
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -40,3 +41,13 @@ def test_a_lock_leaves_no_empty_folder_and_takes_no_other(tmp_path):
     with files.locked(tmp_path):
         pass
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "on_windows"),
+    [("aux", True), ("NUL.v2", True), ("com1", True), ("svm.", True), ("control", False)],
+)
+def test_only_windows_forbids_names(monkeypatch, name, on_windows):
+    for platform, forbidden in ("win32", on_windows), ("darwin", False):
+        monkeypatch.setattr(files, "sys", SimpleNamespace(platform=platform))
+        assert files.is_forbidden_name(name) == forbidden

@@ -1,7 +1,9 @@
 """Read and write files, so that a failure gives a message and leaves what was there whole."""
 
 import lzma
+import re
 import secrets
+import sys
 import tarfile
 import zipfile
 import zlib
@@ -17,6 +19,7 @@ from twothumbs.errors import InputError
 UNMEASURED_BYTES = 1 << 28
 """How much of a compressed source is kept before the rest is measured, which unpacks it twice."""
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError)
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 
 
 @contextmanager
@@ -107,6 +110,11 @@ def locked(folder: Path) -> Iterator[None]:
         with suppress(OSError):  # They hold results.
             for each in made:
                 each.rmdir()
+
+
+def is_forbidden_name(name: str) -> bool:
+    """Whether this system keeps the name for a device, or would drop its last character."""
+    return sys.platform == "win32" and bool(_DEVICE.fullmatch(name) or name.endswith((".", " ")))
 
 
 def spare_inputs(out: Path, inputs: Iterable[str | Path]) -> None:

@@ -1,6 +1,9 @@
 """Counts, lists, settings and excerpts, as messages and reports spell them."""
 
 import json
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -35,6 +38,11 @@ def joined(phrases: Iterable[str], last: str = "and") -> str:
     """
     *others, final = phrases
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def command_line(words: Sequence[str]) -> str:
+    """A command as this system's shell takes it."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def setting(value: Any) -> str:

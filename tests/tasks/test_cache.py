@@ -1,7 +1,9 @@
 """What is reused, what is redone, and what the `cache` command touches."""
 
+import errno
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -171,3 +173,25 @@ def test_a_dry_run_tells_what_is_cached_and_writes_nothing(
     after = dry_run()
     assert set(after.values()) == {"cached"}
     assert len(after) == len(cache.entries())
+
+
+def test_an_entry_that_another_run_has_open_on_windows_is_left_as_it_is(tmp_path, monkeypatch):
+    cache, reference = Cache(tmp_path), Task("", _three).reference
+    move = Path.replace
+
+    def as_on_windows(source, target):
+        if target.exists():
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return move(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    cache.store(reference, 3)
+    cache.store(reference, 3)
+    assert cache.load(reference) == 3
+    cache.entries()[0].write_bytes(b"damaged")
+    with pytest.raises(InputError, match="cannot be written"):
+        cache.store(reference, 3)
+
+
+def _three() -> int:
+    return 3

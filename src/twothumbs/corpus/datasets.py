@@ -63,7 +63,7 @@ NAMED_SETS = {
 NAMES = (*NAMED_SETS, "sample")
 
 
-def locate(path_or_name: str, progress: Progress = silent) -> Path:
+def locate(path_or_name: str, progress: Progress = silent, how: str = "") -> Path:
     """The file or folder meant, downloaded if need be. A name wins over a path: write ./imdb."""
     if path_or_name == "sample":
         return SAMPLE
@@ -75,7 +75,7 @@ def locate(path_or_name: str, progress: Progress = silent) -> Path:
     if not path_or_name or not os.path.exists(path):  # noqa: PTH110 (Path's raises on long names)
         raise InputError(
             f"{path_or_name or 'An empty path'}: no such file or folder. "
-            f"Give a path, or one of the names {', '.join(NAMES)}."
+            f"Give a path{how}, or one of the names {', '.join(NAMES)}."
         )
     return path
 

@@ -52,6 +52,12 @@ def read_corpus(
     return _sift(replace(entries, pretokenized=bool(settings.pretokenized)), settings.path)
 
 
+def joined_texts(frame: Any, columns: Sequence[str]) -> list[str]:
+    """A text for each row of a DataFrame."""
+    settings = CorpusSettings(path="The table", text_column=columns)
+    return table_documents(table_in_memory(frame, None), settings, with_labels=False).texts
+
+
 def load_corpus(
     settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
 ) -> Corpus:
@@ -59,9 +65,11 @@ def load_corpus(
     return _sift(_read(settings, progress, joined), settings.path)
 
 
-def inspect_corpus(settings: CorpusSettings, progress: Progress = silent) -> Corpus:
+def inspect_corpus(
+    settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
+) -> Corpus:
     """As `load_corpus`, but if no document has a label, each is kept under the empty label."""
-    return _sift(_read(settings, progress, ()), settings.path, need_labels=False)
+    return _sift(_read(settings, progress, joined), settings.path, need_labels=False)
 
 
 def read_documents(

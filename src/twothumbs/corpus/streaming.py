@@ -14,12 +14,15 @@ from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
 from twothumbs.files import reading
+from twothumbs.progress import Progress, silent
 from twothumbs.wording import listed
 
 _BATCH_LINES = 10_000
 
 
-def stream_documents(settings: CorpusSettings, joined: Sequence[str] = ()) -> Iterator[Corpus]:
+def stream_documents(
+    settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
+) -> Iterator[Corpus]:
     """Lines are streamed, from a file or for "-" from standard input. A table comes whole."""
     decoder = Decoder(settings.encoding)
     if settings.path == "-":
@@ -30,7 +33,7 @@ def stream_documents(settings: CorpusSettings, joined: Sequence[str] = ()) -> It
         blocks = decoder.stream(stdin, stdin.read1, "Standard input")
         yield from _batches(next(blocks), blocks, decoder, settings)
         return
-    path = locate(settings.path)
+    path = locate(settings.path, progress)
     if not (has_members(path) or TABLE_NAME.search(path.name) or settings.for_tables):
         with reading(path), path.open("rb") as packed:
             file, suffix = unpacked(packed, path.name)
@@ -38,7 +41,7 @@ def stream_documents(settings: CorpusSettings, joined: Sequence[str] = ()) -> It
             if not TableReader(decoder).parser_for(first := next(blocks), suffix, str(path)):
                 yield from _batches(first, blocks, decoder, settings)
                 return
-    yield read_documents(settings, joined=joined)
+    yield read_documents(settings, progress, joined)
 
 
 def _batches(

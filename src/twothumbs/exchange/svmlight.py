@@ -1,7 +1,6 @@
 """Write folds for SVMlight's `svm_learn`, and read `svm_classify`'s predictions back."""
 
 import math
-import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from twothumbs.errors import InputError
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.files import replacing
 from twothumbs.settings import Settings
-from twothumbs.wording import listed
+from twothumbs.wording import command_line, listed
 
 MANIFEST = "svmlight.json"
 
@@ -119,7 +118,7 @@ def read_folds(directory: Path) -> Predictions:
 
 def _commands(directory: Path, rows: _TestRows) -> str:
     train, test, model, predictions = (
-        shlex.quote(str(_file(directory, rows.fold, part)))
+        command_line([str(_file(directory, rows.fold, part))])
         for part in ("train", "test", "model", "predictions")
     )
     options = "".join(f"-{letter} {value:.9g} " for letter, value in rows.options.items())

@@ -11,7 +11,7 @@ import numpy as np
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import NAMES
-from twothumbs.corpus.settings import NameOrNumber
+from twothumbs.corpus.settings import OneOrSeveral
 from twothumbs.settings import Settings
 from twothumbs.tasks.inline import run_inline
 from twothumbs.tasks.runner import Runner
@@ -27,8 +27,10 @@ OWN_TEXTS = "corpus"
 class BackgroundReading(Settings):
     """The `[background]` table: how to read unlabelled training text, where that is not obvious."""
 
-    text_column: NameOrNumber | None = None
+    text_column: OneOrSeveral = None
     encoding: str | None = None
+    sheet: OneOrSeveral = None
+    separator: str | None = None
 
 
 @dataclass(eq=False, kw_only=True)

@@ -1,11 +1,12 @@
 """A fitted system or ensemble, which labels new text and needs no corpus."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from twothumbs.classifiers.decisions import scores, winners, winning_labels
+from twothumbs.corpus.reader import joined_texts
 from twothumbs.model.blend import Blend
 from twothumbs.model.card import Card
 from twothumbs.model.fitted import FittedSystem
@@ -39,6 +40,8 @@ class Model:
     calibration: Blend | None = None
     card: Card | None = None
     trained_on: TrainingTexts | None = None
+    joined_columns: list[str] = field(default_factory=list)
+    """The columns that its training texts were put together from, if there were several."""
 
     def __repr__(self) -> str:
         return f"<Model {self.card.system if self.card else ''!r} for {self.classes}>"
@@ -72,6 +75,8 @@ class Model:
 
     def batches(self, texts: Iterable[str], pretokenized: bool) -> Iterator[TextBatch]:
         """Few enough texts at a time to bound the memory that they take."""
+        if self.joined_columns and hasattr(texts, "itertuples"):
+            texts = joined_texts(texts, self.joined_columns)
         texts = as_texts(texts)
         for start in range(0, max(len(texts), 1), _BATCH):
             yield TextBatch(texts[start : start + _BATCH], pretokenized, self.convention)

@@ -1,11 +1,12 @@
 """The folder that a run leaves. It is filled aside first, so a failure spoils no earlier run."""
 
 import json
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 
 from twothumbs.errors import InputError
 from twothumbs.evaluation.predictions import Predictions
@@ -66,7 +67,9 @@ def check_writable(folder: Path) -> None:
         existing = next(filter(Path.exists, (folder.absolute(), *folder.absolute().parents)))
         if not existing.is_dir():
             raise InputError(f"{existing}: is a file. Name a folder for the results.")
-        TemporaryFile(dir=existing).close()
+        # Not by `tempfile`, which on Windows keeps trying other names if it has no permission.
+        (probe := existing / f".{secrets.token_hex(8)}.partial").touch()
+        probe.unlink()
 
 
 def _predictions_file(folder: Path, test_set: str, system: str) -> Path:

@@ -41,6 +41,7 @@ def train(experiment: Experiment, name: str) -> Model:
         calibration=fit_blend([held_out.decisions], labels, with_bias=True),
         card=_card(experiment, name, model, fit.converged),
         trained_on=TrainingTexts(text_digests(tokens.plain)),
+        joined_columns=experiment.inputs.corpus.joined_columns,
     )
 
 

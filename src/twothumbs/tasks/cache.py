@@ -101,7 +101,11 @@ class Cache:
             self.folder.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(prefix=f".{reference.key}.", dir=self.folder) as drafts:
                 yield Path(drafts, "entry")
-                Path(drafts, "entry").replace(self._path(reference))
+                try:
+                    Path(drafts, "entry").replace(self._path(reference))
+                except PermissionError:  # On Windows, another run may have the same entry open.
+                    if not self.holds(reference):
+                        raise
         except (InputError, OSError) as error:
             cause = getattr(error.__cause__ or error, "strerror", error)
             raise CacheError(

@@ -31,3 +31,9 @@ def test_a_mistake_exits_2_with_one_line(twothumbs, rated):
     done = twothumbs("check", rated, "--text-column", "body")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert '"review" and "stars"' in done.stderr
+
+
+def test_a_doubt_in_reading_is_among_the_warnings(twothumbs, tmp_path):
+    (tmp_path / "a.txt").write_bytes("Très bien@pos\nNul@neg\n".encode("cp1252"))
+    found = json.loads(twothumbs("check", tmp_path / "a.txt", "--separator", "@", "--json").stdout)
+    assert (found["labels"], "--encoding" in found["warnings"][0]) == ({"neg": 1, "pos": 1}, True)

@@ -1,8 +1,12 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 import twothumbs as tt
+from twothumbs.files import locked
 
 STUDY = '[corpus]\npath = "sample"\n[systems.a]\n'
 
@@ -50,6 +54,24 @@ def test_a_mistake_gets_one_message_before_any_work(twothumbs, tmp_path, files, 
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1), done.stderr
     assert message in done.stderr
     assert {path.name for path in tmp_path.iterdir()} == set(files)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_results_are_written_though_standard_output_is_full(tmp_path):
+    (tmp_path / "s.toml").write_text(STUDY)
+    command = [sys.executable, "-m", "twothumbs", "run", "s.toml", "--no-analysis", "--jobs", "1"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, cwd=tmp_path)
+    assert done.stderr.splitlines()[-1].startswith(b"error: standard output could not be written")
+    assert (done.returncode, b"Traceback" in done.stderr) == (2, False)
+    assert tt.load_results(tmp_path / "results" / "s").systems["a"].total == 200
+
+
+def test_a_second_run_on_a_folder_is_refused_before_any_work(twothumbs, tmp_path):
+    with locked(tmp_path / "out"):
+        done = twothumbs("run", "demo", "--out", "out", "--cache", "cache", cwd=tmp_path)
+    assert (done.returncode, "another run is writing there" in done.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_init_writes_a_study_and_overwrites_none(twothumbs, tmp_path):

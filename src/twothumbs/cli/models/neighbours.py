@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from twothumbs.cli import reading
+from twothumbs.cli.reading import (
+    Encoding,
+    IdColumn,
+    LabelColumn,
+    ReadingOptions,
+    Separator,
+    Sheet,
+    TextColumn,
+)
 from twothumbs.errors import InputError
 
 
@@ -20,10 +28,12 @@ def neighbours(
     word: Annotated[bool, typer.Option("--word", help="List the nearest words.")] = False,
     count: Annotated[int, typer.Option(help="How many to list.")] = 5,
     as_json: Annotated[bool, typer.Option("--json", help="Print them as JSON.")] = False,
-    text_column: reading.TextColumn = None,
-    label_column: reading.LabelColumn = None,
-    id_column: reading.IdColumn = None,
-    encoding: reading.Encoding = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    id_column: IdColumn = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    separator: Separator = None,
 ) -> None:
     """List the reviews nearest to a text, or the words nearest to a word."""
     if word == (corpus is not None):
@@ -34,7 +44,6 @@ def neighbours(
     from twothumbs.analysis.space.neighbours import nearest_documents, nearest_words
     from twothumbs.cli.console import progress_bars, remark, say
     from twothumbs.corpus.reader import inspect_corpus
-    from twothumbs.corpus.settings import CorpusSettings
     from twothumbs.model.saved import load_model
 
     loaded = load_model(model)
@@ -43,15 +52,16 @@ def neighbours(
         records = [asdict(each) for each in words]
         lines = [f"{each.similarity:.3f}  {each.word}" for each in words]
     else:
-        settings = CorpusSettings(
-            path=corpus,
-            text_column=text_column,
-            label_column=label_column,
-            id_column=id_column,
+        reading = ReadingOptions(
+            text_column,
+            label_column,
+            id_column,
             encoding=encoding,
+            sheet=sheet,
+            separator=separator,
         )
         with progress_bars() as progress:
-            documents = inspect_corpus(settings, progress)
+            documents = inspect_corpus(reading.settings(corpus), progress, loaded.joined_columns)
             found = nearest_documents(loaded, documents, text, count, progress=progress)
         for note in documents.notes:
             remark(note)

@@ -38,7 +38,7 @@ def predict(
     with _destination(out) as file:
         writer, header = csv.writer(file, lineterminator="\n"), [_COLUMNS]
         shown = printable if file.isatty() else str
-        for batch in stream_documents(reading.settings(path)):
+        for batch in stream_documents(reading.settings(path), joined=model.joined_columns):
             for note in batch.notes:
                 remark(note)
             verdicts = model.classify(batch.texts, pretokenized=batch.pretokenized)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from twothumbs.cli.reading import ReadingOptions
+from twothumbs.errors import TwoThumbsWarning
 
 if TYPE_CHECKING:
     from twothumbs.analysis.audit.audit import Audit
@@ -22,16 +23,19 @@ def check(
 ) -> None:
     """Show what is read from a corpus, and what is suspicious in it."""
     import json
-    from dataclasses import asdict
+    from dataclasses import asdict, replace
+    from warnings import catch_warnings
 
     from twothumbs.analysis.audit.audit import audit_corpus
     from twothumbs.cli.console import progress_bars, remark, say
     from twothumbs.corpus.reader import inspect_corpus
 
     with progress_bars() as progress:
-        corpus = inspect_corpus(reading.settings(path), progress)
+        with catch_warnings(record=True, action="always", category=TwoThumbsWarning) as doubts:
+            corpus = inspect_corpus(reading.settings(path), progress)
         progress("Checking", 0)
         audit = audit_corpus(corpus, _folds(corpus))
+    audit = replace(audit, warnings=[*(str(each.message) for each in doubts), *audit.warnings])
     if as_json:
         about = {"format": 1, "name": corpus.name, "model_written": corpus.model_written}
         print(json.dumps({**about, **asdict(audit), "notes": corpus.notes}, indent=2))

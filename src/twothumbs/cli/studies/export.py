@@ -1,5 +1,6 @@
 """`twothumbs export`: a system's vectors, for other programs."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,7 +8,7 @@ import typer
 
 from twothumbs.cli.reading import ReadingOptions
 from twothumbs.cli.studying import Study, StudyOptions, SystemName, under_way
-from twothumbs.files import spare_inputs
+from twothumbs.files import locked, spare_inputs
 
 
 def export(
@@ -36,7 +37,8 @@ def export(
         "vectors": exports.export_document_vectors,
         "words": exports.export_word_vectors,
     }[what]
-    with under_way(options.request(study, reading), system) as experiment:
+    lock = locked(out) if what in ("svmlight", "projector") else nullcontext()
+    with lock, under_way(options.request(study, reading), system) as experiment:
         spare_inputs(out, [study, *experiment.paths])
         commands = write(experiment, system, out)
     remark(f"Wrote {out}.")

@@ -11,9 +11,11 @@ def report(
 ) -> None:
     """Render the reports again from a run's results, computing nothing."""
     from twothumbs.cli.console import say
+    from twothumbs.files import locked
     from twothumbs.report.output import RESULTS, write_reports
     from twothumbs.study.results.stored import read_results
 
     path = folder if folder.is_file() else folder / RESULTS
-    write_reports(read_results(path), path.parent)
+    with locked(path.parent):
+        write_reports(read_results(path), path.parent)
     say(f"Wrote report.html, report.pdf and report.md in {path.parent}.")

@@ -8,6 +8,7 @@ import typer
 
 from twothumbs.cli.reading import ReadingOptions
 from twothumbs.cli.studying import CacheFolder, Study, StudyOptions, under_way
+from twothumbs.files import locked
 
 Out = Annotated[
     Path | None,
@@ -43,12 +44,13 @@ def run(
         return
     out = out or Path("results", Path(study).stem)
     check_writable(out)
-    with under_way(request) as experiment:
-        outcome = conduct(experiment, request.command, not no_analysis)
-    for warning in outcome.results.audit.warnings:
-        remark(f"warning: {warning}", "yellow")
-    stdout.print(summary(outcome.results), crop=False)
-    folder = write_output(outcome, out)
+    with locked(out):
+        with under_way(request) as experiment:
+            outcome = conduct(experiment, request.command, not no_analysis)
+        for warning in outcome.results.audit.warnings:
+            remark(f"warning: {warning}", "yellow")
+        stdout.print(summary(outcome.results), crop=False)
+        folder = write_output(outcome, out)
     remark(f"The results are in {folder}. Open {folder / 'report.html'}.")
     if outcome.results.failures:
         remark(f"error: these failed: {', '.join(outcome.results.failures)}.", "red")

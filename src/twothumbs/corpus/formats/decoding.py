@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
+from pathlib import PurePath
 from typing import IO
 
 from twothumbs import limits
@@ -69,7 +70,7 @@ class Decoder:
     def notes(self) -> list[str]:
         notes = [f"Read {counted(n, 'file')} as {name}." for name, n in self._guessed.items()]
         if total := self._replaced.total():
-            files = listed(["/".join(place.split("/")[-2:]) for place in self._replaced])
+            files = listed(["/".join(PurePath(place).parts[-2:]) for place in self._replaced])
             notes.append(f"Replaced {counted(total, 'unreadable character')} in {files}.")
         return notes
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bs4 import UnicodeDammit
-
+from twothumbs.corpus.formats.decoding import Decoder
 from twothumbs.errors import InputError
+from twothumbs.files import reading
 from twothumbs.kinds.workspace import OWN_TEXTS, resolve
 from twothumbs.settings import SettingsError, suggestion
 from twothumbs.study.file.study import Study, make_study
@@ -45,9 +45,9 @@ def load_study(source: StrPath | Mapping[str, Any], overrides: Overrides | None 
         values["corpus"] = {"path": resolve(overrides.corpus, Path.cwd())}
     elif "corpus" not in values and not isinstance(source, Mapping):
         raise InputError(f"{place}: names no corpus. Give --corpus PATH, or a [corpus] table.")
-    reading = {key: value for key, value in overrides.reading.items() if value is not None}
-    _update(values, "corpus", reading)
-    _follow_fold_column(values, insist="fold_column" in reading)
+    keys = {key: value for key, value in overrides.reading.items() if value is not None}
+    _update(values, "corpus", keys)
+    _follow_fold_column(values, insist="fold_column" in keys)
     _add_systems(values, overrides.systems)
     features = {"engine": overrides.engine} if overrides.engine else {}
     if overrides.background is not None:
@@ -85,15 +85,10 @@ def _find(source: StrPath) -> Path:
 
 
 def _parse(path: Path) -> dict[str, Any]:
+    with reading(path):
+        text = Decoder(None, quiet=True).decode(path.read_bytes(), str(path))
     try:
-        values = tomllib.loads(
-            UnicodeDammit(
-                path.read_bytes(), user_encodings=["utf-8", "windows-1252"]
-            ).unicode_markup
-            or ""
-        )
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+        values = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path}: is not a study file in TOML: {error}. Write Windows paths in 'single "

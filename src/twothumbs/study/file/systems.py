@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from twothumbs.files import is_forbidden_name
 from twothumbs.limits import MAX_CANDIDATES, MAX_SYSTEMS
 from twothumbs.model.system import System
 from twothumbs.settings import SettingsError, as_builtin, is_plain, problems_at, validated
@@ -96,6 +97,8 @@ def check_name(name: str, earlier: list[str], place: str) -> None:
     if not _NAME.fullmatch(name):
         rule = "a name is up to 80 letters, digits, spaces and . + - _, and starts with no sign"
         raise SettingsError([f"{place}: {rule}. Put other text in `title`."])
+    if is_forbidden_name(name):
+        raise SettingsError([f'{place}: Windows allows no file called "{name}". Choose another.'])
     if name.casefold() in map(str.casefold, earlier):
         raise SettingsError([f'{place}: the name "{name}" is taken. Choose another.'])
 

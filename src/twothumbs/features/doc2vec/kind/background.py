@@ -8,8 +8,9 @@ import numpy as np
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import citation_for, content_hash, locate
 from twothumbs.corpus.folders.members import has_members
-from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.corpus.streaming import stream_documents
+from twothumbs.errors import InputError
 from twothumbs.features.doc2vec.model import Doc2VecModel
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_doc2vec
@@ -83,9 +84,12 @@ def find_overlap(workspace: Workspace, name: str | None) -> BackgroundOverlap:
 
 def read_background(file: BackgroundFile, progress: Progress = silent) -> Background:
     settings = CorpusSettings(path=file.path, **file.reading.model_dump())
-    documents = read_documents(settings, lambda what, done: progress(what, done / 2))
-    table = tokenize(documents.texts, progress=lambda what, done: progress(what, (1 + done) / 2))
-    return Background(table, text_digests(table), citation_for(documents.ids), documents.notes)
+    batches = list(stream_documents(settings, lambda what, done: progress(what, done / 2)))
+    if not (texts := [text for batch in batches for text in batch.texts]):
+        raise InputError(f"{file.path}: holds no documents. Give a file with one on each line.")
+    table = tokenize(texts, progress=lambda what, done: progress(what, (1 + done) / 2))
+    notes = [note for batch in batches for note in batch.notes]
+    return Background(table, text_digests(table), citation_for(batches[0].ids), notes)
 
 
 def own_background(corpus: Corpus, tokens: Tokens, progress: Progress = silent) -> Background:

@@ -1,0 +1,59 @@
+"""How the commands on models read new text, and write what they say of it."""
+
+import csv
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import twothumbs as tt
+
+# Only the title tells the classes apart.
+TABLE = pd.DataFrame(
+    {
+        "title": ["Splendid", "Wretched"] * 10,
+        "body": [f"It came on day {day // 2}" for day in range(20)],
+        "label": ["pos", "neg"] * 10,
+    }
+)
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    corpus, path = (
+        tt.read_corpus(TABLE, text_column=["title", "body"]),
+        tmp_path_factory.mktemp("m"),
+    )
+    tt.save_model(tt.train_model({"systems": {"a": {}}}, "a", corpus=corpus, jobs=1), path / "a.tt")
+    return path / "a.tt"
+
+
+def predict(model, *arguments, **options):
+    command = [sys.executable, "-m", "twothumbs", "predict", model, *arguments]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, **options)
+
+
+def test_a_model_joins_its_columns_again(twothumbs, model, tmp_path):
+    with pd.ExcelWriter(tmp_path / "new.xlsx") as book:
+        TABLE[:2].to_excel(book, sheet_name="Old", index=False)
+        TABLE[1:3].iloc[:, ::-1].to_excel(book, sheet_name="New", index=False)
+    done = twothumbs("predict", model, tmp_path / "new.xlsx", "--sheet", "new")
+    assert [row["predicted"] for row in csv.DictReader(done.stdout.splitlines())] == ["neg", "pos"]
+    assert tt.load_model(model).predict(TABLE) == TABLE.label.tolist()
+
+
+def test_a_terminal_is_shown_control_characters_and_does_not_obey_them(model, tmp_path):
+    (tmp_path / "new.csv").write_text("id,title,body\na\x1b[2J,Splendid,\n")
+    screen, terminal = pytest.importorskip("pty").openpty()
+    predict(model, tmp_path / "new.csv", stdout=terminal).communicate()
+    assert rb"a\x1b[2J,pos" in os.read(screen, 1000)
+    os.close(screen), os.close(terminal)
+
+
+def test_predict_stops_when_nobody_reads_on(model):
+    with predict(model, "-", stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdout.close()
+        process.stdin.write(b"Splendid\n")
+        assert (process.wait(timeout=60), process.stderr.read()) == (0, b"")
