@@ -1,0 +1,110 @@
+"""Set up .venv and run the demo, the tests or the checks, on any system: python dev.py demo"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+PINS = ("--constraint", ROOT / "constraints.txt")
+
+
+def demo() -> None:
+    """Run a whole study offline, into results/demo."""
+    prepare(".")
+    run(program("twothumbs"), "demo", "--out", "results/demo")
+
+
+def setup() -> None:
+    """Install all that the tests and checks need."""
+    prepare(".[dev]")
+
+
+def test() -> None:
+    """Run the tests."""
+    setup()
+    run(program("pytest"), "--numprocesses", "auto", "--dist", "loadfile", PYTHONUTF8="1")
+
+
+def lint() -> None:
+    """Check style, types and the direction of imports."""
+    setup()
+    run(program("ruff"), "check")
+    run(program("ruff"), "format", "--check")
+    run(program("mypy"))
+    run(program("lint-imports"))
+
+
+def wheel_check() -> None:
+    """Run the demo from a built wheel, with the newest libraries and no extras."""
+    setup()
+    with TemporaryDirectory() as folder:
+        run(program("uv"), "build", "--quiet", "--wheel", "--out-dir", folder)
+        demo_from(Path(folder), *Path(folder).glob("*.whl"))
+
+
+def lowest_check() -> None:
+    """Run the demo and the readers' tests with the lowest versions that pyproject.toml allows."""
+    setup()
+    with TemporaryDirectory() as folder:
+        env = demo_from(Path(folder), "--resolution", "lowest-direct", ROOT)
+        install(env, *PINS, "hypothesis", "openpyxl", "pytest")
+        tests = "tests/corpus", "tests/text", "tests/test_files.py"
+        run(program("pytest", env), "--quiet", "-p", "no:cacheprovider", *tests, TWOTHUMBS_DATA="")
+
+
+def demo_from(folder: Path, *requirements: str | Path) -> Path:
+    """Make a new environment outside the checkout, and run the demo there."""
+    venv.create(env := folder / "env", symlinks=os.name != "nt")
+    install(env, *requirements)
+    run(program("twothumbs", env), "demo", "--cache", folder / "cache", "--out", folder / "demo")
+    if not (folder / "demo" / "report.pdf").stat().st_size:
+        sys.exit("The demo's paper is empty.")
+    return env
+
+
+def prepare(package: str) -> None:
+    """Install the project into .venv, unless that was done since its requirements changed."""
+    done = HOME / f"installed {package.strip('.[]') or 'core'}"
+    changed = max((ROOT / name).stat().st_mtime for name in ("pyproject.toml", "constraints.txt"))
+    if done.exists() and done.stat().st_mtime > changed:
+        return
+    print("Setting up .venv, which takes a minute or two.", flush=True)
+    if not program("pip").exists():
+        venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
+    install(HOME, *PINS, "--editable", package)
+    done.touch()
+
+
+def install(env: Path, *arguments: str | Path) -> None:
+    """With uv once that is there, since it is much quicker."""
+    if program("uv").exists():
+        run(program("uv"), "pip", "install", "--quiet", "--python", env, *arguments)
+    else:
+        run(program("python", env), "-m", "pip", "install", "--quiet", *arguments)
+
+
+def program(name: str, env: Path = HOME) -> Path:
+    return env / "Scripts" / f"{name}.exe" if os.name == "nt" else env / "bin" / name
+
+
+def run(*command: str | Path, **variables: str) -> None:
+    if status := subprocess.call(command, cwd=ROOT, env=os.environ | variables):
+        sys.exit(status)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before pip could say so)
+        sys.exit("twothumbs needs Python 3.11 or later.")
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for task in demo, test, lint, setup, wheel_check, lowest_check:
+        name = task.__name__.replace("_", "-")
+        commands.add_parser(name, help=task.__doc__).set_defaults(task=task)
+    parser.parse_args().task()
