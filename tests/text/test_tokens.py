@@ -55,9 +55,7 @@ def test_a_study_tokenises_its_corpus_once(sample, monkeypatch, tmp_path):
     study = {"systems": {"svm": {}, "nb": {"features": {"stem": True}}, "doc2vec": doc2vec}}
     # The cost of labelling is timed on raw text, which has to be tokenised for that.
     monkeypatch.setattr("twothumbs.evaluation.cost._SAMPLE_SIZES", (2,))
-    tt.run_study(
-        study, corpus=sample, jobs=1, cache=tmp_path
-    )
+    tt.run_study(study, corpus=sample, jobs=1, cache=tmp_path)
     made = [text_digests(table.map_types(str.lower)) for table in tables]
     assert sum(np.isin(whole, digests).mean() > 0.5 for digests in made) == 1
 
