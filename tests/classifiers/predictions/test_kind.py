@@ -149,3 +149,8 @@ def test_it_says_what_it_cannot_do(sample, meant):
         tt.train_model(study, "llm", corpus=corpus)
     with pytest.raises(tt.InputError, match='"predictions" takes no features'):
         tt.run_study({"systems": {"llm": systems["llm"] | {"features": {}}}}, corpus=corpus)
+
+
+def test_a_file_is_read_with_the_separator_that_is_named(sample, tmp_path):
+    path = table(tmp_path, ["id", "answer"], zip(sample.ids, sample.labels, strict=True), "@")
+    assert run(sample, path=path, separator="@").systems["llm"].accuracy == 1

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from twothumbs.classifiers.contract import Classifier, FittedClassifier
 from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, deciding_for
 from twothumbs.classifiers.predictions.reading import Said, from_column, from_file
-from twothumbs.corpus.settings import NameOrNumber
+from twothumbs.corpus.settings import NameOrNumber, OneOrSeveral
 from twothumbs.errors import InputError
 from twothumbs.kinds.contract import Method
 from twothumbs.kinds.workspace import Workspace
@@ -46,6 +46,8 @@ class OutsideAnswers(Classifier):
     path: str | None = None
     map: dict[NameOrNumber, NameOrNumber] = Field(default_factory=dict)
     encoding: str | None = None
+    sheet: OneOrSeveral = None
+    separator: str | None = None
 
     takes = ("rows",)
     learns = False
@@ -118,10 +120,12 @@ class OutsideAnswers(Classifier):
         return " of ".join(filter(None, [column, self.path and Path(self.path).name]))
 
     def _said(self, workspace: Workspace) -> Said:
-        return workspace.once(_read, self.path, self.column, self.encoding)
+        return workspace.once(
+            _read, self.path, self.column, self.encoding, self.sheet, self.separator
+        )
 
 
-def _read(workspace: Workspace, path: str | None, column: str, encoding: str | None) -> Said:
+def _read(workspace: Workspace, path: str | None, column: str, *reading: Any) -> Said:
     if not path:
         return from_column(workspace.corpus, column)
-    return from_file(workspace.corpus, Path(workspace.path(path)), column, encoding)
+    return from_file(workspace.corpus, Path(workspace.path(path)), column, *reading)

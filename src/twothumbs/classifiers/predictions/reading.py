@@ -9,6 +9,7 @@ from twothumbs.corpus import names
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.formats.detection import read_table
 from twothumbs.corpus.labels import canonical_label
+from twothumbs.corpus.settings import OneOrSeveral, as_list
 from twothumbs.errors import InputError
 from twothumbs.spreadsheet import original_text
 from twothumbs.wording import counted, listed
@@ -35,9 +36,17 @@ def from_column(corpus: Corpus, column: str) -> Said:
     return Said([cell.strip() for cell in corpus.columns[spare[at]]], [])
 
 
-def from_file(corpus: Corpus, path: Path, column: str | None, encoding: str | None) -> Said:
+def from_file(
+    corpus: Corpus,
+    path: Path,
+    column: str | None,
+    encoding: str | None,
+    sheet: OneOrSeveral,
+    separator: str | None,
+) -> Said:
     """Pair a table's rows with the documents by id."""
-    table = read_table(path, encoding, wanted=["id", *([column] if column else _ANSWER_NAMES)])
+    wanted = ["id", *([column] if column else _ANSWER_NAMES)]
+    table = read_table(path, encoding, wanted, sheets=as_list(sheet), separator=separator)
     header = table.header or []
     if not (id_columns := _called(names.ID, header)):
         raise InputError(
