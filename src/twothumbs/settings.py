@@ -74,7 +74,7 @@ def as_builtin(value: Any) -> Any:
 def is_plain(value: object) -> bool:
     """Whether a study file or results.json could hold it."""
     if isinstance(value, dict):
-        return all(isinstance(key, str) and is_plain(each) for key, each in value.items())
+        return all(isinstance(key, str | int) and is_plain(each) for key, each in value.items())
     if isinstance(value, list | tuple):
         return all(map(is_plain, value))
     return isinstance(value, str | int | float | None)

@@ -74,12 +74,25 @@ def test_it_is_in_the_analysis_and_every_report(sample, meant, tmp_path):
 
 @pytest.mark.parametrize(
     ("header", "separator"),
-    [(["id", "predicted"], ","), (["ID", "Sentiment"], ";"), (["review_id", "gpt"], "\t")],
+    [(["id", "predicted"], ","), (["ID", "Sentiment"], ";"), (["tweet_id", "gpt"], "\t")],
 )
 def test_a_file_in_any_order_gives_what_a_column_does(sample, meant, tmp_path, header, separator):
     rows = [row for row in zip(sample.ids, meant, strict=True) if row[1]][::-1]
     from_file = run(sample, path=table(tmp_path, header, rows, separator))
     assert from_file.predictions == run(with_column(sample, meant), column="LLM answer").predictions
+
+
+def test_a_file_with_no_ids_is_paired_by_text_and_texts_check_the_ids(tmp_path):
+    texts, labels = [f"film number {n // 2}" for n in range(20)], ["pos", "neg"] * 10
+    corpus = tt.read_corpus(texts, labels)
+    results = run(corpus, path=table(tmp_path, ["body", "label"], zip(texts, labels, strict=True)))
+    assert 'answers from "label", by "body"' in results.notes[0]
+    assert (
+        results.systems["llm"].accuracy == 1 and "every answer is right" in results.disclosures[0]
+    )
+    shifted = list(zip(range(20), texts, labels, strict=True))[1:]
+    with pytest.raises(tt.InputError, match="texts are those of other documents"):
+        run(corpus, path=table(tmp_path, ["key", "body", "answer"], shifted), id_column="key")
 
 
 def test_editing_the_file_changes_the_results(sample, meant, tmp_path):
@@ -95,6 +108,10 @@ def test_answers_for_rows_that_reading_left_out_are_passed_over(tmp_path):
     )
     results = run(corpus, path=table(tmp_path, ["id", "answer"], enumerate(["pos", *labels], 1)))
     assert results.systems["llm"].accuracy == 1 and "Passed over 1 answer" in results.notes[-1]
+    lacking = [(f"{n}.0", each) for n, each in enumerate(["pos", *labels[:-1]], 1)]
+    assert (
+        run(corpus, path=table(tmp_path, ["id", "answer"], lacking)).systems["llm"].unanswered == 1
+    )
     with pytest.raises(tt.InputError, match="numbered from 1"):
         run(corpus, path=table(tmp_path, ["id", "answer"], enumerate(["pos", *labels], 0)))
 

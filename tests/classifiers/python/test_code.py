@@ -1,5 +1,7 @@
 """Leave to run a file, its errors, and its place in the cache."""
 
+import sys
+
 import pytest
 
 import twothumbs as tt
@@ -106,6 +108,37 @@ def test_an_edit_runs_this_system_again_and_no_other(folder, estimator, file, ne
     assert after.predictions["mine"] != before.predictions["mine"]
 
 
+def test_code_that_hides_an_import_is_never_taken_from_the_cache(folder):
+    (folder / "elsewhere").mkdir()
+    hidden = "import sys\nsys.path.append(str(Path(__file__).with_name('elsewhere')))\nfrom far"
+    (folder / "model.py").write_text(MODEL.replace("from cues.words", hidden))
+    runs = []
+    for cue in ("love", "boring"):
+        (folder / "elsewhere" / "far.py").write_text(f"CUE = {cue!r}")
+        runs.append(run(folder))
+    assert runs[0].predictions["mine"] != runs[1].predictions["mine"]
+    assert "fitted again in every run" in runs[1].notes[-1]
+
+
+def test_two_folders_modules_meet_neither_each_other_nor_the_caller(folder):
+    lazy = MODEL.replace("from cues.words import CUE\n", "").replace(
+        "        return [", "        from cue import CUE\n        return ["
+    )
+    for name, cue in [("a", "love"), ("b", "dull")]:
+        (folder / name).mkdir()
+        for file, text in {"m.py": lazy, "cue.py": f"CUE = {cue!r}", "label.txt": "pos"}.items():
+            (folder / name / file).write_text(text)
+    path = list(sys.path)
+    other = 'classifier = { kind = "python", estimator = "b/m.py:Rule" }'
+    results = run(
+        folder, "a/m.py:Rule", f'[systems.b]\n{other}\n[systems.both]\nensemble = ["mine", "b"]'
+    )
+    # An ensemble fits both members before it asks either, and follows the better one.
+    correct = {name: system.correct for name, system in results.systems.items()}
+    assert correct["both"] == correct["mine"] > correct["b"]
+    assert "cue" not in sys.modules and sys.path == path
+
+
 def test_workers_give_what_one_process_does_and_nothing_is_pickled_to_disk(folder):
     class InMemory:
         def fit(self, texts, labels):
@@ -125,9 +158,9 @@ def test_workers_give_what_one_process_does_and_nothing_is_pickled_to_disk(folde
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("class Rule:", "class Rule", "model.py, line 8: SyntaxError in its import"),
+        ("class Rule:", "class Rule", "model.py, line 8: SyntaxError on import"),
         ("from cues.words", "from no_such_thing", "model.py, line 3: ModuleNotFoundError"),
-        ("1 / size", "1 / 0", "model.py, line 10: ZeroDivisionError in making the estimator"),
+        ("1 / size", "1 / 0", "model.py, line 10: ZeroDivisionError while making the estimator"),
         ("label.txt", "gone.txt", "model.py, line 13: FileNotFoundError in fit"),
         ("self.label if", "exit(3) if", "model.py, line 16: SystemExit in predict"),
         ("for text in texts]", "for text in texts[1:]]", "one label for each of"),
@@ -177,6 +210,7 @@ def test_a_candidate_can_say_that_it_does_not_suit_the_data(folder):
     [
         ("gone.py:Rule", "gone.py: cannot be read"),
         ("no_such_package:Rule", 'no module "no_such_package"'),
+        ("cues/words.py:CUE", 'name it as a module: "cues.words:CUE"'),
         ("model.py", 'write "FILE.py:NAME"'),
     ],
 )

@@ -1,5 +1,6 @@
 """The user's own estimator, under the study's protocol."""
 
+import ctypes
 import json
 import tomllib
 from dataclasses import replace
@@ -18,6 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
 
 PROTOCOL = {"folds": 4, "validation_fold": 0}
 SPY = """
+import ctypes
 import json
 from pathlib import Path
 
@@ -58,7 +60,7 @@ def refitted(make, corpus, splits):
     return [predicted[row] for row in sorted(predicted)]
 
 
-@pytest.mark.parametrize("names", [("neg", "pos"), ("negative", "Positive"), ("2", "10", "1")])
+@pytest.mark.parametrize("names", [("neg", "pos"), ("negative", "Positive"), ("2", "10", "one")])
 def test_a_pipeline_predicts_as_scikit_learn_does_over_the_study_s_splits(sample, names):
     numbers = [(label == "pos") + (row % 7 == 0) for row, label in enumerate(sample.labels)]
     corpus = replace(sample, labels=[names[number % len(names)] for number in numbers])
@@ -104,11 +106,53 @@ def test_it_is_never_fitted_on_what_it_is_validated_or_tested_on(sample, tmp_pat
     assert validation and all(validation.isdisjoint(seen + asked) for _, seen, asked in tests)
 
 
-def test_an_estimator_that_comes_fitted_is_fitted_afresh(sample):
+@pytest.mark.parametrize("by_function", [False, True])
+def test_an_estimator_that_comes_fitted_is_fitted_afresh(sample, by_function):
     forest = RandomForestClassifier(5, warm_start=True)
     fitted = make_pipeline(CountVectorizer(), forest).fit(sample.texts, sample.labels)
-    assert run(sample, {"cheat": python(fitted)}).systems["cheat"].accuracy < 0.85
+    cheat = python((lambda: fitted) if by_function else fitted)
+    assert run(sample, {"cheat": cheat}).systems["cheat"].accuracy < 0.85
     assert fitted.score(sample.texts, sample.labels) > 0.9  # The caller's own is untouched.
+
+
+def test_an_object_that_cannot_be_reset_is_disclosed_and_need_have_no_size(sample):
+    class Plain:
+        def fit(self, texts, labels):
+            self.pointer = ctypes.pointer(ctypes.c_int())
+
+        def predict(self, texts):
+            return ["pos"] * len(texts)
+
+    results = run(sample, {"object": python(Plain()), "class": python(Plain)})
+    assert results.disclosures[-1].startswith('For "object", every fold began with a copy')
+    assert results.systems["class"].cost.bytes is None
+
+
+def test_whole_numbers_stay_numbers(sample):
+    class Arithmetic(LogisticRegression):
+        def fit(self, vectors, labels):
+            return super().fit(vectors, (labels == 1) * 1)
+
+    corpus = replace(sample, labels=[str(int(label == "pos")) for label in sample.labels])
+    system = {"features": {}} | python(Arithmetic, class_weight={"0": 1, "1": 1.1})
+    assert run(corpus, {"it": system}).systems["it"].accuracy > 0.65
+
+
+@pytest.mark.parametrize(("neighbours", "skipped"), [(500, True), (-1, False)])
+def test_scikit_learn_s_own_can_be_unsuited_to_the_data_or_else_wrong(sample, neighbours, skipped):
+    tuned = {"features": {}, "tune": {"classifier.params.n_neighbors": [3, neighbours]}}
+    results = run(
+        sample, {"svm": {}, "knn": tuned | python("sklearn.neighbors:KNeighborsClassifier")}
+    )
+    assert ("was skipped" in str(results.notes)) == ("knn" not in results.failures) == skipped
+
+
+def test_a_slip_in_twothumbs_s_own_settings_is_not_skipped(sample):
+    def build(weight):
+        return make_pipeline(tt.NgramVectorizer(weight=weight), MultinomialNB())
+
+    tuned = python(build) | {"tune": {"classifier.params.weight": ["tfidf", "tf-idf"]}}
+    assert "SettingsError in fit" in run(sample, {"svm": {}, "it": tuned}).failures["it"]
 
 
 def test_an_object_s_parameters_are_tuned(sample):
@@ -210,7 +254,7 @@ def test_train_says_why_it_cannot_save_one(name, subject):
     [
         ({"svm": MultinomialNB()}, 'has a system "svm"'),
         ([MultinomialNB()], "give each a name"),
-        ({"mine": 3}, "systems.mine.classifier.estimator"),
+        ({"mine": 3}, "int is no estimator"),
         ({"mine": python(MultinomialNB, alpha=object())}, "params: give numbers"),
         ({"mine": {"tune": {"classifier.c": [object()]}}}, "results.json can record"),
     ],

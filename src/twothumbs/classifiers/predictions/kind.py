@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from twothumbs.classifiers.contract import Classifier, FittedClassifier
 from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, deciding_for
-from twothumbs.classifiers.predictions.reading import Said, from_column, from_file
+from twothumbs.classifiers.predictions.reading import GivenAnswers, from_column, from_file
 from twothumbs.corpus.settings import NameOrNumber, OneOrSeveral
 from twothumbs.errors import InputError
 from twothumbs.kinds.contract import Method
@@ -45,6 +45,7 @@ class OutsideAnswers(Classifier):
     """A column of the corpus or, with `path`, of that file."""
     path: str | None = None
     map: dict[NameOrNumber, NameOrNumber] = Field(default_factory=dict)
+    id_column: NameOrNumber | None = None
     encoding: str | None = None
     sheet: OneOrSeveral = None
     separator: str | None = None
@@ -73,7 +74,7 @@ class OutsideAnswers(Classifier):
         for target, number in zip(targets, class_numbers(targets, classes), strict=True):
             if number == NO_CLASS:
                 raise InputError(f'map: "{target}" is no class. Choose from {listed(classes)}.')
-        sheet, said = self.learner(workspace), self._said(workspace).answers
+        sheet, said = self.learner(workspace), self._given(workspace).answers
         if (sheet.chosen[workspace.tested] == NO_CLASS).all():
             given = [answer for answer, _ in Counter(filter(None, said)).most_common()]
             if not any(said[row] for row in workspace.tested):
@@ -84,7 +85,7 @@ class OutsideAnswers(Classifier):
             )
 
     def learner(self, workspace: Workspace) -> AnswerSheet:
-        said, classes = self._said(workspace).answers, workspace.corpus.classes
+        said, classes = self._given(workspace).answers, workspace.corpus.classes
         chosen = class_numbers(said, classes, self.map)
         strays = {row: said[row] for row in np.flatnonzero(chosen == NO_CLASS).tolist()}
         return AnswerSheet(len(classes), chosen, strays)
@@ -106,26 +107,32 @@ class OutsideAnswers(Classifier):
         return Method("answers made elsewhere", [text])
 
     def disclosures(self, workspace: Workspace) -> list[str]:
+        corpus = workspace.corpus
+        right = self.learner(workspace).chosen == class_numbers(corpus.labels, corpus.classes)
+        doubt = "every answer is right, so check that they are not the true labels themselves"
         return [
+            *[doubt] * bool(right[workspace.tested].all()),
             "the answers were made elsewhere: we cannot know what made them or what it was "
-            "trained on, and it may have seen these documents and their labels"
+            "trained on, and it may have seen these documents and their labels",
         ]
 
     def notes(self, workspace: Workspace, seed: int) -> list[str]:
-        return self._said(workspace).notes
+        return self._given(workspace).notes
 
     @property
     def _source(self) -> str:
         column = f"the column {quoted(self.column)}" if self.column else ""
         return " of ".join(filter(None, [column, self.path and Path(self.path).name]))
 
-    def _said(self, workspace: Workspace) -> Said:
-        return workspace.once(
-            _read, self.path, self.column, self.encoding, self.sheet, self.separator
-        )
+    def _given(self, workspace: Workspace) -> GivenAnswers:
+        return workspace.once(_read, self.model_dump_json(exclude={"map"}))
 
 
-def _read(workspace: Workspace, path: str | None, column: str, *reading: Any) -> Said:
-    if not path:
-        return from_column(workspace.corpus, column)
-    return from_file(workspace.corpus, Path(workspace.path(path)), column, *reading)
+def _read(workspace: Workspace, source: str) -> GivenAnswers:
+    """`source` is the settings as JSON, which can be a key of `Workspace.once`."""
+    its = OutsideAnswers.model_validate_json(source)
+    if not its.path:
+        return from_column(workspace.corpus, str(its.column))
+    reading = {"encoding": its.encoding, "separator": its.separator, "sheets": its.sheet or ()}
+    path = Path(workspace.path(its.path))
+    return from_file(workspace.corpus, path, its.column, its.id_column, **reading)

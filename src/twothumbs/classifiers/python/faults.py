@@ -4,6 +4,7 @@ import inspect
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from twothumbs.classifiers.python.origins import NotFoundError
@@ -11,26 +12,44 @@ from twothumbs.classifiers.python.sources import is_library
 from twothumbs.errors import InputError, UnsuitableError
 
 _LONGEST_CAUSE = 600
+_GENERATED = ("<string>", ".pyx", ".pxi")
+"""Ends of the file names that dataclasses and compiled libraries give their code."""
 
 
 class UserCodeError(InputError):
     """The user's estimator failed. It may be a bug, so no candidate is skipped for it."""
 
 
-@contextmanager
-def blaming(place: str, step: str, advice: str = "") -> Iterator[None]:
-    """Turn what the block raises into a message. `place` serves if no line of the user's ran."""
-    try:
-        yield
-    except NotFoundError as error:
-        raise UserCodeError(f"{place}: {error}") from error
-    except (Exception, SystemExit) as error:
-        line = _users_line(error)
-        cause = str(error.msg if isinstance(error, SyntaxError) else error)[:_LONGEST_CAUSE]
-        if isinstance(error, InputError) and step == "fit":
-            raise UnsuitableError(f"{line or place}: {cause}") from error
-        message = f"{line or place}: {type(error).__name__} in {step}: {' '.join(cause.split())}"
-        raise UserCodeError(f"{message} {advice}" if advice and not line else message) from error
+@dataclass(frozen=True)
+class ErrorLocator:
+    place: str
+    """What to name if the error passed through no line of the user's."""
+    trusted: bool = False
+    """Whether it is one of scikit-learn's own, which raise a plain ValueError about data."""
+
+    @contextmanager
+    def during(self, step: str, advice: str = "") -> Iterator[None]:
+        """Turn what the block raises into a message. `advice` goes with a library's error."""
+        try:
+            yield
+        except NotFoundError as error:
+            raise UserCodeError(f"{self.place}: {error}") from error
+        except (Exception, SystemExit) as error:
+            files = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
+            if isinstance(error, SyntaxError) and error.filename:
+                files.append((error.filename, error.lineno or 1))
+            own = [(f, n) for f, n in files if not (is_library(f) or f.endswith(_GENERATED))]
+            place = _line(*own[-1]) if own else self.place
+            said = str(error.msg if isinstance(error, SyntaxError) else error)
+            cause = " ".join([*said[:_LONGEST_CAUSE].split(), *([] if own else advice.split())])
+            if self._concerns_the_data(error, raised_by_user=own[-1:] == files[-1:]):
+                raise UnsuitableError(f"{place}: {cause}") from error
+            raise UserCodeError(f"{place}: {type(error).__name__} {step}: {cause}") from error
+
+    def _concerns_the_data(self, error: BaseException, raised_by_user: bool) -> bool:
+        declared = raised_by_user and type(error) is InputError
+        by_convention = self.trusted and type(error) is ValueError
+        return declared or by_convention or isinstance(error, UnsuitableError)
 
 
 def place_of(maker: object, name: str) -> str:
@@ -42,17 +61,5 @@ def place_of(maker: object, name: str) -> str:
     return name
 
 
-def _users_line(error: BaseException) -> str | None:
-    """The deepest line of the user's own that the error passed through."""
-    if isinstance(error, SyntaxError) and error.filename and not is_library(error.filename):
-        return _line(error.filename, error.lineno)
-    passed = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
-    # Compiled libraries name their .pyx files, with paths that lead nowhere.
-    own = [
-        (file, n) for file, n in passed if not (is_library(file) or file.endswith((".pyx", ".pxi")))
-    ]
-    return _line(*own[-1]) if own else None
-
-
-def _line(file: str, number: int | None) -> str:
-    return f"{Path(file).name}, line {number}" if number else Path(file).name
+def _line(file: str, number: int) -> str:
+    return f"{Path(file).name}, line {number}"

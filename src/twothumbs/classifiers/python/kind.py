@@ -8,12 +8,12 @@ from typing import Any, Literal, Self
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from twothumbs.classifiers.contract import ANY_VECTORS, Classifier
-from twothumbs.classifiers.python.learner import EstimatorLearner
+from twothumbs.classifiers.python.learner import EstimatorLearner, can_be_reset
 from twothumbs.classifiers.python.origins import (
     Origin,
     copy_for_workers,
     find_origin,
-    is_scikit_learn_s,
+    names_sklearn_classifier,
 )
 from twothumbs.errors import InputError
 from twothumbs.kinds.contract import SCIKIT_LEARN, Method
@@ -42,8 +42,13 @@ class PythonClassifier(Classifier):
     @classmethod
     def _hold_an_object(cls, values: Any, build: Callable[[Any], Self]) -> Self:
         given = values.get("estimator") if isinstance(values, dict) else None
-        if not (callable(given) or hasattr(given, "fit")):
+        if isinstance(given, str | None):
             return build(values)
+        if not (callable(given) or hasattr(given, "fit")):
+            raise ValueError(
+                f"this {type(given).__name__} is no estimator. Give one with fit and predict. "
+                'For answers that you have already, use kind = "predictions"'
+            )
         name = getattr(given, "__name__", type(given).__name__).strip("<>")
         settings = build(values | {"estimator": f"<{name}>"})
         settings._object = given
@@ -68,7 +73,7 @@ class PythonClassifier(Classifier):
     @property
     def foreign_code(self) -> str | None:
         named = not _IN_MEMORY.fullmatch(self.estimator) or _NAMED.fullmatch(self.estimator)
-        return self.estimator if named and not is_scikit_learn_s(self.estimator) else None
+        return self.estimator if named and not names_sklearn_classifier(self.estimator) else None
 
     @property
     def why_not_saved(self) -> str:
@@ -104,18 +109,26 @@ class PythonClassifier(Classifier):
         ours = any(each.estimator.startswith("sklearn.") for each in used)
         return Method(phrase, [text], sources=SCIKIT_LEARN if ours else {})
 
+    def disclosures(self, workspace: Workspace) -> list[str]:
+        if self._object is None or can_be_reset(self._object):
+            return []
+        return ["every fold began with a copy of one object, which keeps what it learned earlier"]
+
+    def notes(self, workspace: Workspace, seed: int) -> list[str]:
+        return self._origin(workspace).notes
+
     def libraries(self, workspace: Workspace) -> dict[str, str]:
         return self._origin(workspace).libraries
 
     def _origin(self, workspace: Workspace) -> Origin:
         if self._object is not None:
-            return workspace.once(_copy, _Held(self._object))
+            return workspace.once(_copy, _ByIdentity(self._object))
         if not _NAMED.fullmatch(self.estimator):
             raise InputError(f'{self.estimator} was an object in memory. Write "FILE.py:NAME".')
         return workspace.once(find_origin, self.estimator)
 
 
-class _Held:
+class _ByIdentity:
     """Stands for one object, however that object itself compares."""
 
     def __init__(self, estimator: object) -> None:
@@ -125,8 +138,8 @@ class _Held:
         return id(self.estimator)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Held) and other.estimator is self.estimator
+        return isinstance(other, _ByIdentity) and other.estimator is self.estimator
 
 
-def _copy(workspace: Workspace, held: _Held) -> Origin:
+def _copy(workspace: Workspace, held: _ByIdentity) -> Origin:
     return copy_for_workers(held.estimator)

@@ -1,6 +1,7 @@
 """Fit the user's estimator, and turn what it says into decisions."""
 
 import inspect
+import re
 import time
 import warnings
 from copy import deepcopy
@@ -11,8 +12,13 @@ import numpy as np
 
 from twothumbs.classifiers.contract import FittedClassifier
 from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, deciding_for
-from twothumbs.classifiers.python.faults import UserCodeError, blaming, place_of
-from twothumbs.classifiers.python.origins import Origin
+from twothumbs.classifiers.python.faults import ErrorLocator, UserCodeError, place_of
+from twothumbs.classifiers.python.origins import (
+    UNPICKLABLE,
+    Origin,
+    Scope,
+    names_sklearn_classifier,
+)
 from twothumbs.classifiers.solving import ONE_AT_A_TIME
 
 _SMALLEST_PROBABILITY = 1e-6
@@ -23,7 +29,8 @@ _LARGEST_GRADE = 1e12
 class FittedEstimator(FittedClassifier):
     estimator: Any
     classes: list[str]
-    place: str
+    scope: Scope
+    errors: ErrorLocator
     converged: bool
 
     def decide(self, inputs: Any) -> np.ndarray:
@@ -40,15 +47,15 @@ class FittedEstimator(FittedClassifier):
         count = len(inputs) if isinstance(inputs, list) else inputs.shape[0]
         if not count:
             return Answers(deciding_for(np.empty(0, int), len(self.classes)))
-        with ONE_AT_A_TIME, blaming(self.place, "predict"):
+        with ONE_AT_A_TIME, self.scope(), self.errors.during("in predict"):
             start = time.perf_counter()
             predicted = np.array(list(self.estimator.predict(inputs)), dtype=object)
             seconds = time.perf_counter() - start
             grades = self._grades(inputs)
         if predicted.shape not in ((count,), (count, 1)):
             raise UserCodeError(
-                f"{self.place}: predict should give one label for each of {count:,} documents, "
-                f"but gave an array of shape {predicted.shape}."
+                f"{self.errors.place}: predict should give one label for each of {count:,} "
+                f"documents, but gave an array of shape {predicted.shape}."
             )
         if grades is not None and grades.shape != (count, len(self.classes)):
             grades = None
@@ -60,13 +67,11 @@ class FittedEstimator(FittedClassifier):
 
     def size(self) -> int | None:
         """Its length when pickled, which is only measured."""
-        import pickle
-
         import cloudpickle
 
         try:
             return len(cloudpickle.dumps(self.estimator))
-        except (pickle.PicklingError, TypeError):
+        except UNPICKLABLE:
             return None
 
     def _grades(self, inputs: Any) -> np.ndarray | None:
@@ -103,45 +108,72 @@ class EstimatorLearner:
         return [self.origin, repr(self.params), self.classes]  # To an estimator, [1] is not (1,).
 
     def fit(self, inputs: Any, labels: np.ndarray, seed: int) -> FittedEstimator:
-        """It learns from the classes' own names, as it would in the user's own script."""
         from sklearn.exceptions import ConvergenceWarning
 
-        advice = "(With no `features`, it gets raw strings.)" if isinstance(inputs, list) else ""
-        with ONE_AT_A_TIME:
-            estimator, place = self._new_estimator(seed)
-            with warnings.catch_warnings(record=True) as raised, blaming(place, "fit", advice):
+        scope, targets = self.origin.new_scope(), np.array(list(self._own_labels.values()))[labels]
+        with ONE_AT_A_TIME, scope():
+            estimator, errors = self._new_estimator(seed)
+            with (
+                warnings.catch_warnings(record=True) as raised,
+                errors.during("in fit", _what_it_got(inputs)),
+            ):
                 warnings.simplefilter("always", ConvergenceWarning)
-                estimator.fit(inputs, np.array(self.classes)[labels])
+                estimator.fit(inputs, targets)
         others = [each for each in raised if not issubclass(each.category, ConvergenceWarning)]
         for each in others:
             warnings.warn(each.message, stacklevel=1)
-        return FittedEstimator(estimator, self.classes, place, len(others) == len(raised))
+        return FittedEstimator(estimator, self.classes, scope, errors, len(others) == len(raised))
 
-    def _new_estimator(self, seed: int) -> tuple[Any, str]:
-        """An unfitted estimator, and the place to blame for its errors."""
+    @property
+    def _own_labels(self) -> dict[str, str | int]:
+        """Each class as the user's own script would have it: its name, or its whole number."""
+        numbered = all(re.fullmatch(r"0|-?[1-9][0-9]{0,8}", name) for name in self.classes)
+        return {name: int(name) if numbered else name for name in self.classes}
+
+    def _new_estimator(self, seed: int) -> tuple[Any, ErrorLocator]:
         from sklearn.base import clone
 
-        with blaming(self.name, "its import"):
+        with ErrorLocator(self.name).during("on import"):
             maker = self.origin.load()
-        place, params = place_of(maker, self.name), deepcopy(self.params)
-        with blaming(place, "making the estimator"):
-            if inspect.isclass(maker) or not hasattr(maker, "fit"):
-                estimator = maker(**params)
-            else:
-                estimator = clone(maker) if _has_params(maker) else maker  # Cloning unfits it.
-                if params:
-                    estimator.set_params(**params)
+        errors = ErrorLocator(place_of(maker, self.name), names_sklearn_classifier(self.name))
+        params = {key: self._keyed_by_label(value) for key, value in deepcopy(self.params).items()}
+        is_estimator = hasattr(maker, "fit") and not inspect.isclass(maker)
+        with errors.during("while making the estimator"):
+            estimator = maker if is_estimator else maker(**params)
+            # A clone is unfitted, and shares no step with the caller's object or another fold.
+            if _has_params(estimator) and (is_estimator or self.origin.outlives_folds):
+                estimator = clone(estimator)
+            if is_estimator and params:
+                estimator.set_params(**params)
             if _has_params(estimator):
                 unseeded = [key for key, value in estimator.get_params().items() if value is None]
                 seeds = [key for key in unseeded if key.rpartition("__")[2] == "random_state"]
                 estimator.set_params(**dict.fromkeys(seeds, seed))
         if missing := [name for name in ("fit", "predict") if not hasattr(estimator, name)]:
             raise UserCodeError(
-                f"{place}: gave a {type(estimator).__name__}, which has no {missing[0]}. "
+                f"{errors.place}: gave a {type(estimator).__name__}, which has no {missing[0]}. "
                 "Return an unfitted object with fit and predict."
             )
-        return estimator, place
+        return estimator, errors
+
+    def _keyed_by_label(self, value: object) -> object:
+        """TOML's keys are strings, but those of a `class_weight` must be the labels."""
+        labels = self._own_labels
+        if isinstance(value, dict) and value.keys() <= labels.keys():
+            return {labels[key]: each for key, each in value.items()}
+        return value
+
+
+def can_be_reset(estimator: object) -> bool:
+    """Whether every fold is sure to start from an unfitted one."""
+    return inspect.isclass(estimator) or not hasattr(estimator, "fit") or _has_params(estimator)
 
 
 def _has_params(estimator: object) -> bool:
     return hasattr(estimator, "get_params") and hasattr(estimator, "set_params")
+
+
+def _what_it_got(inputs: object) -> str:
+    if isinstance(inputs, list):
+        return "(With no `features`, it gets raw strings.)"
+    return "" if isinstance(inputs, np.ndarray) else "(It gets n-grams as a sparse array.)"

@@ -6,25 +6,33 @@ import re
 import secrets
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from twothumbs.classifiers.python.importing import activate
+from twothumbs.classifiers.python.importing import PrivateModules
 from twothumbs.classifiers.python.sources import (
     Sources,
+    editable_places,
     gather_sources,
+    imports_relatively,
     is_library,
-    library_versions,
     module_file,
+    versions_of,
 )
 from twothumbs.errors import InputError
 from twothumbs.kinds.workspace import Workspace
 from twothumbs.settings import suggestion
+
+Scope = Callable[[], AbstractContextManager[None]]
+"""Entered around every call of one fold's estimator."""
+UNPICKLABLE = (pickle.PicklingError, TypeError, ValueError, RuntimeError, AttributeError)
+"""What locks, sockets, pointers and the like raise."""
 
 _OWN_NAME = "twothumbs_user_"
 """Goes before a file's name, so that a file called random.py hides no library."""
@@ -35,6 +43,12 @@ class NotFoundError(Exception):
 
 
 class Origin(ABC):
+    outlives_folds: ClassVar[bool] = True
+    """Whether a function from here could hand every fold the same object."""
+
+    def new_scope(self) -> Scope:
+        return nullcontext
+
     @abstractmethod
     def load(self) -> Any:
         """A function or class that makes estimators, or else an estimator that is ours to fit."""
@@ -43,6 +57,10 @@ class Origin(ABC):
     def libraries(self) -> dict[str, str]:
         return {}
 
+    @property
+    def notes(self) -> list[str]:
+        return []
+
 
 @dataclass(frozen=True)
 class InFiles(Origin):
@@ -50,10 +68,14 @@ class InFiles(Origin):
     module: str
     name: str
 
+    outlives_folds: ClassVar[bool] = False
+
+    def new_scope(self) -> Scope:
+        return PrivateModules(self.sources).visible
+
     def load(self) -> Any:
         import cloudpickle
 
-        activate(self.sources)
         module = import_module(self.module)
         cloudpickle.register_pickle_by_value(module)  # For an estimator with processes of its own.
         return _attribute(module, self.name)
@@ -61,6 +83,11 @@ class InFiles(Origin):
     @property
     def libraries(self) -> dict[str, str]:
         return self.sources.libraries
+
+    @property
+    def notes(self) -> list[str]:
+        note = "is fitted again in every run, since its code imports by a path or a computed name."
+        return [note] if self.sources.single_use else []
 
 
 @dataclass(frozen=True)
@@ -82,7 +109,7 @@ class InMemory(Origin):
     """An object of the caller's. It is pickled only to reach the workers, and never to disk."""
 
     pickled: bytes = field(compare=False)
-    run: str
+    single_use: str
     """Nothing shows whether an object has changed, so no later run shares its results."""
     original: object = field(default=None, compare=False)
 
@@ -90,7 +117,7 @@ class InMemory(Origin):
         return pickle.loads(self.pickled) if self.original is None else deepcopy(self.original)
 
     def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
-        return InMemory, (self.pickled, self.run)
+        return InMemory, (self.pickled, self.single_use)
 
 
 def find_origin(workspace: Workspace, estimator: str) -> Origin:
@@ -99,14 +126,20 @@ def find_origin(workspace: Workspace, estimator: str) -> Origin:
     if place.endswith(".py"):
         path = Path(workspace.path(place))
         module = _OWN_NAME + re.sub(r"\W", "_", path.stem)
-        return InFiles(gather_sources(path.parent, module, path), module, name)
-    top = place.partition(".")[0]
-    folder = None if is_scikit_learn_s(estimator) else _folder_of(place, workspace.folder)
-    if folder is None:
-        return Installed(place, name, library_versions({top}))
-    sources = gather_sources(folder, place)
+        sources = gather_sources(path.parent, module, path)
+        if imports_relatively(sources.modules[module]):
+            dotted = ".".join(Path(place).with_suffix("").parts)
+            raise InputError(
+                f'{place} has relative imports, so name it as a module: "{dotted}:{name}".'
+            )
+    elif not names_sklearn_classifier(estimator) and (
+        folder := _folder_of(place, workspace.folder)
+    ):
+        module, sources = place, gather_sources(folder, place)
+    else:
+        return Installed(place, name, versions_of({place.partition(".")[0]}))
     workspace.paths += [file.path for file in sources.modules.values()]
-    return InFiles(sources, place, name)
+    return InFiles(sources, module, name)
 
 
 def copy_for_workers(estimator: object) -> InMemory:
@@ -114,16 +147,13 @@ def copy_for_workers(estimator: object) -> InMemory:
     import cloudpickle
 
     registered = cloudpickle.list_registry_pickle_by_value()
-    own = [
-        module
-        for name, module in list(sys.modules.items())
-        if name not in registered and _is_users(name, module)
-    ]
+    modules = list(sys.modules.items())
+    own = [each for name, each in modules if name not in registered and _is_users(name, each)]
     try:
         for module in own:
             cloudpickle.register_pickle_by_value(module)
         return InMemory(cloudpickle.dumps(estimator), secrets.token_hex(16), estimator)
-    except (pickle.PicklingError, TypeError) as error:
+    except UNPICKLABLE as error:
         raise InputError(
             f"this estimator cannot be copied for each fold ({error}). "
             "Give a function that makes it, and that opens what it needs."
@@ -133,13 +163,13 @@ def copy_for_workers(estimator: object) -> InMemory:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def is_scikit_learn_s(estimator: str) -> bool:
-    """Whether it names one of scikit-learn's classifiers, and not just anything in that package."""
-    return estimator.startswith("sklearn.") and estimator in _scikit_learn_classifiers()
+def names_sklearn_classifier(estimator: str) -> bool:
+    """Whether it is one of scikit-learn's classifiers, and not just anything in that package."""
+    return estimator.startswith("sklearn.") and estimator in _sklearn_classifiers()
 
 
 @cache
-def _scikit_learn_classifiers() -> set[str]:
+def _sklearn_classifiers() -> set[str]:
     from sklearn.utils.discovery import all_estimators
 
     return {
@@ -153,18 +183,17 @@ def _folder_of(module: str, study_folder: Path) -> Path | None:
     """The folder of a module that is the user's to edit, or None for an installed one."""
     if module_file(study_folder, module):
         return study_folder
-    top = module.partition(".")[0]
-    if top == "__main__" or not (spec := find_spec(top)):
-        raise InputError(f'there is no module "{top}". Install it, or write "FILE.py:NAME".')
-    places = list(spec.submodule_search_locations or [spec.origin or ""])
-    folders = [Path(place).parent for place in places if not is_library(place)]
-    return next((folder for folder in folders if module_file(folder, module)), None)
+    package = module.partition(".")[0]
+    if (places := editable_places(package)) is None:
+        raise InputError(f'there is no module "{package}". Install it, or write "FILE.py:NAME".')
+    return next((place.parent for place in places if module_file(place.parent, module)), None)
 
 
 def _is_users(name: str, module: object) -> bool:
-    path = vars(module).get("__file__") if inspect.ismodule(module) else None
-    own_name = path and module.__name__ == name  # type: ignore[attr-defined]
-    return bool(own_name) and str(path).endswith(".py") and not is_library(str(path))
+    if not inspect.ismodule(module) or vars(module).get("__name__") != name:
+        return False
+    file = str(vars(module).get("__file__"))
+    return file.endswith(".py") and not is_library(file)
 
 
 def _attribute(module: Any, name: str) -> Any:
