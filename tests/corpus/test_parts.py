@@ -93,7 +93,8 @@ def test_lists_beside_the_class_folders_are_not_the_corpus(folder):
     ("files", "message"),
     [
         ({"train.csv": ROWS, "train.tsv": ROWS, "test.csv": ROWS}, "several tables"),
-        ({"train.csv": ROWS, "test.csv": "review,label\nFine,1\n"}, 'has no column "text"'),
+        ({"train.csv": ROWS, "test.csv": "review,label\nFine,1\n"}, 'needs one column "text"'),
+        ({"train.tsv": "A treat\t1\nA bore\t0", "test.tsv": "7\tA dud\t0\n8\tA gem\t1"}, "alike"),
         ({"train.csv": ROWS, "test.csv": ROWS + 'Both,"[0, 1]"\n'}, r"row 4 of test\.csv"),
     ],
 )

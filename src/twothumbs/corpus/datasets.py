@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
+from platformdirs import user_cache_path
+
 from twothumbs.corpus.folders.members import members
 from twothumbs.errors import InputError
 from twothumbs.files import reading
@@ -82,12 +84,9 @@ def locate(path_or_name: str, progress: Progress = silent, how: str = "") -> Pat
 
 def recognise(path_or_name: str, path: Path) -> NamedSet | None:
     """The named set that was asked for, or whose own archive this is."""
-    for name, named in NAMED_SETS.items():
-        if name == path_or_name or (
-            path.stat().st_size == named.size and content_hash(path) == named.sha256
-        ):
-            return named
-    return None
+    alike = (named for named in NAMED_SETS.values() if path.stat().st_size == named.size)
+    same = (named for named in alike if content_hash(path) == named.sha256)
+    return NAMED_SETS.get(path_or_name) or next(same, None)
 
 
 def is_sample(path: Path) -> bool:
@@ -120,8 +119,6 @@ def content_hash(path: Path) -> str:
 
 
 def _data_folder() -> Path:
-    from platformdirs import user_cache_path
-
     chosen = os.environ.get("TWOTHUMBS_DATA")
     return Path(chosen).expanduser() if chosen else user_cache_path("twothumbs") / "data"
 

@@ -91,10 +91,7 @@ def match_labels(
                 f'"{source}" is mapped to "{target}", which is not a class of the model. '
                 f"Map it to one of {listed(classes)}."
             )
-    known |= {
-        canonical_label(source): known[canonical_label(target)]
-        for source, target in mapping.items()
-    }
+    known |= {canonical_label(old): known[canonical_label(new)] for old, new in mapping.items()}
     meanings = {label: canonical_label(label) for label in set(labels)}
     if unknown := sorted(label for label, meant in meanings.items() if meant not in known):
         raise InputError(

@@ -155,17 +155,16 @@ def _sift(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpus:
     no_label = (MISSING | UNLABELLED) - ({"-"} if "+" in spellings.values() else set())
     blank = {label for label, spelling in spellings.items() if spelling in no_label}
     labelled = [row for row in rows if entries.labels[row] not in blank]
-    notes = list(entries.notes)
+    notes = entries.notes
     if empty := len(entries) - len(rows):
         notes.append(f"Left out {counted(empty, 'document')} with no text.")
     if not labelled:
         if need_labels:
             advice = [note for note in notes if note.startswith(("No labels", "Took no ratings"))]
             raise InputError(f"{place}: {' '.join(advice) or 'no document has a label.'}")
-        return replace(entries.select(rows), labels=[""] * len(rows), notes=notes, empty=empty)
+        return replace(entries.select(rows), labels=[""] * len(rows), empty=empty)
 
-    unlabelled = [entries.texts[row] for row in rows if entries.labels[row] in blank]
-    if unlabelled:
+    if unlabelled := [entries.texts[row] for row in rows if entries.labels[row] in blank]:
         notes.append(f"Set aside {counted(len(unlabelled), 'document')} with no label.")
     corpus = entries.select(labelled)
     labels, merged = merge_spellings(corpus.labels)

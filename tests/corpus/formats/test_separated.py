@@ -34,6 +34,11 @@ def test_a_stray_quote_swallows_no_rows(save, separator, third):
     assert read_corpus(save("a.csv", "".join(lines))).texts == texts
 
 
+def test_stray_quotes_hide_no_separator_where_nothing_else_is_familiar(save):
+    corpus = read_corpus(save("a.csv", '"Wow" is the word,up\nA slow one,down\nA fine one,up\n'))
+    assert corpus.labels == ["up", "down", "up"]
+
+
 def test_only_line_feeds_and_returns_end_a_row(save):
     corpus = read_corpus(save("a.tsv", "Well\x85 yes\t1\nWell\u2028 no\x0c\t0\n"))
     assert corpus.texts == ["Well\x85 yes", "Well\u2028 no\x0c"]

@@ -29,8 +29,7 @@ def find_class_files(names: Collection[str]) -> dict[str, str]:
     """The files that are whole classes. Many files named `12_pos.txt` are single documents."""
     found = {name: label for name in names if len(names) <= 20 and (label := class_of_file(name))}
     roles = {(part_word(name), label.casefold()) for name, label in found.items()}
-    several = len({label for _, label in roles}) > 1
-    return found if several and len(roles) == len(found) else {}
+    return found if len(found) == len(roles) and len({label for _, label in roles}) > 1 else {}
 
 
 def read_class_files(path: Path, classes: dict[str, str], decoder: Decoder) -> Corpus:

@@ -25,10 +25,9 @@ def read_files(path: Path, folders: Files, places: dict[str, Place], decoder: De
     for folder, place in sorted(places.items(), key=lambda item: item[1].order):
         names = _name_documents(files := folders[folder])
         doubled += len(files) - len(names)
-        for stem in sorted(names, key=natural):
-            name = names[stem]
-            where, data = f"{path}/{join(folder, name)}", files.pop(name)
-            if data is None:
+        for stem, name in sorted(names.items(), key=lambda item: natural(item[0])):
+            where = f"{path}/{join(folder, name)}"
+            if (data := files.pop(name)) is None:
                 raise too_long(where)
             text = decoder.decode(data, where)
             if name.lower().endswith(".tag"):

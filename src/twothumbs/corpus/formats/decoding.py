@@ -7,14 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import PurePath
-from typing import IO
+from typing import IO, Any
 
 from twothumbs import limits
 from twothumbs.errors import InputError, warn
 from twothumbs.wording import counted, listed
 
 _BLOCK_BYTES = 1 << 22
-_USUAL = ["utf-8", "windows-1252"]
 # A stray NUL is left by some exports. NULs close together, or other controls, are not text.
 _BINARY = re.compile("\0.?\0|[\x01-\x08]")
 _REMEDY = "name the encoding with --encoding, such as utf-8, cp1251 or utf-16-le."
@@ -34,26 +33,21 @@ class Decoder:
         self._replaced: Counter[str] = Counter()
 
     def decode(self, data: bytes, place: str) -> str:
-        from bs4 import UnicodeDammit
-
         if self.encoding:
             text = data.decode(self.encoding, "replace")
             self._count_replaced(text, data.decode(self.encoding, "ignore"), place)
             return _as_text(text, place)
-        guess = UnicodeDammit(data, user_encodings=_USUAL)
-        text = _as_text(guess.unicode_markup or "", place)
+        text = _as_text((guess := _guess(data)).unicode_markup or "", place)
         self._count_guess(guess.original_encoding or "utf-8", text, place)
         return text
 
     def stream(self, file: IO[bytes], read: Callable[..., bytes], place: str) -> Iterator[str]:
         """The text of each block that `read` gives, in the encoding that the first shows."""
-        from bs4 import UnicodeDammit
-
         if not (first := read(_BLOCK_BYTES))[-1:].isascii():  # It may end in half a character.
             first += file.readline(limits.MAX_DOCUMENT_BYTES)
         rest = iter(lambda: read(_BLOCK_BYTES), b"")
         if not (encoding := self.encoding):
-            guess = UnicodeDammit(first, user_encodings=_USUAL)
+            guess = _guess(first)
             encoding = guess.detector.sniffed_encoding or guess.original_encoding or "utf-8"
             self._count_guess(encoding, guess.unicode_markup or "", place)
         decoder = codecs.getincrementaldecoder(encoding)
@@ -102,6 +96,12 @@ def split_lines(text: str) -> list[str]:
     """The lines without their ends. U+0085 and U+2028 end no line."""
     lines = [line.strip("\r\n") for line in text.split(line_end(text))]
     return lines if lines[-1] else lines[:-1]
+
+
+def _guess(data: bytes) -> Any:
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
 
 
 def _as_text(text: str, place: str) -> str:

@@ -42,12 +42,12 @@ def find_separator(text: str, wanted: Collection[str], *, expected: bool) -> str
         if not (full := [row for row in rows if len(row) == width]):
             return 0
         share, telling = len(full) / len(rows), named or _ends_in_labels(full)
-        sound = not fault and not (len(rows[0]) == 1 and plain(rows[0][0]) in TEXT)
         if expected or separator == "\t":
-            credible = named or (share >= 0.5 and (telling or sound or separator == "\t"))
+            one_column = len(rows[0]) == 1 and plain(rows[0][0]) in TEXT and separator != "\t"
+            credible = named or (share >= 0.5 and (telling or not one_column))
         else:
             credible = telling and share > 0.8 and len(full) > 1
-        return (named + share) * credible
+        return credible * (share + (named and (not at or share >= 0.5)) - bool(fault) / 1000)
 
     best = max("\t;|,", key=merit)  # Prose is fullest of commas, so they lose a tie.
     return best if merit(best) else None
@@ -56,13 +56,13 @@ def find_separator(text: str, wanted: Collection[str], *, expected: bool) -> str
 def parse_separated(text: str, separator: str, place: str, wanted: Collection[str]) -> Table:
     rows, fault = _parse(text, separator)
     spanning = (n for n, row in rows.items() for c in row if "\n" in c and separator in c)
-    if (doubt := fault or next(spanning, 0)) and _a_row_a_line(text, separator):
-        if not fault and separator == "\t":  # TSV has no quoting of its own, and strays pair up.
+    if fault and separator != "\t" and not _a_row_a_line(text, separator):
+        raise InputError(f"{place}, line {fault}: a quoted cell has a misplaced quote. {_QUOTE}")
+    if (doubt := next(spanning, 0)) and not fault and _a_row_a_line(text, separator):
+        if separator == "\t":  # TSV has no quoting of its own, and stray quotes pair up.
             rows, fault = _parse(text, separator, [_UNQUOTED])[0], doubt
-        elif not fault:
+        else:
             warn(f"{place}, line {doubt}: ends a quoted cell whose lines look like rows. {_QUOTE}")
-    elif fault and separator != "\t":
-        raise InputError(f"{place}, line {fault}: a quoted cell does not end in place. {_QUOTE}")
     table = find_table(_rejoined(rows, text), place, wanted)
     table.notes.extend(["Took quotes as part of the text."] * bool(fault))
     return table

@@ -60,10 +60,13 @@ def stacked(tables: dict[str, Table], place: str) -> Table:
     first, names = next(iter(tables.values())), {}
     prose = first.names[max(range(len(first.names)), key=lambda i: len("".join(first.column(i))))]
     for source, table in tables.items():
-        unnamed = len(table.names) == len(first.names) and not (table.header and first.header)
-        names[source] = first.names if unnamed else table.names if table.names[1:] else [prose]
-        if prose.casefold() not in map(str.casefold, names[source]):
-            raise InputError(f'{place}: "{source}" has no column "{prose}". Name them all alike.')
+        by_position = {1: [prose], len(first.names): first.names}.get(len(table.names), [])
+        by_name = table.header and first.header and len(table.names) > 1
+        names[source] = own = table.names if by_name else by_position
+        if prose.casefold() not in (keys := set(map(str.casefold, own))) or len(keys) < len(own):
+            raise InputError(
+                f'{place}: "{source}" needs one column "{prose}". Head them all alike.'
+            )
     rows = [(source, at) for source, table in tables.items() for at in range(len(table.rows))]
     whole = from_records((zip(names[s], tables[s].rows[at], strict=True) for s, at in rows), place)
     notes = [f"{source}: {note}" for source, table in tables.items() for note in table.notes]
