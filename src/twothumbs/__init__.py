@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from twothumbs.api import run_study as run_study
     from twothumbs.api import study_splits as study_splits
     from twothumbs.api import train_model as train_model
+    from twothumbs.comparing import compare as compare
     from twothumbs.corpus.reader import read_corpus as read_corpus
     from twothumbs.errors import InputError as InputError
     from twothumbs.errors import TwoThumbsWarning as TwoThumbsWarning
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from twothumbs.features.ngrams.estimator import NgramVectorizer as NgramVectorizer
     from twothumbs.model.saved import load_model as load_model
     from twothumbs.model.saved import save_model as save_model
-    from twothumbs.report.comparison import compare as compare
     from twothumbs.stats.permutation import permutation_test as permutation_test
     from twothumbs.stats.sign import sign_test as sign_test
 
@@ -33,7 +33,7 @@ _HOMES = {
     "NgramVectorizer": "features.ngrams.estimator",
     "RoundRobinKFold": "evaluation.protocol.splitter",
     "TwoThumbsWarning": "errors",
-    "compare": "report.comparison",
+    "compare": "comparing",
     "evaluate": "evaluation.deployment",
     "explain": "analysis.explain.explanation",
     "load_model": "model.saved",

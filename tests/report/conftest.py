@@ -30,6 +30,7 @@ from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Protocol
 from twothumbs.evaluation.tuning import choose, try_out
+from twothumbs.evaluation.verdict import decide, ranked_by
 from twothumbs.features.contract import Pretraining
 from twothumbs.model.system import System, describe_methods
 from twothumbs.report.render import render_reports
@@ -66,7 +67,14 @@ def predictions(chance, accuracy, documents, classes):
 
 
 def invent_results(
-    accuracies, *, seed=0, documents=200, classes=("neg", "pos"), test="permutation", **report
+    accuracies,
+    *,
+    seed=0,
+    documents=200,
+    classes=("neg", "pos"),
+    test="permutation",
+    metric="accuracy",
+    **report,
 ):
     """Results with an accuracy for each of the first systems of the grid."""
     chance = random.Random(seed)
@@ -74,7 +82,9 @@ def invent_results(
         name: predictions(chance, accuracy, documents, classes)
         for name, accuracy in zip(GRID, accuracies, strict=False)
     }
-    significance = SignificanceSettings(test=test, resamples=200)
+    significance = SignificanceSettings(test=test, resamples=200, metric=metric)
+    pairs = compare_pairs(made, significance, seed)
+    ranked = ranked_by(metric, {name: score_system(rows) for name, rows in made.items()})
     labels = {label: next(iter(made.values())).labels.count(label) for label in sorted(classes)}
     no_copies = Duplicates(*[Sets(0, 0, [])] * 4)
     return Results(
@@ -115,7 +125,7 @@ def invent_results(
             )
             for name, rows in made.items()
         },
-        comparisons=compare_pairs(made, significance, seed) if len(made) > 1 else [],
+        comparisons=pairs,
         test_sets={},
         disclosures=[],
         notes=[],
@@ -134,6 +144,7 @@ def invent_results(
         ),
         analysis=None,
         methods=describe_methods([GRID[name] for name in made], documents),
+        verdict=decide(metric, ranked, pairs),
     )
 
 

@@ -43,7 +43,7 @@ def test_the_verdict_comes_first_and_every_part_follows(visit, rendered):
     ]
     assert "90.0%" in page.inner_text("#verdict")
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert len(widths) == 5
+    assert len(widths) == 6
     assert all(widths)
 
 

@@ -4,10 +4,14 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import pairwise_distances
 
 from twothumbs.text import near_copies
-from twothumbs.text.near_copies import find_copies, similar_sets
+from twothumbs.text.near_copies import equal_sets, find_copies
 from twothumbs.text.tokenize import split_tokens, tokenize
 
 REVIEW = "The speaker is loud and clear, but it drops the connection every evening after dinner."
+
+
+def similar_sets(table):
+    return [rows for rows in equal_sets(find_copies(table).near.tolist()) if len(rows) > 1]
 
 
 def jaccard(texts, order):
@@ -49,7 +53,7 @@ def test_what_counts_as_a_copy(first, second, same, near):
 
 def test_short_and_empty_texts():
     texts = ["", "good", "", "bad", "good", "not good", "good not"]
-    assert similar_sets(split_tokens(texts)) == [[1, 4]]
+    assert similar_sets(split_tokens(texts)) == [[0, 2], [1, 4]]
     assert similar_sets(split_tokens([""])) == []
 
 

@@ -5,18 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from twothumbs.analysis.evidence import Estimate, Significance
+from twothumbs.stats.groups.inflation import mean_inflation
 from twothumbs.stats.holm import holm
 from twothumbs.stats.intervals import mean_interval, wilson_interval
 
 
-def share(outcomes: np.ndarray, level: float) -> Estimate:
-    """The share of outcomes that are true."""
+def share(outcomes: np.ndarray, level: float, groups: np.ndarray) -> Estimate:
+    """The share of outcomes that are true. `groups` says which of them are not independent."""
     count, total = int(outcomes.sum()), len(outcomes)
-    return Estimate(count / total, wilson_interval(count, total, level), total)
+    interval = wilson_interval(count, total, level, mean_inflation(outcomes, groups, level))
+    return Estimate(count / total, interval, total)
 
 
-def mean(values: np.ndarray, level: float) -> Estimate:
-    return Estimate(float(values.mean()), mean_interval(values, level), len(values))
+def mean(values: np.ndarray, level: float, groups: np.ndarray) -> Estimate:
+    interval = mean_interval(values, level, mean_inflation(values, groups, level))
+    return Estimate(float(values.mean()), interval, len(values))
 
 
 def as_family(tests: Sequence[tuple[str, float]], level: float) -> list[Significance]:

@@ -4,7 +4,7 @@ from twothumbs.analysis.settings import AnalysisSettings
 
 
 def choose_focus(
-    accuracies: dict[str, float], families: dict[str, str], settings: AnalysisSettings
+    scores: dict[str, float], families: dict[str, str], settings: AnalysisSettings
 ) -> list[str]:
     """The systems named, or else the best of each family. If there is one family, its best two.
 
@@ -12,7 +12,7 @@ def choose_focus(
     >>> choose_focus({"nb": 0.8, "svm": 0.9, "dbow": 0.7}, families, AnalysisSettings())
     ['svm', 'dbow']
     """
-    ranked = sorted(accuracies, key=lambda name: -accuracies[name])
+    ranked = sorted(scores, key=lambda name: -scores[name])
     if named := [name for name in ranked if name in settings.systems]:
         return named
     best: dict[str, str] = {}

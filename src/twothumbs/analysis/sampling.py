@@ -2,9 +2,6 @@
 
 import numpy as np
 
-from twothumbs.corpus.corpus import Corpus
-from twothumbs.evaluation.cross_validation import HeldOut
-
 _PARTS = 5
 
 
@@ -23,11 +20,10 @@ def stratified_order(labels: np.ndarray, seed: int) -> np.ndarray:
     return shuffled[np.argsort(progress, kind="stable")]
 
 
-def cross_fitting_parts(corpus: Corpus, held_out: HeldOut) -> np.ndarray:
+def cross_fitting_parts(folds: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Deal the held-out documents into a few parts, keeping folds or else groups whole."""
-    groups = [corpus.groups[row] for row in held_out.rows] if corpus.groups else []
-    for units in (held_out.folds, np.array(groups)):
+    for units in (folds, groups):
         distinct, numbers = np.unique(units, return_inverse=True)
         if len(distinct) > 1:
             return numbers % _PARTS
-    return np.arange(len(held_out.rows)) % _PARTS
+    return np.arange(len(folds)) % _PARTS

@@ -12,10 +12,12 @@ from twothumbs.corpus.labels import match_labels
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.metrics import Scores, score_system
 from twothumbs.evaluation.predictions import Predictions
+from twothumbs.evaluation.protocol.units import group_names, group_units, resampled_units
 from twothumbs.model.model import Model
 from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.model.training_texts import TrainingTexts
 from twothumbs.text.batch import TextBatch
+from twothumbs.text.near_copies import Copies
 from twothumbs.text.sameness import text_digests
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.text.tokens import Tokens
@@ -57,17 +59,23 @@ def with_classes(corpus: Corpus, classes: list[str], mapping: Mapping[str, str])
 
 def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> TestSetRun:
     """Test `model` on a corpus whose labels are among its classes."""
-    seen = 0
+    seen, digests = 0, []
 
     def batches() -> Iterator[TextBatch]:
         nonlocal seen
         for batch in model.batches(corpus.texts, _tokenised_alike(model, corpus)):
             seen += int(model.trained_on.include(batch).sum()) if model.trained_on else 0
+            digests.append(text_digests(batch.plain))
             yield batch
 
     verdicts = model.classify_batches(batches())
+    _, first_rows, texts = np.unique(
+        np.concatenate(digests), return_index=True, return_inverse=True
+    )
+    units = resampled_units(group_units(corpus), Copies(first_rows[texts], first_rows[texts]))
+    groups = group_names(corpus, units.first_rows)
     predictions = Predictions(
-        corpus.ids, None, corpus.labels, verdicts.predicted, verdicts.scores.tolist()
+        corpus.ids, None, corpus.labels, verdicts.predicted, verdicts.scores.tolist(), groups
     )
     scores = TestSetScores(
         **vars(score_system(predictions, level)),

@@ -10,7 +10,10 @@ import numpy as np
 from twothumbs.classifiers.decisions import NO_ANSWER
 from twothumbs.corpus.labels import in_class_order
 from twothumbs.evaluation.predictions import Predictions
+from twothumbs.stats.groups.inflation import mean_inflation, number_groups
 from twothumbs.stats.intervals import Interval, wilson_interval
+from twothumbs.stats.macro_f1.counts import Answers
+from twothumbs.stats.macro_f1.intervals import macro_f1_interval
 
 
 @dataclass(frozen=True)
@@ -55,11 +58,22 @@ class Scores:
     per_class: list[ClassScore]
     confusion: list[list[int]]
     unanswered: int = 0
+    macro_f1_interval: Interval | None = None
+    """None in results of format 1."""
+
+    def score(self, metric: str) -> float:
+        return self.macro_f1 if metric == "macro-f1" else self.accuracy
+
+    def interval_of(self, metric: str) -> Interval:
+        interval = self.macro_f1_interval if metric == "macro-f1" else self.interval
+        assert interval
+        return interval
 
 
 def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
     """Score one or more predictions, with an interval of confidence 1 - `level`."""
-    correct, total = int(predictions.correct.sum()), len(predictions)
+    right, groups = predictions.correct, number_groups(predictions.groups)
+    correct, total = int(right.sum()), len(predictions)
     classes = in_class_order({*predictions.labels, *predictions.predicted} - {NO_ANSWER})
     outcomes = Counter(zip(predictions.labels, predictions.predicted, strict=True))
     confusion = [[outcomes[label, predicted] for predicted in classes] for label in classes]
@@ -70,7 +84,7 @@ def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
         correct=correct,
         total=total,
         accuracy=correct / total,
-        interval=wilson_interval(correct, total, level),
+        interval=wilson_interval(correct, total, level, mean_inflation(right, groups, level)),
         macro_f1=statistics.fmean(score.f1 for score in per_class),
         folds=folds,
         fold_mean=statistics.fmean(accuracies) if folds else None,
@@ -79,7 +93,16 @@ def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
         per_class=per_class,
         confusion=confusion,
         unanswered=predictions.predicted.count(NO_ANSWER),
+        macro_f1_interval=macro_f1_interval(answers_of(predictions)[0], level, groups),
     )
+
+
+def answers_of(*systems: Predictions) -> list[Answers]:
+    """Number the classes of systems whose rows are paired."""
+    columns = [systems[0].labels, *(rows.predicted for rows in systems)]
+    number = {name: place for place, name in enumerate(sorted(set().union(*columns)))}
+    numbered = [np.fromiter(map(number.__getitem__, column), np.intp) for column in columns]
+    return Answers.of(*numbered, no_answer=number.get(NO_ANSWER))
 
 
 def _score_classes(

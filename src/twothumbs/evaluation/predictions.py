@@ -1,7 +1,8 @@
 """A system's predictions, from any source."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["id", "fold", "label", "predicted", "score"]
+GROUP_COLUMN = "resampling_group"
+"""Follows those, where there are groups."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,11 @@ class Predictions:
     labels: list[str]
     predicted: list[str]
     scores: list[float] | None
+    groups: list[str] | None = None
+    """What tests and intervals resample whole, where documents are not independent."""
 
     def __post_init__(self) -> None:
-        for name in ("folds", "labels", "predicted", "scores"):
+        for name in ("folds", "labels", "predicted", "scores", "groups"):
             column = getattr(self, name)
             if column is not None and len(column) != len(self.ids):
                 raise InputError(
@@ -44,10 +49,15 @@ class Predictions:
         """Whether each prediction is right."""
         return np.array(self.labels, dtype=object) == np.array(self.predicted, dtype=object)
 
+    def select(self, rows: Sequence[int]) -> Self:
+        """The rows at these positions, in this order."""
+        columns = {name: column for name, column in vars(self).items() if column is not None}
+        return replace(self, **{name: [each[i] for i in rows] for name, each in columns.items()})
+
     def to_frame(self) -> "pd.DataFrame":
-        """Return the columns id, fold, label, predicted and score, less any that is absent."""
+        """Return the columns of a predictions file, less any that is absent."""
         import pandas as pd
 
-        columns = (self.ids, self.folds, self.labels, self.predicted, self.scores)
-        named = zip(COLUMNS, columns, strict=True)
+        columns = (self.ids, self.folds, self.labels, self.predicted, self.scores, self.groups)
+        named = zip([*COLUMNS, GROUP_COLUMN], columns, strict=True)
         return pd.DataFrame({name: column for name, column in named if column is not None})

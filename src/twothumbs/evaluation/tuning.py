@@ -20,6 +20,14 @@ class Trial:
     accuracy: float
     interval: Interval
     macro_f1: float
+    macro_f1_interval: Interval | None = None
+    """None in results of format 1."""
+
+    def score(self, metric: str) -> float:
+        return self.macro_f1 if metric == "macro-f1" else self.accuracy
+
+    def interval_of(self, metric: Metric) -> Interval | None:
+        return self.macro_f1_interval if metric == "macro-f1" else self.interval
 
 
 @dataclass(frozen=True)
@@ -39,19 +47,35 @@ class Tuning:
     skipped: list[SkippedCandidate] = field(default_factory=list)
 
     @property
+    def shown_metric(self) -> Metric:
+        """`metric`, unless the results are too old to have its intervals."""
+        return self.metric if self.trials[self.chosen].interval_of(self.metric) else "accuracy"
+
+    @property
+    def intervals(self) -> list[Interval]:
+        """Each trial's, in `shown_metric`."""
+        return [each.interval_of(self.shown_metric) or each.interval for each in self.trials]
+
+    @property
     def indistinguishable(self) -> int:
-        """How many other candidates' accuracies lie inside the chosen one's interval."""
-        interval = self.trials[self.chosen].interval
-        return sum(interval.low <= trial.accuracy <= interval.high for trial in self.trials) - 1
+        """How many other candidates' scores lie inside the chosen one's interval."""
+        interval, metric = self.intervals[self.chosen], self.shown_metric
+        return sum(interval.low <= each.score(metric) <= interval.high for each in self.trials) - 1
 
 
 def try_out(changes: dict[str, Any], predictions: Predictions, level: float) -> Trial:
     scores = score_system(predictions, level)
     return Trial(
-        changes, scores.correct, scores.total, scores.accuracy, scores.interval, scores.macro_f1
+        changes,
+        scores.correct,
+        scores.total,
+        scores.accuracy,
+        scores.interval,
+        scores.macro_f1,
+        scores.macro_f1_interval,
     )
 
 
 def choose(trials: list[Trial], metric: Metric) -> Tuning:
-    scores = [trial.accuracy if metric == "accuracy" else trial.macro_f1 for trial in trials]
+    scores = [trial.score(metric) for trial in trials]
     return Tuning(metric, trials, scores.index(max(scores)))

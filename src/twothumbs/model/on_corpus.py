@@ -111,7 +111,8 @@ class SystemOnCorpus:
         # Consecutive folds, since neighbouring reviews are often of one film.
         splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
         splits = list(splitter(min(INNER_FOLDS, most)).split(rows, labels, groups))
-        by_fold = [self._decide_each(self._fit_each(rows[fit]), rows[held]) for fit, held in splits]
+        inner = [(self.targets.apart_from(rows[a], rows[b]), rows[b]) for a, b in splits]
+        by_fold = [self._decide_each(self._fit_each(fit), held) for fit, held in inner]
         decisions = [np.concatenate(member) for member in zip(*by_fold, strict=True)]
         if any(np.isnan(each).all() for each in decisions):
             raise UnsuitableError(

@@ -14,11 +14,17 @@ class Targets:
     classes: list[str]
     labels: np.ndarray
     groups: np.ndarray | None = None
+    copies: np.ndarray | None = None
+    """A number that copies of a text share, if no row may train for its own copy."""
 
     @classmethod
-    def of(cls, corpus: Corpus) -> Self:
+    def of(cls, corpus: Corpus, copies: np.ndarray | None = None) -> Self:
         groups = _numbered(corpus.groups, sorted(set(corpus.groups))) if corpus.groups else None
-        return cls(corpus.classes, _numbered(corpus.labels, corpus.classes), groups)
+        return cls(corpus.classes, _numbered(corpus.labels, corpus.classes), groups, copies)
+
+    def apart_from(self, rows: np.ndarray, held: np.ndarray) -> np.ndarray:
+        """Those of `rows` that are no copy of a `held` row."""
+        return rows if self.copies is None else rows[~np.isin(self.copies[rows], self.copies[held])]
 
     def for_training(self, rows: np.ndarray) -> np.ndarray:
         """The labels of these rows, which must hold every class."""

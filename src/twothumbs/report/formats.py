@@ -1,5 +1,9 @@
 """Numbers as every report spells them."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
 from twothumbs.stats.intervals import Interval
 
 
@@ -75,3 +79,28 @@ def byte_size(count: int) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How the scores of one metric are spelt."""
+
+    bare: Callable[[float], str]
+    with_unit: Callable[[float], str]
+    signed: Callable[[float], str]
+    span: Callable[[Interval], str]
+    unit_of_difference: str
+
+
+def _real(value: float, sign: str = "") -> str:
+    return f"{value:{sign}#.4g}".replace("-", "−")
+
+
+PERCENTAGES = Scale(points, percent, signed, span, " (points)")
+REAL_NUMBERS = Scale(
+    _real,
+    _real,
+    partial(_real, sign="+"),
+    lambda ends: f"{_real(ends.low)} to {_real(ends.high)}",
+    "",
+)

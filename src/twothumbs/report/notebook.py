@@ -1,17 +1,20 @@
 """A study's table of systems, for a paper, a notebook or more work."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from twothumbs.evaluation.cost import Cost
+from twothumbs.evaluation.verdict import Verdict
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Table, as_latex, as_markdown
 from twothumbs.report.tables.scores import systems_table
-from twothumbs.study.results.results import Results
+from twothumbs.study.results.results import Results, SystemResult
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_OPTIONAL = ["fold_variance", "expected", "p_against_top", "macro_f1_low", "macro_f1_high"]
 _COSTS = [each.name for each in fields(Cost)]
 
 
@@ -35,15 +38,14 @@ def to_html(results: Results) -> str:
 def to_frame(results: Results) -> "DataFrame":
     """Give each system a row of unrounded numbers, in the study's order.
 
-    `p_against_top` and `worse_than_top` compare it with the most accurate system.
-    `attrs["disclosures"]` holds what a reader must be told beside these figures.
+    `p_against_top`, `worse_than_top` and `tied` compare it with the verdict's winner.
+    `attrs["verdict"]` and `attrs["disclosures"]` hold what must be told beside these figures.
     """
-    from pandas import DataFrame
-
     ranking = Ranking(results)
-    frame = DataFrame(
-        {
-            "system": name,
+
+    def row(name: str, system: SystemResult) -> dict[str, Any]:
+        ends = system.macro_f1_interval
+        return {
             "title": ranking.titles[name],
             "correct": system.correct,
             "total": system.total,
@@ -54,16 +56,35 @@ def to_frame(results: Results) -> "DataFrame":
             "fold_variance": system.fold_variance,
             "features": system.features,
             "expected": system.expected,
-            "p_against_top": None if name == ranking.top else ranking.pair(ranking.top, name).p,
-            "worse_than_top": ranking.beats(ranking.top, name),
+            **standing_cells(ranking, name),
+            "macro_f1_low": ends and ends.low,
+            "macro_f1_high": ends and ends.high,
             "unanswered": system.unanswered,
             **(asdict(system.cost) if system.cost else dict.fromkeys(_COSTS)),
         }
-        for name, system in results.systems.items()
-    ).astype(dict.fromkeys(["fold_variance", "expected", "p_against_top", *_COSTS], float))
+
+    frame = frame_of({name: row(name, s) for name, s in results.systems.items()}, results.verdict)
     frame.attrs["disclosures"] = list(results.disclosures)
-    return frame.set_index("system")
+    return frame.astype(dict.fromkeys([*_OPTIONAL, *_COSTS], float))
+
+
+def standing_cells(ranking: Ranking, name: str) -> dict[str, Any]:
+    return {
+        "p_against_top": None if name == ranking.top else ranking.pair(ranking.top, name).p,
+        "worse_than_top": ranking.is_below_top(name),
+        "winner": name == ranking.top,
+        "tied": name in ranking.verdict.tied,
+    }
+
+
+def frame_of(rows: Mapping[str, Mapping[str, Any]], verdict: Verdict) -> "DataFrame":
+    """A frame with a row for each system, which carries the verdict."""
+    from pandas import DataFrame, Index
+
+    frame = DataFrame(list(rows.values()), index=Index(list(rows), name="system"))
+    frame.attrs["verdict"] = asdict(verdict)
+    return frame
 
 
 def _disclosing(results: Results) -> Table:
-    return systems_table(results, Ranking(results)).noting(results.disclosures)
+    return systems_table(results, Ranking(results)).noting(results.notices)

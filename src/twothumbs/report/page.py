@@ -10,10 +10,10 @@ from twothumbs.report.prose.findings import (
     state_replication,
     state_tests,
     state_trends,
-    state_verdict,
 )
 from twothumbs.report.prose.methods import describe_data, describe_method
 from twothumbs.report.prose.sources import list_sources
+from twothumbs.report.prose.standing import state_verdict
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables import analysis as analysis_tables
 from twothumbs.report.tables import pairs as pair_tables
@@ -38,7 +38,7 @@ def as_page(
         tables=tables,
         images=images,
         notices=[*results.disclosures, *describe_failures(results)],
-        verdict=[*state_verdict(results, ranking), *state_replication(results, ranking)],
+        verdict=[*state_verdict(ranking), *state_replication(results, ranking)],
         cost=list(state_cost(results, ranking)),
         trends=list(state_trends(results, ranking)),
         tests=list(state_tests(results, ranking)),

@@ -1,25 +1,45 @@
-"""The systems in order of accuracy, and what the tests allow to be said of them."""
+"""The systems in the verdict's order, and what the tests allow to be said of them."""
 
 from collections import Counter
 from collections.abc import Container
 
 from twothumbs.evaluation.comparison.pairs import Pair
+from twothumbs.evaluation.comparison.systems import OnOneTestSet
+from twothumbs.evaluation.verdict import MEASURE_NAMES
+from twothumbs.report.formats import PERCENTAGES, REAL_NUMBERS, capitalised
+from twothumbs.stats.intervals import Interval
 from twothumbs.study.results.results import Results
 from twothumbs.wording import quoted
 
 
 class Ranking:
-    def __init__(self, results: Results) -> None:
-        systems = results.systems
-        self.names = sorted(systems, key=lambda name: -systems[name].accuracy)
-        self.top = self.names[0]
-        uses = Counter(system.title or name for name, system in systems.items())
-        self.titles = {
-            name: system.title if system.title and uses[system.title] == 1 else name
-            for name, system in systems.items()
+    def __init__(self, results: Results | OnOneTestSet) -> None:
+        self._systems, self.verdict = results.systems, results.verdict
+        self.settings, self.pairs = results.significance, results.comparisons
+        self.metric, self.top = self.verdict.metric, self.verdict.winner
+        self.metric_name = MEASURE_NAMES[self.metric]
+        self.heading = capitalised(self.metric_name)
+        self.scale = REAL_NUMBERS if self.metric == "mean" else PERCENTAGES
+        self.names = sorted(self._systems, key=lambda name: (name != self.top, -self.score(name)))
+        titles = {
+            name: getattr(each, "title", None) or name for name, each in self._systems.items()
         }
+        uses = Counter(titles.values())
+        self.titles = {name: title if uses[title] == 1 else name for name, title in titles.items()}
         """What to call each system: its title, if that tells it from the others."""
-        self._pairs = {frozenset((pair.a, pair.b)): pair for pair in results.comparisons}
+        self._pairs = {frozenset((pair.a, pair.b)): pair for pair in self.pairs}
+
+    def score(self, name: str) -> float:
+        return self._systems[name].score(self.metric)
+
+    def interval(self, name: str) -> Interval:
+        return self._systems[name].interval_of(self.metric)
+
+    def lead(self, first: str, second: str) -> tuple[float, Interval]:
+        """How far `first` is ahead, with the interval."""
+        pair = self.pair(first, second)
+        gap, ends = pair.lead(self.metric)
+        return (gap, ends) if pair.a == first else (-gap, Interval(-ends.high, -ends.low))
 
     def quoted(self, name: str) -> str:
         return quoted(self.titles[name])
@@ -31,11 +51,15 @@ class Ranking:
         return self._pairs[frozenset((first, second))]
 
     def beats(self, winner: str, loser: str) -> bool:
-        """Whether the study's test finds `winner` significantly better."""
+        """Whether the test finds `winner` significantly better, before Holm's adjustment."""
         if winner == loser:
             return False
         pair = self.pair(winner, loser)
         return pair.significant and pair.a_leads == (pair.a == winner)
+
+    def is_below_top(self, name: str) -> bool:
+        """Whether the verdict puts this system below the winner."""
+        return name not in self.verdict.tied and self.beats(self.top, name)
 
     def mark(self, winner: str, loser: str) -> str:
         """A dagger for a significant win, doubled if it survives Holm's adjustment."""

@@ -25,7 +25,7 @@ def render_reports(results: Results, directory: Path) -> None:
     texts = {
         "report.html": as_page(results, ranking, tables, figures),
         "report.md": fill("paper.md", paper=paper),
-        **{f"tables/{n}.tex": as_latex(t.noting(results.disclosures)) for n, t in tables.items()},
+        **{f"tables/{n}.tex": as_latex(t.noting(results.notices)) for n, t in tables.items()},
         **{f"figures/{name}.svg": figure.svg for name, figure in figures.items()},
     }
     for name, text in texts.items():
@@ -43,8 +43,8 @@ def make_tables(results: Results, ranking: Ranking) -> dict[str, Table]:
         score_tables.tuning_table(results, ranking),
         score_tables.seeds_table(results, ranking),
         score_tables.deployment_table(results, ranking),
-        pair_tables.matrix_table(results, ranking),
-        pair_tables.pairs_table(results, ranking),
+        pair_tables.matrix_table(ranking),
+        pair_tables.pairs_table(ranking),
         pair_tables.trends_table(results, ranking),
     ]
     if analysis := results.analysis:

@@ -48,13 +48,12 @@ def find_trends(results: Results, ranking: Ranking) -> list[Trend]:
     """List the trends, the most decisive first."""
 
     def tally(among: str, pairs: list[Match]) -> Tally:
-        scores = results.systems
         return Tally(
             among,
             len(pairs),
             wins=sum(ranking.beats(a, b) for _, a, b in pairs),
             losses=sum(ranking.beats(b, a) for _, a, b in pairs),
-            mean_difference=fmean(scores[a].accuracy - scores[b].accuracy for _, a, b in pairs),
+            mean_difference=fmean(ranking.score(a) - ranking.score(b) for _, a, b in pairs),
         )
 
     trends = []

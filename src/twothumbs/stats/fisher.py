@@ -1,11 +1,12 @@
 """Fisher's exact test of whether a share differs between some items and the rest."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.stats import fisher_exact
 
 from twothumbs.stats.groups.inflation import (
     Groups,
+    Names,
     effective_groups,
     inflation,
     jackknife_variance,
@@ -16,7 +17,7 @@ from twothumbs.stats.groups.inflation import (
 def fisher_p(
     outcomes: NDArray[np.bool_],
     members: NDArray[np.bool_],
-    groups: ArrayLike | None = None,
+    groups: Names = None,
     level: float = 0.05,
 ) -> float:
     """Return the two-sided p-value. With groups, the counts are first divided by their inflation.

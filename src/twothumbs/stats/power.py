@@ -5,9 +5,10 @@ from bisect import bisect_right
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, stdtrit
+from scipy.special import betaincinv, ndtri, stdtrit
 
 from twothumbs.stats.binomial import fair_coin_p
+from twothumbs.stats.intervals import Interval
 from twothumbs.stats.sign import sign_p
 
 POWER = 0.8
@@ -39,7 +40,9 @@ def detectable_difference(
     return (2 * win_rate - 1) * disagreements / total
 
 
-def detectable_mean_difference(differences: ArrayLike, level: float = 0.05) -> float | None:
+def detectable_mean_difference(
+    differences: ArrayLike, level: float = 0.05, inflation: float = 1
+) -> float | None:
     """Estimate the permutation test's smallest detectable difference in real scores.
 
     The estimate is the paired t-test's, for differences as spread as these. It is None if too
@@ -49,5 +52,15 @@ def detectable_mean_difference(differences: ArrayLike, level: float = 0.05) -> f
     if fair_coin_p(int(np.count_nonzero(differences)), 0) > level:
         return None
     freedom = len(differences) - 1
-    error = differences.std(ddof=1) / math.sqrt(len(differences))
+    error = differences.std(ddof=1) / math.sqrt(len(differences) / inflation)
     return float((stdtrit(freedom, POWER) - stdtrit(freedom, level / 2)) * error)
+
+
+def detectable_from_interval(interval: Interval, disputed: int, level: float) -> float | None:
+    """Estimate the smallest detectable difference from the width of the observed one's interval.
+
+    It is None if the systems differ on too few items or groups for any outcome to be significant.
+    """
+    if fair_coin_p(disputed, 0) > level:
+        return None
+    return float((interval.high - interval.low) / 2 * (1 - ndtri(POWER) / ndtri(level / 2)))

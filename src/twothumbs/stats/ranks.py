@@ -18,10 +18,15 @@ def wilcoxon_p(a: ArrayLike, b: ArrayLike) -> float:
     >>> round(wilcoxon_p([2, 3, 4, 5, 6, 7], [1, 1, 1, 1, 1, 1]), 6)
     0.03125
     """
+    # Doubled, since tied sizes share a rank that may end in a half.
+    return flip_p(2 * signed_ranks(a, b))
+
+
+def signed_ranks(a: ArrayLike, b: ArrayLike) -> NDArray[np.float64]:
+    """Rank the sizes of the differences that are not 0, and give each rank its sign."""
     differences = np.round(np.subtract(a, b, dtype=np.float64), _DECIMALS)
     differences = differences[differences != 0]
-    # Doubled, since tied sizes share a rank that may end in a half.
-    return flip_p(2 * rankdata(np.abs(differences)) * np.sign(differences))
+    return rankdata(np.abs(differences)) * np.sign(differences)
 
 
 def friedman_p(scores: NDArray[np.float64]) -> float:

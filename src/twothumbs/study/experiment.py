@@ -109,7 +109,7 @@ class Experiment:
         systems, trials, skipped = [], [], []
         for candidate, task in zip(spec.candidates, self.trial_tasks(name), strict=True):
             try:
-                predictions = self.runner.result(task).predictions(self.inputs.corpus)
+                predictions = self.inputs.predictions(self.runner.result(task))
             except TaskError as error:
                 if not error.failure.unsuitable:
                     cause = f"with {in_brief(candidate.changes)}: {error}"

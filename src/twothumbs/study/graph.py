@@ -25,7 +25,8 @@ class Graph:
     def audit(self) -> Task[Audit]:
         corpus, tokens, folds = self.inputs.corpus, self.workspace.tokens, self.inputs.plan.folds
         cost = self.workspace.million_tokens
-        return Task("Checking the corpus", audit_corpus, corpus, folds.tolist(), tokens, cost=cost)
+        known = folds.tolist(), tokens, self.inputs.copies
+        return Task("Checking the corpus", audit_corpus, corpus, *known, cost=cost)
 
     def on_corpus(self, systems: Sequence[System], seed: int, with_readers: bool = False) -> Call:
         """A system or ensemble that is ready to fit. Only `with_readers` can it become a model."""
@@ -81,4 +82,5 @@ class Graph:
 
     @cached_property
     def _targets(self) -> Targets:
-        return Targets.of(self.inputs.corpus)
+        together = self.inputs.plan.protocol.duplicates == "together"
+        return Targets.of(self.inputs.corpus, self.inputs.plan.groups if together else None)

@@ -1,15 +1,23 @@
 """Read the corpora that a study names, and deal the folds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.reader import load_corpus
 from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.errors import InputError
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
+from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.deployment import with_classes
+from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Plan, make_plan
+from twothumbs.evaluation.protocol.settings import Protocol
+from twothumbs.evaluation.protocol.units import group_names
 from twothumbs.kinds.workspace import resolve
 from twothumbs.progress import Progress
+from twothumbs.study.copies import CopySearch
 from twothumbs.study.file.study import Study
+from twothumbs.text.near_copies import Copies
 
 
 @dataclass(frozen=True)
@@ -18,30 +26,68 @@ class Inputs:
     corpus: Corpus
     plan: Plan
     test_sets: dict[str, Corpus]
+    copies: Copies
+
+    @property
+    def significance(self) -> SignificanceSettings:
+        """The study's, with "auto" settled as it was for tuning."""
+        assert self.plan.protocol.metric != "auto"
+        return self.study.significance.settled(self.plan.protocol.metric)
 
     @property
     def notes(self) -> list[str]:
         """What a user should hear before waiting."""
-        corpus, notes = self.corpus, list(self.corpus.notes)
-        if self.plan.protocol.split != "given" and (corpus.folds or corpus.splits):
+        corpus, plan, notes = self.corpus, self.plan, [*self.corpus.notes, *self.plan.notes]
+        asked = self.study.protocol.split
+        if asked not in ("given", "auto") and (corpus.folds or "test" in (corpus.splits or ())):
             own = "folds" if corpus.folds else "train and test parts"
             notes.append(f'The corpus\'s own {own} are not used. For them, set split = "given".')
-        if self.plan.grouped:
+        if plan.on_dev:
+            notes.append("The corpus's dev part is the validation fold.")
+        elif corpus.validation and asked != "auto":
+            notes.append(
+                'The dev part is treated as training data. To validate on it, set split = "auto".'
+            )
+        if self.study.protocol.refit and not plan.protocol.refit:
+            notes.append("protocol.refit has no effect, since no given test part is used.")
+        if plan.grouped:
             notes.append("Whole groups are dealt into the folds, keeping the classes even.")
+        if plan.gathered:
+            notes.append("Copies and near-copies of a text share a fold.")
         return notes
 
+    def predictions(self, held_out: HeldOut) -> Predictions:
+        """With the groups that tests and intervals must resample."""
+        groups = group_names(self.corpus, self.plan.units[held_out.rows])
+        return replace(held_out.predictions(self.corpus), groups=groups)
 
-def gather(study: Study, progress: Progress, corpus: Corpus | None = None) -> Inputs:
+
+def gather(
+    study: Study, progress: Progress, corpus: Corpus | None = None, search: CopySearch | None = None
+) -> Inputs:
     """Read the study's corpus, unless it is given, and its test sets."""
     if corpus is None:
         corpus = load_corpus(_resolved(study.corpus, study), progress)
-    plan = make_plan(corpus, study.protocol, study.heading.seed)
+    copies = (search or CopySearch()).find(corpus)
+    plan = make_plan(corpus, _tuning_as_judged(study), study.heading.seed, copies)
+    if not plan.validation and (tuned := [n for n, spec in study.systems.items() if spec.tuned]):
+        raise InputError(
+            f"systems.{tuned[0]}.tune: tuning needs a validation fold, and {corpus.name} has no "
+            "dev part to serve as one. Set validation_fold = 0 under [protocol]."
+        )
     test_sets = {}
     for name, table in study.test_sets.items():
         settings = CorpusSettings(**table.model_dump(exclude={"map"}))
         test_set = load_corpus(_resolved(settings, study), progress)
         test_sets[name] = with_classes(test_set, corpus.classes, table.map)
-    return Inputs(study, corpus, plan, test_sets)
+    return Inputs(study, corpus, plan, test_sets, copies)
+
+
+def _tuning_as_judged(study: Study) -> Protocol:
+    """A study that names the verdict's metric, and no other, tunes by it too."""
+    if study.protocol.metric == "auto" and "metric" in study.significance.model_fields_set:
+        return study.protocol.model_copy(update={"metric": study.significance.metric})
+    return study.protocol
 
 
 def _resolved(settings: CorpusSettings, study: Study) -> CorpusSettings:

@@ -11,6 +11,7 @@ from typing import Any
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
 from twothumbs.progress import Progress
+from twothumbs.study.copies import CopySearch
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.file.load import Overrides, StrPath, load_study
 from twothumbs.study.file.study import Study
@@ -66,11 +67,14 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
             executor = stack.enter_context(cluster_executor(request.scheduler))
         else:
             executor = local_executor(request.jobs)
-        # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
-        inputs = gather(study, progress, request.corpus and replace(request.corpus))
         runner = Runner(Cache.at(request.cache), executor, progress)
+        # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
+        corpus, search = request.corpus and replace(request.corpus), CopySearch(runner)
+        inputs = gather(study, progress, corpus, search)
         experiment = Experiment(inputs, runner, request.dry_run)
         experiment.check()
+        if not request.dry_run:
+            search.keep()
         yield experiment
 
 

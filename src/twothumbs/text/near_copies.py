@@ -14,6 +14,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from twothumbs.text.table import TokenTable
+from twothumbs.text.tokens import Tokens
 
 _SHARE_OF_PAIRS, _SHARE_OF_TRIPLES = 1 / 2, 1 / 3
 # "I love it so much" is no copy of "I hate it so much".
@@ -54,6 +55,10 @@ def find_copies(plain: TokenTable) -> Copies:
     return Copies(same, _joined_when_near(words, same))
 
 
+def corpus_copies(tokens: Tokens) -> Copies:
+    return find_copies(tokens.plain)
+
+
 def equal_sets(keys: Iterable[Hashable]) -> list[list[int]]:
     """The positions of each distinct key.
 
@@ -64,12 +69,6 @@ def equal_sets(keys: Iterable[Hashable]) -> list[list[int]]:
     for position, key in enumerate(keys):
         positions[key].append(position)
     return list(positions.values())
-
-
-def similar_sets(words: TokenTable) -> list[list[int]]:
-    """The sets of two or more documents that are near-copies. Empty documents are in none."""
-    sets, lengths = equal_sets(find_copies(words).near.tolist()), words.lengths
-    return [rows for rows in sets if len(rows) > 1 and lengths[rows[0]]]
 
 
 def joined(sets: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:

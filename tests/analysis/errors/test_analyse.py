@@ -84,7 +84,7 @@ def test_slices_are_adjusted_together_and_a_complement_counts_once():
     thirds, half = np.arange(90) % 3, np.arange(90) < 45
     correct = {name: random.random(90) < 0.4 + 0.25 * thirds for name in "ab"}
     divisions = {"x": {str(n): thirds == n for n in range(3)}, "y": {"in": half, "out": ~half}}
-    found = compare_slices(correct, divisions, 0.05)
+    found = compare_slices(correct, divisions, 0.05, np.arange(90))
     p_values = [
         fisher_exact([[right[side].sum(), (~right[side]).sum()] for side in (cut, ~cut)]).pvalue
         for right in correct.values()
@@ -124,7 +124,9 @@ def test_calibration_recovers_the_probabilities_behind_the_labels():
     random = np.random.default_rng(0)
     log_odds = random.normal(0, 2, 5000)
     labels = (random.random(5000) < 1 / (1 + np.exp(-log_odds))).astype(int)
-    found = measure_confidence(40 * log_odds[:, None], labels, np.arange(5000) % 5, 0.05, 0)
+    found = measure_confidence(
+        40 * log_odds[:, None], labels, np.arange(5000) % 5, 0.05, 0, np.arange(5000)
+    )
     assert found.calibration_error < 0.03
     assert found.coverage[0].accuracy.value > 0.95
     assert found.coverage[-1].accuracy.value == np.mean((log_odds > 0) == labels)
@@ -133,7 +135,7 @@ def test_calibration_recovers_the_probabilities_behind_the_labels():
 def test_calibration_never_sees_the_part_that_it_judges():
     # The same score is always right in one part, and always wrong in the other.
     parts = np.arange(100) % 2
-    found = measure_confidence(np.ones((100, 1)), parts, parts, 0.05, 0)
+    found = measure_confidence(np.ones((100, 1)), parts, parts, 0.05, 0, np.arange(100))
     assert found.calibration_error > 0.7
 
 

@@ -37,13 +37,23 @@ def test_agreement_matches_scikit_learns_neighbours():
     vectors, labels = directions(random.normal(size=(120, 5))), random.integers(3, size=120)
     nearest = NearestNeighbors(n_neighbors=10, metric="cosine").fit(vectors).kneighbors()[1]
     expected = (labels[nearest] == labels[:, None]).mean(axis=1)
-    assert label_agreement(vectors, vectors, labels).vectors == pytest.approx(expected)
+    trial = label_agreement(vectors, vectors, labels, np.arange(120), 0.05)
+    assert (trial.vectors.value, trial.test[1]) == pytest.approx((expected.mean(), 1))
+
+
+def test_copies_are_not_each_others_neighbours():
+    random, groups = np.random.default_rng(0), np.arange(330) // 11
+    vectors, labels = directions(random.normal(size=(30, 5)))[groups], groups % 2
+    trial = label_agreement(vectors, vectors, labels, groups, 0.05)
+    assert trial.vectors.interval.low < trial.chance == pytest.approx(14 / 29)
 
 
 def test_a_probe_reads_what_is_there_and_cannot_memorise():
     targets = np.random.default_rng(0).integers(2, size=200)
-    trial = probe("", "", np.eye(2)[targets], np.eye(200), targets, np.arange(200) % 5)
-    assert trial.vectors.all() and trial.bag_of_words.mean() < 0.6
+    trial = probe(
+        "", "", np.eye(2)[targets], np.eye(200), targets, np.arange(200) % 5, np.arange(200), 0.05
+    )
+    assert trial.vectors.value == 1 and trial.bag_of_words.value < 0.6
 
 
 def test_twenty_documents_are_mapped_with_a_lower_perplexity(planted, experiment, small_doc2vec):

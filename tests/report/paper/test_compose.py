@@ -77,8 +77,10 @@ def test_no_claim_goes_beyond_the_test(build, study):
         first = next(s for s in sentences if "significan" in s or CLAIM.search(s))
         assert f"two-sided {TEST_NAMES[results.significance.test]} test at level 0.05" in first
         top = re.search("accuracy was .*?, from “(.*?)”", text)[1]
-        beaten = {loser for winner, loser in won if winner == top}
-        claim = re.search(r"better than (?:all )?(\d+|“.*?%\)(?!, “| and “))", text)
+        firm = {frozenset((p.a, p.b)) for p in results.comparisons if p.holm_p <= 0.05}
+        beaten = {loser for winner, loser in won if winner == top and {top, loser} in firm}
+        assert set(results.systems) - beaten == {top, *results.verdict.tied}
+        claim = re.search(r"better than (?:all )?(\d+|“.*?%[^)]*\)(?!, “| and “))", text)
         assert bool(claim) == bool(beaten)
         if claim and claim[1].isdigit():
             assert int(claim[1]) == len(beaten)

@@ -11,7 +11,7 @@ def test_with_equal_groups_it_is_the_cluster_robust_variance_ratio():
     values = random.normal(size=30)[groups] + random.normal(size=240)
     model = sm.OLS(values, np.ones(240))
     robust = model.fit(cov_type="cluster", cov_kwds={"groups": groups})
-    effect = (robust.bse[0] / model.fit().bse[0]) ** 2
+    effect = (robust.bse[0] / model.fit().bse[0]) ** 2 * 30 / 29
     expected = effect * (t.ppf(0.975, 29) / norm.ppf(0.975)) ** 2
     assert mean_inflation(values, groups, 0.05) == pytest.approx(expected)
 

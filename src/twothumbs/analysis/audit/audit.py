@@ -9,7 +9,7 @@ import numpy as np
 from twothumbs.analysis.audit.rating_phrases import find_rating_phrase
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import count_classes
-from twothumbs.text.near_copies import equal_sets, similar_sets
+from twothumbs.text.near_copies import Copies, equal_sets, find_copies
 from twothumbs.text.sameness import text_digests
 from twothumbs.text.tokens import Tokens, corpus_tokens
 from twothumbs.wording import counted, listed
@@ -71,7 +71,10 @@ class Audit:
 
 
 def audit_corpus(
-    corpus: Corpus, folds: Sequence[int] | None = None, tokens: Tokens | None = None
+    corpus: Corpus,
+    folds: Sequence[int] | None = None,
+    tokens: Tokens | None = None,
+    found: Copies | None = None,
 ) -> Audit:
     """Describe a corpus. `folds` has each document's fold; the default is the corpus's own."""
     folds = corpus.folds if folds is None else folds
@@ -81,7 +84,8 @@ def audit_corpus(
     distinct = plain.select([rows[0] for rows in copies])
     words = distinct.keep_tokens(distinct.where(lambda token: any(map(str.isalnum, token))))
     lengths = np.repeat(words.lengths, list(map(len, copies))) if copies else np.zeros(1, int)
-    near = [sorted(row for at in similar for row in copies[at]) for similar in similar_sets(words)]
+    similar = equal_sets((found or find_copies(plain)).near[[rows[0] for rows in copies]].tolist())
+    near = [sorted(row for at in each for row in copies[at]) for each in similar if len(each) > 1]
     phrases = zip(copies, map(find_rating_phrase, texts), strict=True)
     rated = [(rows, phrase) for rows, phrase in phrases if phrase]
     labels = count_classes(corpus.labels)

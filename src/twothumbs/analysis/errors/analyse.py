@@ -28,6 +28,7 @@ def analyse_errors(
     settings: AnalysisSettings,
     level: float,
     seed: int,
+    groups: np.ndarray | None = None,
 ) -> ErrorAnalysis:
     """`held_out` has every system, all on the same rows. `focus` names a few, the top one first."""
     labels, top, count = Targets.of(corpus).labels, held_out[focus[0]], settings.examples
@@ -36,7 +37,8 @@ def analyse_errors(
     # A system that always gives one answer, as the majority baseline does, is right only by luck.
     reading = [name for name, each in systems.items() if np.ptp(each.predicted)] or list(systems)
     all_wrong = ~np.any([systems[name].correct for name in reading], axis=0)
-    parts = cross_fitting_parts(corpus, top)
+    units = top.rows if groups is None else groups[top.rows]
+    parts = cross_fitting_parts(top.folds, units)
     divisions, notes = divide(corpus, tokens, top, settings, seed)
     if len(focus) > _MOST_PAIRED:
         notes.append(f"Disagreements are listed among the top {_MOST_PAIRED} systems only.")
@@ -62,9 +64,13 @@ def analyse_errors(
             disagreement(corpus, {a: systems[a], b: systems[b]}, count)
             for a, b in combinations(focus[:_MOST_PAIRED], 2)
         ],
-        slices=compare_slices({name: systems[name].correct for name in focus}, divisions, level),
+        slices=compare_slices(
+            {name: systems[name].correct for name in focus}, divisions, level, units
+        ),
         confidence={
-            name: measure_confidence(held_out[name].decisions, labels[top.rows], parts, level, seed)
+            name: measure_confidence(
+                held_out[name].decisions, labels[top.rows], parts, level, seed, units
+            )
             for name in focus
             if held_out[name].graded
         },

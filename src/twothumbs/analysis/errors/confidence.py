@@ -4,6 +4,7 @@ import numpy as np
 
 from twothumbs.analysis.errors.findings import CalibrationBin, Confidence, CoveragePoint
 from twothumbs.analysis.estimates import share
+from twothumbs.analysis.evidence import Estimate
 from twothumbs.classifiers.decisions import NO_CLASS, scores, winners
 from twothumbs.model.blend import fit_blend
 
@@ -13,23 +14,32 @@ _SMALLEST_BIN = 20
 
 
 def measure_confidence(
-    decisions: np.ndarray, labels: np.ndarray, parts: np.ndarray, level: float, seed: int
+    decisions: np.ndarray,
+    labels: np.ndarray,
+    parts: np.ndarray,
+    level: float,
+    seed: int,
+    groups: np.ndarray,
 ) -> Confidence:
     """Each part's probabilities come from a calibration fitted to the other parts."""
     # Shuffled, or ties would keep the corpus's order, which is often by class.
     shuffled = np.random.default_rng(seed).permutation(len(labels))
     decisions, labels, parts = decisions[shuffled], labels[shuffled], parts[shuffled]
     correct = winners(decisions) == labels
-    ranked = correct[np.argsort(-np.abs(scores(decisions)), kind="stable")]
+
+    def accuracy(places: np.ndarray) -> Estimate:
+        return share(correct[places], level, groups[shuffled[places]])
+
+    ranked = np.argsort(-np.abs(scores(decisions)), kind="stable")
     sizes = np.unique(-(-len(ranked) * np.arange(1, _STEPS + 1) // _STEPS)).tolist()
-    coverage = [CoveragePoint(size / len(ranked), share(ranked[:size], level)) for size in sizes]
+    coverage = [CoveragePoint(size / len(ranked), accuracy(ranked[:size])) for size in sizes]
     if len(labels) < FEWEST_TO_CALIBRATE:
         return Confidence(coverage, [], None)
 
     probabilities = _cross_fitted(decisions, labels, parts)
     count = min(_STEPS, len(labels) // _SMALLEST_BIN)
     bins = [
-        CalibrationBin(float(probabilities[places].mean()), share(correct[places], level))
+        CalibrationBin(float(probabilities[places].mean()), accuracy(places))
         for places in np.array_split(np.argsort(probabilities, kind="stable"), count)
     ]
     gaps = sum(

@@ -1,15 +1,15 @@
 """Is a system's accuracy on a slice really unlike that on the other documents?"""
 
 import numpy as np
-from scipy.stats import fisher_exact
 
 from twothumbs.analysis.errors.aspects import Division
 from twothumbs.analysis.errors.findings import Slice
 from twothumbs.analysis.estimates import as_family, share
+from twothumbs.stats.fisher import fisher_p
 
 
 def compare_slices(
-    correct: dict[str, np.ndarray], divisions: dict[str, Division], level: float
+    correct: dict[str, np.ndarray], divisions: dict[str, Division], level: float, groups: np.ndarray
 ) -> dict[str, list[Slice]]:
     """Test each system on each slice, adjusting for all of those tests at once."""
     slices = [
@@ -18,7 +18,7 @@ def compare_slices(
         for name, members in division.items()
     ]
     tests = {
-        (system, _cut(members)): ("Fisher's exact", _fisher_p(outcomes, members))
+        (system, _cut(members)): ("Fisher's exact", fisher_p(outcomes, members, groups, level))
         for system, outcomes in correct.items()
         for _, _, members in slices
     }
@@ -28,8 +28,8 @@ def compare_slices(
             Slice(
                 aspect,
                 name,
-                accuracy=share(outcomes[members], level),
-                rest=share(outcomes[~members], level),
+                accuracy=share(outcomes[members], level, groups[members]),
+                rest=share(outcomes[~members], level, groups[~members]),
                 significance=adjusted[system, _cut(members)],
             )
             for aspect, name, members in slices
@@ -41,8 +41,3 @@ def compare_slices(
 def _cut(members: np.ndarray) -> bytes:
     """The same for a slice and for its complement, which make one test and not two."""
     return np.packbits(members == members[0]).tobytes()
-
-
-def _fisher_p(outcomes: np.ndarray, members: np.ndarray) -> float:
-    table = [np.bincount(outcomes[side], minlength=2) for side in (members, ~members)]
-    return float(fisher_exact(table).pvalue)

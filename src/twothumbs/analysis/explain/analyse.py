@@ -79,12 +79,14 @@ def analyse_system(
             [edited.texts[at] for at in own], pretokenized=corpus.pretokenized
         )
         progress("Analysing", done / len(splits))
-    truth = labels[held_out.rows[edited.places]]
+    rows = held_out.rows[edited.places]
     return SystemAnalysis(
         features=strongest.features,
         feature_measure=strongest.measure,
         heat_maps=[heat_maps[place] for place in worst],
-        manipulations=measure_changes(edited.names, truth, before, after, level, seed),
+        manipulations=measure_changes(
+            edited.names, labels[rows], before, after, level, seed, plan.units[rows]
+        ),
         learning_curve=curve,
         notes=notes + edited.notes,
     )

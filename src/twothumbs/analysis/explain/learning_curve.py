@@ -35,6 +35,7 @@ def learning_curve(
     smallest = INNER_FOLDS * len(system.targets.classes)
     sizes = sorted({min(full // divisor, largest) for divisor in _DIVISORS})
 
+    groups = plan.units[np.concatenate([tested for _, tested in halves])]
     points, notes = [], []
     for size in (size for size in sizes if size >= smallest):
         try:
@@ -45,6 +46,6 @@ def learning_curve(
         except UnsuitableError:
             notes.append(f"The learning curve omits {size:,} documents, too few for this system.")
         else:
-            points.append(LearningPoint(size, share(np.concatenate(correct), level)))
+            points.append(LearningPoint(size, share(np.concatenate(correct), level, groups)))
     reported = winners(held_out.decisions) == labels[held_out.rows]
-    return [*points, LearningPoint(full, share(reported, level))], notes
+    return [*points, LearningPoint(full, share(reported, level, plan.units[held_out.rows]))], notes

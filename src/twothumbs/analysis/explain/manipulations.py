@@ -12,10 +12,10 @@ from twothumbs.analysis.explain.findings import Manipulation
 from twothumbs.classifiers.decisions import abstaining, winners
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
+from twothumbs.stats.groups.inflation import mean_inflation, number_groups
+from twothumbs.stats.groups.paired import grouped_mcnemar_p, grouped_permutation_p
 from twothumbs.stats.intervals import difference_interval
-from twothumbs.stats.mcnemar import mcnemar_test
 from twothumbs.stats.paired import count_signs
-from twothumbs.stats.permutation import permutation_test
 
 MOST_EDITED = 2_000
 _ROUNDING = 1e-9
@@ -56,30 +56,32 @@ def measure_changes(
     after: np.ndarray,
     level: float,
     seed: int,
+    groups: np.ndarray,
 ) -> list[Manipulation]:
     """Compare the decisions on edited texts with those on their originals, edit by edit."""
     was, now = winners(before) == labels, winners(after) == labels
     moves = _lead(abstaining(after), labels) - _lead(abstaining(before), labels)
     # Summing in another order moves the last digits, which is no effect.
     moves[np.abs(moves) < _ROUNDING] = 0
-    groups = {str(name): names == name for name in dict.fromkeys(names)}
+    by_edit = {str(name): names == name for name in dict.fromkeys(names)}
     tests = []
-    for group in groups.values():
-        moved = permutation_test(moves[group], np.zeros(group.sum()), seed=seed)
-        tests.append(("McNemar's exact", mcnemar_test(now[group], was[group]).p_value))
-        tests.append(("permutation", moved.p_value))
+    for own in by_edit.values():
+        numbers = number_groups(groups[own])
+        moved = grouped_permutation_p(moves[own], np.zeros(own.sum()), numbers, seed=seed)
+        tests.append(("McNemar's exact", grouped_mcnemar_p(now[own], was[own], numbers)))
+        tests.append(("permutation", moved))
     adjusted = as_family(tests, level)
     return [
         Manipulation(
             name,
-            before=share(was[group], level),
-            after=share(now[group], level),
-            accuracy_change=_change(now[group], was[group], level),
+            before=share(was[own], level, groups[own]),
+            after=share(now[own], level, groups[own]),
+            accuracy_change=_change(now[own], was[own], level, groups[own]),
             accuracy_significance=adjusted[2 * number],
-            score_change=mean(moves[group], level),
+            score_change=mean(moves[own], level, groups[own]),
             score_significance=adjusted[2 * number + 1],
         )
-        for number, (name, group) in enumerate(groups.items())
+        for number, (name, own) in enumerate(by_edit.items())
     ]
 
 
@@ -91,7 +93,8 @@ def _lead(decisions: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return decisions[true] - np.where(true, -np.inf, decisions).max(axis=1)
 
 
-def _change(now: np.ndarray, was: np.ndarray, level: float) -> Estimate:
+def _change(now: np.ndarray, was: np.ndarray, level: float, groups: np.ndarray) -> Estimate:
     signs = count_signs(now, was)
     change = (signs.plus - signs.minus) / len(now)
-    return Estimate(change, difference_interval(*signs, level), len(now))
+    inflation = mean_inflation(now.astype(int) - was, groups, level)
+    return Estimate(change, difference_interval(*signs, level, inflation), len(now))

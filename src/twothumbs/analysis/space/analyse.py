@@ -39,9 +39,10 @@ def analyse_space(
     reader = dense.reader(dense.learn(plan.tests[0].train))
     # Every prefix of this order is itself a fair sample.
     places = stratified_order(system.targets.labels[held_out.rows], seed)[:_MEASURED]
-    parts = cross_fitting_parts(corpus, held_out)[places]
-    if len(places) < _FEWEST:
-        note = f"The vectors were not analysed: that needs {_FEWEST} held-out documents."
+    units = plan.units[held_out.rows]
+    parts, groups = cross_fitting_parts(held_out.folds, units)[places], units[places]
+    if len(np.unique(groups)) < _FEWEST:
+        note = f"The vectors were not analysed: that needs {_FEWEST} held-out documents, or groups."
         return SpaceAnalysis([], {}, [], [], [], 0.0, Similarities([], []), [note])
     rows = held_out.rows[places]
     reviews, labels = corpus.select(rows), system.targets.labels[rows]
@@ -50,19 +51,23 @@ def analyse_space(
     tfidf, lengths = bag.tfidf(), bag.counts.sum(axis=1)
 
     closeness = [
-        contests.label_agreement(vectors, tfidf, labels),
-        contests.half_retrieval(reader, tokens.plain.select(rows[:_HALVED]), tokens.convention),
+        contests.label_agreement(vectors, tfidf, labels, groups, level),
+        contests.half_retrieval(
+            reader, tokens.plain.select(rows[:_HALVED]), tokens.convention, groups[:_HALVED], level
+        ),
     ]
     progress(_STEP, 0.25)
     long = (lengths > np.median(lengths)).astype(int)
     probes = [
-        contests.probe(task, f"accuracy at telling {question}", vectors, tfidf, targets, parts)
+        contests.probe(
+            task, f"accuracy at telling {question}", vectors, tfidf, targets, parts, groups, level
+        )
         for task, question, targets in [
             ("sentiment", "a review's label", labels),
             ("length", "whether a review is longer than the median", long),
         ]
     ]
-    judged = contests.judge(closeness + probes, level, seed)
+    judged = contests.judge(closeness + probes, level)
     progress(_STEP, 0.5)
     correct = winners(held_out.decisions[places]) == labels
     points, perplexity = views.draw_map(reviews, vectors, correct, seed)

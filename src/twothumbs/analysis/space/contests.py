@@ -1,37 +1,38 @@
 """Tasks that show what document vectors hold, each also given to a bag of words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from twothumbs.analysis.bag import Bag
-from twothumbs.analysis.estimates import as_family, mean, share
+from twothumbs.analysis.estimates import as_family, share
 from twothumbs.analysis.evidence import Estimate
+from twothumbs.analysis.space.agreement import chance_agreement, neighbour_links, neighbours_for
 from twothumbs.analysis.space.findings import Contest
 from twothumbs.classifiers.decisions import winners
 from twothumbs.classifiers.maxent import MaxEnt
 from twothumbs.features.centring import learn_centring
 from twothumbs.features.contract import DenseReader
-from twothumbs.stats.intervals import Interval
-from twothumbs.stats.mcnemar import mcnemar_test
-from twothumbs.stats.permutation import permutation_test
+from twothumbs.stats.groups.inflation import number_groups
+from twothumbs.stats.groups.links import link_interval, link_test
+from twothumbs.stats.groups.paired import grouped_mcnemar_p
 from twothumbs.text.batch import TextBatch
 from twothumbs.text.table import TokenTable
 from twothumbs.text.words import Convention
 from twothumbs.vectors import Matrix, dot_products, unit_length
 
-_NEIGHBOURS = 10
-
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """How each document fared at a task: true or false, or a share."""
+    """How the vectors and the bag of words fared at a task, before adjusting for other tasks."""
 
     task: str
     measure: str
-    vectors: np.ndarray
-    bag_of_words: np.ndarray
+    vectors: Estimate
+    bag_of_words: Estimate
     chance: float
+    test: tuple[str, float]
+    """Its name and its p-value."""
 
 
 def directions(vectors: np.ndarray) -> np.ndarray:
@@ -39,27 +40,26 @@ def directions(vectors: np.ndarray) -> np.ndarray:
     return unit_length(learn_centring(vectors).apply(vectors))
 
 
-def label_agreement(vectors: Matrix, bag: Matrix, labels: np.ndarray) -> Trial:
-    """The documents must be in random order, which then breaks ties between neighbours."""
-    total, sizes = len(labels), np.bincount(labels)
-    count = int(np.clip(total // 10, 1, _NEIGHBOURS))
-
-    def agreement(space: Matrix) -> np.ndarray:
-        cosines = dot_products(space, space)
-        np.fill_diagonal(cosines, -np.inf)
-        nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
-        return (labels[nearest] == labels[:, None]).mean(axis=1)
-
-    return Trial(
-        "label agreement",
-        f"the share of a review's nearest {count} that have its label",
-        agreement(vectors),
-        agreement(bag),
-        chance=float(sizes @ (sizes - 1)) / (total * (total - 1)),
+def label_agreement(
+    vectors: Matrix, bag: Matrix, labels: np.ndarray, groups: np.ndarray, level: float
+) -> Trial:
+    """The documents must be in random order, and of two or more groups."""
+    total, numbers = len(labels), np.unique(groups, return_inverse=True)[1]
+    links = [neighbour_links(space, labels, numbers) for space in (vectors, bag)]
+    own, rival = (
+        Estimate(float(each.holds.mean()), link_interval(each, level), total) for each in links
     )
+    outside = " outside its group" if numbers.max() + 1 < total else ""
+    measure = (
+        f"the share of a review's nearest {neighbours_for(total)}{outside} that have its label"
+    )
+    chance = chance_agreement(labels, numbers)
+    return Trial("label agreement", measure, own, rival, chance, ("jackknife", link_test(*links)))
 
 
-def half_retrieval(reader: DenseReader, table: TokenTable, convention: Convention) -> Trial:
+def half_retrieval(
+    reader: DenseReader, table: TokenTable, convention: Convention, groups: np.ndarray, level: float
+) -> Trial:
     ends = np.concatenate([table.offsets, table.offsets[:-1] + table.lengths // 2])
     halves = TokenTable(table.types, table.ids, np.sort(ends))
 
@@ -69,17 +69,26 @@ def half_retrieval(reader: DenseReader, table: TokenTable, convention: Conventio
         np.fill_diagonal(cosines, -np.inf)
         return own > cosines.max(axis=1)
 
-    return Trial(
+    return _right_or_wrong(
         "half retrieval",
         f"how often a review's first half is nearest to its own second half, among {len(table):,}",
         found(directions(reader.embed(TextBatch.of_plain(halves, convention)))),
         found(Bag.of(halves).tfidf()),
-        chance=1 / len(table),
+        1 / len(table),
+        groups,
+        level,
     )
 
 
 def probe(
-    task: str, measure: str, vectors: Matrix, bag: Matrix, targets: np.ndarray, parts: np.ndarray
+    task: str,
+    measure: str,
+    vectors: Matrix,
+    bag: Matrix,
+    targets: np.ndarray,
+    parts: np.ndarray,
+    groups: np.ndarray,
+    level: float,
 ) -> Trial:
     """Predict each part's `targets` by logistic regression on the other parts."""
 
@@ -95,36 +104,29 @@ def probe(
                 predicted[inside] = seen[winners(fitted.decide(space[inside]))]
         return predicted == targets
 
-    return Trial(
-        task, measure, right(vectors), right(bag), float(np.bincount(targets).max() / len(targets))
-    )
+    chance = float(np.bincount(targets).max() / len(targets))
+    return _right_or_wrong(task, measure, right(vectors), right(bag), chance, groups, level)
 
 
-def judge(trials: list[Trial], level: float, seed: int) -> list[Contest]:
-    """Test the vectors against the bag of words, adjusting for the number of trials."""
-    tests = [
-        ("McNemar's exact", mcnemar_test(trial.vectors, trial.bag_of_words).p_value)
-        if trial.vectors.dtype == bool
-        else ("permutation", permutation_test(trial.vectors, trial.bag_of_words, seed=seed).p_value)
-        for trial in trials
-    ]
+def judge(trials: list[Trial], level: float) -> list[Contest]:
+    """Adjust the tests for the number of trials."""
+    adjusted = as_family([trial.test for trial in trials], level)
     return [
-        Contest(
-            trial.task,
-            trial.measure,
-            _estimate(trial.vectors, level),
-            _estimate(trial.bag_of_words, level),
-            trial.chance,
-            significance,
-        )
-        for trial, significance in zip(trials, as_family(tests, level), strict=True)
+        Contest(trial.task, trial.measure, trial.vectors, trial.bag_of_words, trial.chance, test)
+        for trial, test in zip(trials, adjusted, strict=True)
     ]
 
 
-def _estimate(outcomes: np.ndarray, level: float) -> Estimate:
-    if outcomes.dtype == bool:
-        return share(outcomes, level)
-    found = mean(outcomes, level)
-    return replace(
-        found, interval=Interval(max(0.0, found.interval.low), min(1.0, found.interval.high))
+def _right_or_wrong(
+    task: str,
+    measure: str,
+    vectors: np.ndarray,
+    bag: np.ndarray,
+    chance: float,
+    groups: np.ndarray,
+    level: float,
+) -> Trial:
+    test = "McNemar's exact", grouped_mcnemar_p(vectors, bag, number_groups(groups))
+    return Trial(
+        task, measure, share(vectors, level, groups), share(bag, level, groups), chance, test
     )

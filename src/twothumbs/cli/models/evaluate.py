@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from twothumbs.cli.mapping import label_mapping
 from twothumbs.cli.reading import ReadingOptions
-from twothumbs.errors import InputError
 
 if TYPE_CHECKING:
     from twothumbs.evaluation.deployment import TestSetScores
@@ -40,7 +40,7 @@ def evaluate(
     from twothumbs.model.saved import load_model
     from twothumbs.report.terminal.tables import system_details
 
-    pairs, model = _pairs(mapping or []), load_model(model_file)
+    pairs, model = label_mapping(mapping or []), load_model(model_file)
     with progress_bars() as progress:
         corpus = load_corpus(reading.settings(path), progress)
     card = model.card
@@ -66,12 +66,6 @@ def evaluate(
     say("\n".join(_describe(scores, card)) + "\n")
     stdout.print(system_details(corpus.name, scores))
     say(f"\n{signed}")
-
-
-def _pairs(mapping: list[str]) -> dict[str, str]:
-    if wrong := [each for each in mapping if "=" not in each]:
-        raise InputError(f"--map {wrong[0]}: write FROM=TO, as in --map 1=pos --map 0=neg.")
-    return dict(each.split("=", 1) for each in mapping)
 
 
 def _describe(scores: "TestSetScores", card: "Card | None") -> Iterator[str]:

@@ -1,44 +1,78 @@
 """`twothumbs compare`: significance tests on any systems' predictions."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option, echo
 
-from twothumbs.cli.reading import Encoding
-
-
-class _Test(StrEnum):
-    permutation = "permutation"
-    sign = "sign"
-    mcnemar = "mcnemar"
+from twothumbs.cli.mapping import label_mapping
+from twothumbs.cli.reading import Encoding, IdColumn, Separator, Sheet
 
 
 def compare(
     files: Annotated[
         list[Path],
-        typer.Argument(
+        Argument(
             help="Two or more tables with the columns id, label and predicted (or id and score), "
-            "or folders of SVMlight files.",
+            "or folders of SVMlight files. Or several studies' result folders, to compare their "
+            "systems across the corpora.",
             metavar="FILE",
         ),
     ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
-    test: Annotated[_Test, typer.Option(help="The test that decides.")] = _Test.permutation,
-    level: Annotated[float, typer.Option(help="The two-sided significance level.")] = 0.05,
-    resamples: Annotated[int, typer.Option(help="Swaps in the permutation test.")] = 5000,
-    seed: Annotated[int, typer.Option(help="The seed for those swaps.")] = 0,
+    as_json: Annotated[bool, Option("--json", help="Print everything as JSON.")] = False,
+    test: Annotated[
+        Literal["permutation", "sign", "mcnemar"], Option(help="The test that decides.")
+    ] = "permutation",
+    level: Annotated[float, Option(help="The two-sided significance level.")] = 0.05,
+    resamples: Annotated[int, Option(help="Swaps in the permutation test.")] = 5000,
+    seed: Annotated[int, Option(help="The seed for those swaps.")] = 0,
     encoding: Encoding = None,
+    metric: Annotated[
+        Literal["accuracy", "macro-f1", "auto"] | None,
+        Option(help="What decides.  [default: accuracy; across studies, as they decided]"),
+    ] = None,
+    mapping: Annotated[
+        list[str] | None,
+        Option("--map", metavar="FROM=TO", help="Read an answer or a label as this class."),
+    ] = None,
+    gold: Annotated[
+        str | None, Option(metavar="PATH", help="The true labels: a table, or any corpus.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write a page and tables here.")] = None,
+    group_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of groups to resample whole.")
+    ] = None,
+    label_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of true labels.")
+    ] = None,
+    id_column: IdColumn = None,
+    separator: Separator = None,
+    sheet: Sheet = None,
 ) -> None:
     """Test which of several systems' predictions really differ."""
-    from twothumbs.cli.console import stdout
-    from twothumbs.report import comparison
+    from twothumbs import comparing
+    from twothumbs.cli.console import remark, stdout
 
-    result = comparison.compare(
-        *files, test=test.value, level=level, resamples=resamples, seed=seed, encoding=encoding
+    result = comparing.compare(
+        *files,
+        test=test,
+        level=level,
+        resamples=resamples,
+        seed=seed,
+        encoding=encoding,
+        metric=metric,
+        mapping=label_mapping(mapping or []),
+        gold=gold,
+        group_column=group_column,
+        label_column=label_column,
+        id_column=id_column,
+        separator=separator,
+        sheet=sheet,
     )
     if as_json:
-        typer.echo(result.to_json())
+        echo(result.to_json())
     else:
         stdout.print(result, crop=False)
+    if out:
+        result.save(out, inputs=[*files, *filter(None, [gold])])
+        remark(f"The page and tables are in {out}. Open {out / 'report.html'}.")

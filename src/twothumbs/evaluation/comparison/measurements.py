@@ -3,6 +3,7 @@
 import statistics
 from dataclasses import dataclass
 
+from twothumbs.stats.groups.inflation import mean_inflation
 from twothumbs.stats.intervals import Interval, mean_interval
 
 
@@ -12,6 +13,7 @@ class Measurements:
 
     ids: list[str]
     values: list[float]
+    groups: list[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,15 @@ class MeanScore:
     mean: float
     interval: Interval
 
+    def score(self, metric: str) -> float:
+        return self.mean
+
+    def interval_of(self, metric: str) -> Interval:
+        return self.interval
+
 
 def score_mean(measurements: Measurements, level: float = 0.05) -> MeanScore:
     """Average two or more scores, with an interval of confidence 1 - `level`."""
     values = measurements.values
-    return MeanScore(len(values), statistics.fmean(values), mean_interval(values, level))
+    interval = mean_interval(values, level, mean_inflation(values, measurements.groups, level))
+    return MeanScore(len(values), statistics.fmean(values), interval)

@@ -14,22 +14,40 @@ Rows = TypeVar("Rows", Predictions, Measurements)
 
 
 def pair_by_id(systems: Mapping[str, Rows]) -> dict[str, Rows]:
-    """Put each system's rows in the first system's order, refusing rows that do not match."""
-    paired: dict[str, Rows] = {}
+    """Line the systems up, refusing true labels that differ. All get the groups that any has."""
+    paired = line_up(systems)
+    first_name, first = next(iter(paired.items()))
+    for name, rows in paired.items():
+        if isinstance(rows, Predictions) and isinstance(first, Predictions):
+            _check_labels(name, rows, first_name, first)
+    grouped = {name: rows.groups for name, rows in paired.items() if rows.groups}
+    if not grouped:
+        return paired
+    (first_name, groups), *others = grouped.items()
+    for name, other in others:
+        if not len(set(groups)) == len(set(other)) == len(set(zip(groups, other, strict=True))):
+            raise InputError(
+                f"{name} and {first_name} put the items into different groups. "
+                "Keep the column of groups in one file only."
+            )
+    return {name: replace(rows, groups=groups) for name, rows in paired.items()}
+
+
+def line_up(systems: Mapping[str, Rows]) -> dict[str, Rows]:
+    """Put each system's rows in the first system's order, refusing ids that do not match."""
+    lined_up: dict[str, Rows] = {}
+    first_name, first = next(iter(systems.items()))
     for name, rows in systems.items():
-        _check_unique(name, rows.ids)
-        first_name, first = next(iter(systems.items()))
+        check_unique(name, rows.ids)
         if rows.ids != first.ids:
             _check_covers(name, rows.ids, first_name, first.ids)
             _check_covers(first_name, first.ids, name, rows.ids)
             rows = _reorder(rows, first.ids)
-        if isinstance(rows, Predictions) and isinstance(first, Predictions):
-            _check_labels(name, rows, first_name, first)
-        paired[name] = rows
-    return paired
+        lined_up[name] = rows
+    return lined_up
 
 
-def _check_unique(name: str, ids: list[str]) -> None:
+def check_unique(name: str, ids: list[str]) -> None:
     if repeated := [id_ for id_, count in Counter(ids).items() if count > 1]:
         raise InputError(
             f"{name}: ids are repeated: {listed(repeated)}. "
@@ -57,7 +75,8 @@ def _check_labels(name: str, rows: Predictions, first_name: str, first: Predicti
         f"{name} and {first_name} disagree on the true label of "
         f"{listed([rows.ids[i] for i in clashes])} "
         f'("{rows.labels[clashes[0]]}" against "{first.labels[clashes[0]]}"). '
-        "Check that both use the same ids and the same names for the classes."
+        "Check that both have the same ids (or, with none, the same order of rows), and use "
+        "--map FROM=TO if they name the classes differently."
     )
 
 

@@ -1,52 +1,38 @@
-"""Test every pair of systems."""
+"""Test every pair of systems. Where the items come in groups, whole groups are resampled."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import Field
 
 from twothumbs.errors import InputError
+from twothumbs.evaluation.comparison.differences import Difference, of_scores
 from twothumbs.evaluation.comparison.measurements import Measurements
 from twothumbs.evaluation.comparison.pairing import pair_by_id
+from twothumbs.evaluation.comparison.settings import SignificanceSettings as SignificanceSettings
+from twothumbs.evaluation.metrics import answers_of
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.limits import MAX_RESAMPLES
-from twothumbs.settings import Settings
+from twothumbs.evaluation.protocol.settings import fitting_metric
+from twothumbs.stats.groups.inflation import Groups, number_groups
 from twothumbs.stats.holm import holm
-from twothumbs.stats.intervals import Interval, difference_interval, mean_interval
+from twothumbs.stats.intervals import Interval
 from twothumbs.stats.macro_f1.counts import Answers
+from twothumbs.stats.macro_f1.intervals import macro_f1_difference_interval
 from twothumbs.stats.macro_f1.permutation import macro_f1_test
-from twothumbs.stats.mcnemar import mcnemar_test
 from twothumbs.stats.paired import is_right_or_wrong
-from twothumbs.stats.permutation import permutation_test
-from twothumbs.stats.power import detectable_difference, detectable_mean_difference
-from twothumbs.stats.sign import sign_test
-
-
-class SignificanceSettings(Settings):
-    """The `[significance]` table: the test that decides, and its two-sided level."""
-
-    test: Literal["permutation", "sign", "mcnemar"] = "permutation"
-    level: float = Field(default=0.05, ge=1e-12, lt=1)
-    resamples: int = Field(default=5000, ge=1, le=MAX_RESAMPLES)
-
-    @property
-    def too_few_resamples(self) -> bool:
-        """Whether the test samples its p-value too coarsely ever to reach the level."""
-        return self.test == "permutation" and 1 / (self.resamples + 1) > self.level
+from twothumbs.stats.power import detectable_from_interval
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pair:
     """Two systems, compared. Differences are `a` less `b`; `plus` counts the items that `a` wins.
 
-    `p` comes from the test that the settings name, and `a_leads` is the direction in which that
-    test looks. `detectable` is the smallest true difference that it would find with 80% power, or
-    None if it could find none. Real-valued scores have no McNemar test, no macro-F1 and, under the
-    sign test, no `detectable`.
+    `difference` and `interval` are in accuracy, or in mean score. `p` comes from the test and the
+    metric that the settings name, and `a_leads` is the direction in which that test looks.
+    `detectable` is the smallest true difference that it would find with 80% power, or None if it
+    could find none. Real-valued scores have no McNemar test, no macro-F1 and, under the sign test,
+    no `detectable`.
     """
 
     a: str
@@ -68,6 +54,14 @@ class Pair:
     significant_after_holm: bool
     tests_disagree: bool
     detectable: float | None
+    macro_f1_interval: Interval | None = None
+
+    def lead(self, metric: str) -> tuple[float, Interval]:
+        """How far `a` is ahead of `b` in this metric, with the interval."""
+        if metric != "macro-f1":
+            return self.difference, self.interval
+        assert self.macro_f1_difference is not None and self.macro_f1_interval
+        return self.macro_f1_difference, self.macro_f1_interval
 
 
 def compare_pairs(
@@ -75,92 +69,96 @@ def compare_pairs(
 ) -> list[Pair]:
     """Compare each system with each later one."""
     systems = pair_by_id(systems)
-    classes = sorted({c for rows in systems.values() for c in {*rows.labels, *rows.predicted}})
-    number = {label: i for i, label in enumerate(classes)}
-
-    def numbered(column: list[str]) -> NDArray:
-        return np.array([number[label] for label in column])
-
-    labels = {name: numbered(rows.labels) for name, rows in systems.items()}
-    predicted = {name: numbered(rows.predicted) for name, rows in systems.items()}
-
-    def with_macro_f1(pair: Pair) -> Pair:
-        a, b = predicted[pair.a], predicted[pair.b]
-        first, second = Answers.of(labels[pair.a], a, b, no_answer=number.get(""))
-        test = macro_f1_test(first, second, settings.resamples, seed)
-        return replace(pair, macro_f1_difference=test.difference, macro_f1_p=test.p_value)
-
-    outcomes = {name: rows.correct.astype(float) for name, rows in systems.items()}
-    return [with_macro_f1(pair) for pair in _triangle(outcomes, settings, seed)]
+    first = next(iter(systems.values()))
+    settings, groups = settings.settled(fitting_metric(first.labels)), number_groups(first.groups)
+    correct = {name: rows.correct.astype(float) for name, rows in systems.items()}
+    answers = dict(zip(systems, answers_of(*systems.values()), strict=True))
+    pairs = []
+    for a, b in combinations(systems, 2):
+        found = of_scores(correct[a], correct[b], groups, settings, seed, binary=True)
+        pair = _pair(a, b, found, settings)
+        pairs.append(_with_macro_f1(pair, answers[a], answers[b], groups, settings, seed))
+    return _adjusted(pairs, settings.level)
 
 
 def compare_measurements(
     systems: Mapping[str, Measurements], settings: SignificanceSettings, seed: int
 ) -> list[Pair]:
     """Compare each system's real-valued scores with each later one's."""
-    scores = {name: np.array(rows.values) for name, rows in pair_by_id(systems).items()}
-    return _triangle(scores, settings, seed)
-
-
-def _triangle(scores: dict[str, NDArray], settings: SignificanceSettings, seed: int) -> list[Pair]:
+    systems = pair_by_id(systems)
+    groups = number_groups(next(iter(systems.values())).groups)
+    scores = {name: np.array(rows.values) for name, rows in systems.items()}
     binary = all(map(is_right_or_wrong, scores.values()))
     if settings.test == "mcnemar" and not binary:
         raise InputError(
             "McNemar's test needs right/wrong outcomes, but these are real-valued scores. "
             "Choose the permutation test or the sign test."
         )
-    pairs = [_pair(a, b, scores, binary, settings, seed) for a, b in combinations(scores, 2)]
-    adjusted = holm([pair.holm_p for pair in pairs])
-    return [
-        replace(pair, holm_p=p, significant_after_holm=pair.significant and p <= settings.level)
-        for pair, p in zip(pairs, adjusted, strict=True)
+    if settings.metric == "macro-f1":
+        raise InputError(
+            "Macro-F1 needs true and predicted classes, but these are scores. Leave out the metric."
+        )
+    pairs = [
+        _pair(a, b, of_scores(scores[a], scores[b], groups, settings, seed, binary), settings)
+        for a, b in combinations(scores, 2)
     ]
+    return _adjusted(pairs, settings.level)
 
 
-def _pair(
-    a: str,
-    b: str,
-    scores: dict[str, NDArray],
-    binary: bool,
-    settings: SignificanceSettings,
-    seed: int,
-) -> Pair:
-    """Compare two systems as if they were the only two."""
-    first, second, level = scores[a], scores[b], settings.level
-    by_sign = settings.test == "sign"
-    sign = sign_test(first, second)
-    permutation = permutation_test(first, second, settings.resamples, seed)
-    if binary:
-        # A sampled p is at least 1 / (R + 1), which would never survive Holm's adjustment over
-        # hundreds of pairs. McNemar's p is the value that it estimates.
-        finest_p = mcnemar_test(first, second).p_value
-        interval = difference_interval(sign.plus, sign.minus, sign.null, level)
-        disagreements = sign.plus + sign.minus
-        detectable = detectable_difference(disagreements, len(first), level, share_ties=by_sign)
-    else:
-        finest_p = permutation.p_value
-        interval = mean_interval(first - second, level)
-        detectable = None if by_sign else detectable_mean_difference(first - second, level)
-    if settings.too_few_resamples:
-        detectable = None
-    p_values = {"sign": sign.p_value, "permutation": permutation.p_value, "mcnemar": finest_p}
-    p = p_values[settings.test]
+def _pair(a: str, b: str, found: Difference, settings: SignificanceSettings) -> Pair:
+    """Two systems, as if they were the only two."""
+    level, by_sign = settings.level, settings.test == "sign"
+    # A sampled p is at least 1 / (R + 1), which would never survive Holm's adjustment over
+    # hundreds of pairs. McNemar's p is the value that it estimates.
+    finest_p = found.permutation_p if found.mcnemar_p is None else found.mcnemar_p
+    p = {"sign": found.sign_p, "permutation": found.permutation_p, "mcnemar": finest_p}[
+        settings.test
+    ]
     return Pair(
         a=a,
         b=b,
-        plus=sign.plus,
-        minus=sign.minus,
-        null=sign.null,
-        difference=permutation.difference,
-        interval=interval,
-        sign_p=sign.p_value,
-        permutation_p=permutation.p_value,
-        mcnemar_p=finest_p if binary else None,
+        **vars(found),
         p=p,
         holm_p=p if by_sign else finest_p,
-        a_leads=sign.plus > sign.minus if by_sign else permutation.difference > 0,
+        a_leads=found.plus > found.minus if by_sign else found.difference > 0,
         significant=p <= level,
         significant_after_holm=p <= level,
-        tests_disagree=(sign.p_value <= level) != (permutation.p_value <= level),
-        detectable=detectable,
+        tests_disagree=(found.sign_p <= level) != (found.permutation_p <= level),
     )
+
+
+def _with_macro_f1(
+    pair: Pair,
+    a: Answers,
+    b: Answers,
+    groups: Groups | None,
+    settings: SignificanceSettings,
+    seed: int,
+) -> Pair:
+    level, test = settings.level, macro_f1_test(a, b, settings.resamples, seed, groups)
+    interval = macro_f1_difference_interval(a, b, level, groups)
+    pair = replace(
+        pair,
+        macro_f1_difference=test.difference,
+        macro_f1_p=test.p_value,
+        macro_f1_interval=interval,
+    )
+    if settings.metric != "macro-f1":
+        return pair
+    detectable = detectable_from_interval(interval, test.disputed, level)
+    return replace(
+        pair,
+        p=test.p_value,
+        holm_p=test.finest_p,
+        a_leads=test.difference > 0,
+        significant=test.p_value <= level,
+        tests_disagree=False,
+        detectable=None if settings.too_few_resamples else detectable,
+    )
+
+
+def _adjusted(pairs: list[Pair], level: float) -> list[Pair]:
+    return [
+        replace(pair, holm_p=p, significant_after_holm=pair.significant and p <= level)
+        for pair, p in zip(pairs, holm([pair.holm_p for pair in pairs]), strict=True)
+    ]

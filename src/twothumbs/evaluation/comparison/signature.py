@@ -1,6 +1,6 @@
 """One line that says how a result was obtained."""
 
-from twothumbs.evaluation.comparison.pairs import SignificanceSettings
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.version import __version__
 
 
@@ -10,6 +10,7 @@ def signature(fingerprint: str, protocol: str, settings: SignificanceSettings, s
         "corpus": fingerprint[:12],
         "protocol": protocol,
         "test": settings.test,
+        **({"metric": settings.metric} if settings.metric != "accuracy" else {}),
         "level": settings.level,
         "resamples": settings.resamples,
         "seed": seed,

@@ -19,8 +19,7 @@ from twothumbs.evaluation.protocol.units import (
 )
 from twothumbs.model.targets import Targets
 from twothumbs.settings import validated
-from twothumbs.text.near_copies import Copies, find_copies
-from twothumbs.text.tokenize import tokenize
+from twothumbs.text.near_copies import Copies
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +60,11 @@ class Plan:
         return np.flatnonzero((self.folds != self.protocol.validation_fold) | self.protocol.refit)
 
     @property
+    def units(self) -> np.ndarray:
+        """`groups`, or if there are none, a number of its own for each document."""
+        return np.arange(len(self.folds)) if self.groups is None else self.groups
+
+    @property
     def summary(self) -> str:
         protocol = self.protocol
         traits = {"grouped": self.grouped, "copies-together": self.gathered}
@@ -85,10 +89,8 @@ class Plan:
 def make_plan(corpus: Corpus, protocol: Protocol, seed: int, copies: Copies | None = None) -> Plan:
     """Deal the folds, refusing a corpus on which the protocol cannot be followed.
 
-    `copies` are the corpus's, if they have been found already.
+    Without `copies`, no text counts as a copy of another.
     """
-    if copies is None and protocol.duplicates == "together":
-        copies = find_copies(tokenize(corpus.texts).map_types(str.lower))
     copies = copies or Copies(*[np.arange(len(corpus))] * 2)
     if protocol.metric == "auto":
         protocol = protocol.model_copy(update={"metric": fitting_metric(corpus.labels)})

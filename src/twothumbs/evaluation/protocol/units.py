@@ -30,6 +30,13 @@ class Units:
         return Units(self.first_rows[rows], self.copies)
 
 
+def group_names(corpus: Corpus, first_rows: np.ndarray) -> list[str] | None:
+    """Name each unit by its first document's group or id. None if no two documents share one."""
+    names = corpus.groups or corpus.ids
+    shared = len(np.unique(first_rows)) < len(first_rows)
+    return [names[row] for row in first_rows.tolist()] if shared else None
+
+
 def group_units(corpus: Corpus) -> Units:
     """The corpus's groups, or each document alone."""
     first: dict[str, int] = {}

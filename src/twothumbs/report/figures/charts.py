@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import cycle, groupby
@@ -129,6 +129,25 @@ def scatter_chart(points: Sequence[Point], x_label: str, y_label: str, stamp: st
         labels = [f"{at}  {_wrapped(point.label, 28)}" for at, point in enumerate(points, start=1)]
         axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handlelength=0)
         return _svg(axes, stamp)
+
+
+def rank_chart(ranks: Mapping[str, float], runs: Sequence[tuple[int, int]]) -> str:
+    """Draw mean ranks, the best first. A bar beside them joins the places of each run."""
+    labels, values = [_wrapped(name, 40) for name in ranks], list(ranks.values())
+    pitch = 0.09 + 0.13 * max(label.count("\n") + 1 for label in labels)
+    count, step = len(ranks), 0.035 * len(ranks)
+    with _drawing(3.4, pitch * (count + 0.5)) as axes:
+        axes.hlines(range(count), 1, values, color=_GREY, linewidth=0.7)
+        axes.scatter(values, range(count), 26, _COLOURS[0], zorder=3)
+        for at, (first, last) in enumerate(runs, start=1):
+            axes.vlines(count + at * step, first - 0.2, last + 0.2, _COLOURS[-1], linewidth=2.5)
+        axes.set_yticks(range(count), labels)
+        axes.set_xticks(range(1, count + 1, -(-count // 10)))
+        right = count + (len(runs) + 1) * step
+        axes.set(xlabel="Mean rank", xlim=(1 - step, right), ylim=(count - 0.3, -0.7))
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x")
+        return _svg(axes, "")
 
 
 @contextmanager

@@ -27,7 +27,11 @@ class Figure:
 
 
 def draw_figures(results: Results, ranking: Ranking) -> dict[str, Figure]:
-    stamp = "Model-written reviews" if results.corpus.model_written else ""
+    warnings = {
+        "Model-written reviews": results.corpus.model_written,
+        "The verdict has caveats": results.verdict.caveats,
+    }
+    stamp = ". ".join(text for text, holds in warnings.items() if holds)
     figures = [_accuracy(results, ranking, stamp), *_training(results, ranking, stamp)]
     figures += _cost(results, ranking, stamp)
     if results.analysis:
@@ -36,18 +40,17 @@ def draw_figures(results: Results, ranking: Ranking) -> dict[str, Figure]:
 
 
 def _accuracy(results: Results, ranking: Ranking, stamp: str) -> Figure:
-    shown = {name: results.systems[name] for name in ranking.names[:_MOST_ROWS]}
     rows = [
-        Row(ranking.titles[name], s.accuracy, s.interval, not ranking.beats(ranking.top, name))
-        for name, s in shown.items()
+        Row(ranking.titles[n], ranking.score(n), ranking.interval(n), not ranking.is_below_top(n))
+        for n in ranking.names[:_MOST_ROWS]
     ]
     caption = (
-        f"Accuracy{_of_first(len(rows), len(ranking.names))}, "
-        f"with {confidence(results.significance.level)} Wilson intervals."
+        f"{ranking.heading}{_of_first(len(rows), len(ranking.names))}, "
+        f"with {confidence(results.significance.level)} intervals."
     )
     if not all(row.filled for row in rows):
         caption += " An open dot is significantly below the first system."
-    return Figure("accuracy", caption, dot_chart(rows, "Accuracy (%)", stamp))
+    return Figure("accuracy", caption, dot_chart(rows, f"{ranking.heading} (%)", stamp))
 
 
 def _cost(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure]:
@@ -56,9 +59,9 @@ def _cost(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure]:
         Point(
             ranking.titles[name],
             system.cost.documents_a_second,
-            system.accuracy,
-            system.interval,
-            not ranking.beats(ranking.top, name),
+            ranking.score(name),
+            ranking.interval(name),
+            not ranking.is_below_top(name),
         )
         for name, system in ranked.items()
         if system.cost and not system.is_baseline
@@ -69,7 +72,7 @@ def _cost(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure]:
             "better. An open dot is significantly below the first system."
         )
         svg = scatter_chart(
-            shown, "Documents labelled a second, on one core", "Accuracy (%)", stamp
+            shown, "Documents labelled a second, on one core", f"{ranking.heading} (%)", stamp
         )
         yield Figure("cost", caption, svg)
 
@@ -97,10 +100,8 @@ def _training(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure
 
 
 def _validation_rows(tuning: Tuning) -> list[Row]:
-    by_accuracy = tuning.metric == "accuracy"
-
     def score(trial: Trial) -> float:
-        return trial.accuracy if by_accuracy else trial.macro_f1
+        return trial.score(tuning.metric)
 
     by_key: dict[str, dict[str, list[Trial]]] = defaultdict(lambda: defaultdict(list))
     for trial in tuning.trials:
@@ -112,7 +113,7 @@ def _validation_rows(tuning: Tuning) -> list[Row]:
             continue
         for label, trials in sorted(by_value.items(), key=lambda item: _size(item[1][0], key)):
             top, *others = sorted(trials, key=score, reverse=True)
-            interval = top.interval if by_accuracy else None
+            interval = top.interval_of(tuning.metric)
             chosen = top is tuning.trials[tuning.chosen]
             rows.append(Row(label, score(top), interval, chosen, key, list(map(score, others))))
     return rows

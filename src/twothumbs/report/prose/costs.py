@@ -31,9 +31,9 @@ def state_cost(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         return
     yield Sentence(text, Need.MEDIUM, "costs", opens=True)
     faster = f"{ranking.quoted(rival)}, which labels about {rate(ratios[rival])} times as fast"
-    if ranking.beats(ranking.top, rival):
-        gap = points(abs(ranking.pair(ranking.top, rival).difference))
-        text = f"That cost buys a significant {gap} points over {faster}."
+    if ranking.is_below_top(rival):
+        gap = points(ranking.lead(ranking.top, rival)[0])
+        text = f"That cost buys a significant {gap} points of {ranking.metric_name} over {faster}."
     else:
         text = f"That cost buys no significant gain over {faster}."
     yield Sentence(text, Need.MEDIUM, follows=True)

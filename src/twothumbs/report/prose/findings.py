@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from twothumbs.report.formats import capitalised, confidence, percent, points, span
+from twothumbs.report.formats import capitalised, percent, points
 from twothumbs.report.prose import verdicts
 from twothumbs.report.prose.costs import state_cost
 from twothumbs.report.prose.sentence import Need, Sentence
+from twothumbs.report.prose.standing import state_verdict
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.trends import find_trends, outcome
 from twothumbs.study.results.results import Results
@@ -14,39 +15,6 @@ from twothumbs.wording import counted, joined, quoted
 
 _MOST_NAMED = 3
 _MOST_TRENDS = 8
-
-
-def state_verdict(results: Results, ranking: Ranking) -> Iterator[Sentence]:
-    """Say which system scored highest, and how much that means."""
-    top, rivals = results.systems[ranking.top], ranking.names[1:]
-    score = (
-        f"{percent(top.accuracy)} "
-        f"({confidence(results.significance.level)} interval {span(top.interval)})"
-    )
-    name = ranking.quoted(ranking.top)
-    if not rivals:
-        yield Sentence(f"The accuracy of {name} was {score}.", Need.ESSENTIAL)
-        return
-    tied = results.systems[rivals[0]].accuracy == top.accuracy
-    rank = f"{'joint ' * tied}highest" if tied or len(rivals) > 1 else "higher"
-    yield Sentence(f"The {rank} accuracy was {score}, from {name}.", Need.ESSENTIAL, "accuracy")
-    yield Sentence(_standing(results, ranking), Need.ESSENTIAL, "systems")
-    pairs = results.comparisons
-    close = [rival for rival in rivals if not ranking.beats(ranking.top, rival)]
-    if 0 < len(close) < len(rivals):
-        others = _named(results, ranking, close, "or") or f"the other {len(close)}"
-        yield Sentence(f"It did not differ significantly from {others}.", Need.HIGH)
-    undecided = [ranking.pair(ranking.top, rival) for rival in close]
-    if power := verdicts.power(undecided, results.significance):
-        need = Need.LOW if any(pair.significant for pair in pairs) else Need.ESSENTIAL
-        yield Sentence(power, need, "pairs", follows=0 < len(close) < len(rivals))
-    if results.protocol.metric == "macro-f1":
-        leader = max(ranking.names, key=lambda each: results.systems[each].macro_f1)
-        text = (
-            f"The tests concern accuracy; the highest macro-F1, which weighs classes equally, was "
-            f"{percent(results.systems[leader].macro_f1)}, from {ranking.quoted(leader)}."
-        )
-        yield Sentence(text, Need.HIGH)
 
 
 def state_trends(results: Results, ranking: Ranking) -> Iterator[Sentence]:
@@ -98,38 +66,12 @@ def state_tests(results: Results, ranking: Ranking) -> Iterator[Sentence]:
 
 
 def state_results(results: Results, ranking: Ranking) -> Iterator[Sentence]:
-    yield from state_verdict(results, ranking)
+    yield from state_verdict(ranking)
     yield from state_replication(results, ranking)
     yield from state_trends(results, ranking)
     yield from state_tests(results, ranking)
     yield from state_cost(results, ranking)
     yield from _robustness(results, ranking)
-
-
-def _standing(results: Results, ranking: Ranking) -> str:
-    test, rivals = verdicts.describe_test(results.significance), ranking.names[1:]
-    beaten = [rival for rival in rivals if ranking.beats(ranking.top, rival)]
-    if not beaten:
-        if len(rivals) == 1:
-            whom = _named(results, ranking, rivals)
-            return f"Under a {test}, it did not differ significantly from {whom}."
-        if any(pair.significant for pair in results.comparisons):
-            return f"Under a {test}, it did not differ significantly from any other system."
-        return f"Under a {test}, no difference between systems was significant."
-    share = "all" if beaten == rivals else f"{len(beaten)} of the"
-    whom = _named(results, ranking, beaten) or f"{share} {len(rivals)} other systems"
-    firm = sum(ranking.pair(ranking.top, rival).significant_after_holm for rival in beaten)
-    holm = f"; {firm or 'none'} of these wins survived Holm’s adjustment for multiple tests"
-    if len(beaten) == 1:
-        holm = ", though not after Holm’s adjustment for multiple tests"
-    return f"Under a {test}, it was significantly better than {whom}{holm * (firm < len(beaten))}."
-
-
-def _named(results: Results, ranking: Ranking, names: list[str], last: str = "and") -> str | None:
-    if len(names) > _MOST_NAMED:
-        return None
-    scored = [f"{ranking.quoted(n)} ({percent(results.systems[n].accuracy)})" for n in names]
-    return joined(scored, last)
 
 
 def _robustness(results: Results, ranking: Ranking) -> Iterator[Sentence]:
@@ -140,7 +82,7 @@ def _robustness(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         close = sum(tuning.indistinguishable for tuning in tunings)
         text = (
             f"Tuning rejected {counted(rejected, 'candidate')}, of which {close or 'none'} had a "
-            "validation accuracy within the interval of the one chosen."
+            "validation score within the interval of the one chosen."
         )
         yield Sentence(text, Need.MEDIUM, "tuning", opens=True)
     for name, spread in [(name, s.seeds) for name, s in ranked if s.seeds][:1]:
@@ -154,7 +96,7 @@ def _robustness(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         for name, scores in tested[:1]:
             text = (
                 f"On the test set {quoted(test_set)} ({counted(scores.total, 'document')}), "
-                f"{name} scored {percent(scores.accuracy)}, where always giving the commonest "
-                f"label scores {percent(scores.majority)}."
+                f"{name} had an accuracy of {percent(scores.accuracy)}, where always giving "
+                f"the commonest label scores {percent(scores.majority)}."
             )
             yield Sentence(text, Need.HIGH, "deployment")

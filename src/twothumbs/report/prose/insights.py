@@ -17,7 +17,8 @@ _MOST_NAMED = 3
 
 def state_analysis(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     analysis = results.analysis
-    yield _commonest_error(ranking.quoted(ranking.top), results.systems[ranking.top])
+    if not results.systems[ranking.top].is_baseline:
+        yield _commonest_error(ranking.quoted(ranking.top), results.systems[ranking.top])
     if analysis is None:
         yield Sentence("No further analysis was made.", Need.HIGH)
         return

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from twothumbs.report.formats import confidence, percent
 from twothumbs.report.prose.sentence import Need, Sentence
+from twothumbs.report.prose.verdicts import describe_resampling
 from twothumbs.report.ranking import Ranking
 from twothumbs.study.results.results import Results
 from twothumbs.wording import counted, joined, quoted
 
 _MOST_CLASSES = 5
-_MANY_COPIES = 0.01
 _FOLDS = {
     "round-robin": "stratified round-robin folds",
     "consecutive": "consecutive folds",
@@ -37,13 +37,6 @@ def describe_data(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     if rated := audit.rating_phrases.documents:
         text = f"A rating, which can give the label away, appears in {counted(rated, 'text')}."
         yield Sentence(text, Need.LOW)
-    copies = [audit.exact_duplicates, audit.near_duplicates]
-    if sets := sum(each.across_splits.count or each.across_folds.count for each in copies):
-        text = (
-            f"Copies or near-copies of one text span training and test data in "
-            f"{counted(sets, 'case')}, which can inflate scores."
-        )
-        yield Sentence(text, Need.HIGH if sets > _MANY_COPIES * corpus.documents else Need.LOW)
     models = [model for name in ranking.names if (model := results.systems[name].doc2vec)]
     sources = dict.fromkeys(
         f"{counted(model.documents, 'document')} of "
@@ -67,8 +60,7 @@ def describe_method(results: Results) -> Iterator[Sentence]:
     yield from _protocol(results)
     settings = results.significance
     if results.comparisons:
-        text = "Tests are paired by document, and assume that documents are independent."
-        yield Sentence(text, Need.HIGH)
+        yield Sentence(describe_resampling(results.groups), Need.HIGH)
         if settings.test == "permutation":
             text = (
                 "The permutation test swaps two systems’ outcomes at random, up to "
@@ -81,9 +73,13 @@ def describe_method(results: Results) -> Iterator[Sentence]:
     if len(results.comparisons) > 1:
         text = f"Holm’s (1979) adjustment allows for testing {len(results.comparisons):,} pairs."
         yield Sentence(text, Need.LOW)
-    yield Sentence(
-        f"Intervals on accuracy are Wilson’s, at {confidence(settings.level)}.", Need.LOW
-    )
+    text = f"Intervals on accuracy are Wilson’s, at {confidence(settings.level)}."
+    if settings.metric == "macro-f1":
+        yield Sentence("The verdict is by macro-F1, which weighs the classes equally.", Need.HIGH)
+        text = (
+            f"Macro-F1’s intervals join Wilson’s for each class, at {confidence(settings.level)}."
+        )
+    yield Sentence(text, Need.LOW)
 
 
 def _systems(results: Results) -> Iterator[Sentence]:
@@ -114,11 +110,14 @@ def _protocol(results: Results) -> Iterator[Sentence]:
         used = f"{protocol.folds - 1} of {folds}" if validates else folds
         text = f"Scores are pooled from cross-validation over {used} ({tested})."
     yield Sentence(text, Need.ESSENTIAL, opens=True)
+    if results.copies_together:
+        yield Sentence("Copies and near-copies of a text were dealt into one fold.", Need.HIGH)
     if validates:
         tuned = any(system.tuning for system in results.systems.values())
         role = "served to choose settings" if tuned else "was set aside"
-        text = (
-            f"A validation fold of {counted(results.validation_documents, 'document')} {role}, "
-            "and neither trained nor tested a reported system."
-        )
-        yield Sentence(text, Need.HIGH)
+        part = "The corpus’s dev part" if results.own_validation_part else "A validation fold"
+        afterwards = "neither trained nor tested a reported system"
+        if protocol.refit:
+            afterwards = "then joined the training data"
+        size = counted(results.validation_documents, "document")
+        yield Sentence(f"{part} of {size} {role}, and {afterwards}.", Need.HIGH)

@@ -11,7 +11,17 @@ _NAMED_PAIRS = 3
 
 def describe_test(settings: SignificanceSettings) -> str:
     """Name the deciding test and its level."""
-    return f"two-sided {_TEST_NAMES[settings.test]} at level {settings.level:g}"
+    of = " of macro-F1" * (settings.metric == "macro-f1")
+    return f"two-sided {_TEST_NAMES[settings.test]}{of} at level {settings.level:g}"
+
+
+def describe_resampling(groups: int | None, noun: str = "document") -> str:
+    if groups is None:
+        return f"Tests are paired by {noun}, and assume that {noun}s are independent."
+    return (
+        f"Tests are paired by {noun}. They and the intervals resample whole groups or sets of "
+        f"copies ({groups:,} of them)."
+    )
 
 
 def verdicts(pairs: Sequence[Pair], settings: SignificanceSettings) -> list[str]:

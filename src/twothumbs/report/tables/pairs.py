@@ -2,13 +2,13 @@
 
 from itertools import combinations
 
-from twothumbs.report.formats import capitalised, p_value, points, signed, signed_span
+from twothumbs.evaluation.comparison.pairs import Pair
+from twothumbs.report.formats import capitalised, p_value, signed
 from twothumbs.report.prose.verdicts import describe_test
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Column, Table, filled
 from twothumbs.report.tables.scores import holm_key, interval_heading, numbered_systems
 from twothumbs.report.trends import find_trends
-from twothumbs.stats.intervals import Interval
 from twothumbs.stats.power import POWER
 from twothumbs.study.results.results import Results
 
@@ -17,7 +17,7 @@ _MOST_ON_PAPER = 24
 _LONGEST_IN_A_PAIR = 12
 
 
-def matrix_table(results: Results, ranking: Ranking) -> Table:
+def matrix_table(ranking: Ranking) -> Table:
     """The triangular matrix, with p-values if there is room for them."""
     names = ranking.names[:_MOST_ON_PAPER]
     detailed = len(names) <= MOST_WITH_P_VALUES
@@ -32,7 +32,7 @@ def matrix_table(results: Results, ranking: Ranking) -> Table:
         Column(str(at), [""] * at + [cell(above, below) for below in names[at:]], "mark")
         for at, above in enumerate(names[:-1], start=1)
     ]
-    caption = f"Each pair of systems under the {describe_test(results.significance)}."
+    caption = f"Each pair of systems under the {describe_test(ranking.settings)}."
     notes = [matrix_key(ranking, names)]
     if len(names) < len(ranking.names):
         notes.append(f"These are the first {len(names)} of {len(ranking.names)} systems.")
@@ -51,7 +51,7 @@ def matrix_key(ranking: Ranking, names: list[str]) -> str:
     )
 
 
-def pairs_table(results: Results, ranking: Ranking) -> Table:
+def pairs_table(ranking: Ranking) -> Table:
     """Every test of each pair among the top systems."""
     names = ranking.names[:_MOST_ON_PAPER]
     longest = max(len(ranking.titles[name]) for name in names)
@@ -60,33 +60,56 @@ def pairs_table(results: Results, ranking: Ranking) -> Table:
     matches = list(combinations(names, 2))
     pairs = [ranking.pair(*match) for match in matches]
     marks = [ranking.mark(*match) for match in matches]
-    intervals = [
-        pair.interval if pair.a == first else Interval(-pair.interval.high, -pair.interval.low)
-        for pair, (first, _) in zip(pairs, matches, strict=True)
-    ]
+    leads, scale = [ranking.lead(*match) for match in matches], ranking.scale
     columns = filled(
         Column("Pair", [f"{called[a]} v {called[b]}" for a, b in matches], "words"),
-        Column("Difference", [signed(abs(pair.difference)) for pair in pairs]),
+        Column("Difference", [scale.signed(gap) for gap, _ in leads]),
         Column("", marks, "mark"),
-        Column(interval_heading(results), list(map(signed_span, intervals))),
-        Column("Sign p", [p_value(pair.sign_p) for pair in pairs]),
-        Column("Permutation p", [p_value(pair.permutation_p) for pair in pairs]),
-        Column("McNemar p", [p_value(pair.mcnemar_p) for pair in pairs]),
+        Column(
+            interval_heading(ranking.settings),
+            [f"{scale.signed(ends.low)} to {scale.signed(ends.high)}" for _, ends in leads],
+        ),
+        *(
+            Column(name, list(map(p_value, each)))
+            for name, each in _p_values(ranking, pairs).items()
+        ),
         Column("Holm p", [p_value(pair.holm_p) for pair in pairs]),
-        Column("Detectable", [points(pair.detectable) for pair in pairs], "detail"),
+        Column(
+            "Detectable",
+            [scale.bare(p.detectable) if p.detectable else "" for p in pairs],
+            "detail",
+        ),
     )
-    adjusted = "the sign test’s" if results.significance.test == "sign" else "McNemar’s exact"
     notes = [
-        f"Holm p adjusts {adjusted} p.",
+        f"Holm p adjusts {_adjusted(ranking)} p.",
         f"Detectable is the smallest true difference found with {POWER:.0%} power.",
     ]
     if key := holm_key(marks):
-        notes.insert(0, f"Significant under the {describe_test(results.significance)}, {key}.")
+        notes.insert(0, f"Significant under the {describe_test(ranking.settings)}, {key}.")
     if numbered:
-        notes.append("Systems are numbered by accuracy, the highest first.")
+        notes.append("Systems are numbered as in the table of their scores.")
     among = f", among the first {len(names)} systems" if names != ranking.names else ""
-    caption = f"Differences in accuracy (points) and their two-sided tests{among}."
+    caption = (
+        f"Differences in {ranking.metric_name}{scale.unit_of_difference} and their two-sided "
+        f"tests{among}."
+    )
     return Table("pairs", caption, columns, notes)
+
+
+def _p_values(ranking: Ranking, pairs: list[Pair]) -> dict[str, list[float | None]]:
+    if ranking.metric == "macro-f1":
+        return {"Permutation p": [pair.macro_f1_p for pair in pairs]}
+    return {
+        "Sign p": [pair.sign_p for pair in pairs],
+        "Permutation p": [pair.permutation_p for pair in pairs],
+        "McNemar p": [pair.mcnemar_p for pair in pairs],
+    }
+
+
+def _adjusted(ranking: Ranking) -> str:
+    if ranking.settings.test == "sign":
+        return "the sign test’s"
+    return "McNemar’s exact" if ranking.metric == "accuracy" else "the permutation test’s"
 
 
 def trends_table(results: Results, ranking: Ranking) -> Table:
@@ -102,6 +125,6 @@ def trends_table(results: Results, ranking: Ranking) -> Table:
     )
     note = (
         f"Won and Lost count significant differences ({describe_test(results.significance)}, "
-        "before Holm’s adjustment). The mean difference is in points of accuracy."
+        f"before Holm’s adjustment). The mean difference is in points of {ranking.metric_name}."
     )
     return Table("trends", "Pairs of systems that differ in one setting alone.", columns, [note])

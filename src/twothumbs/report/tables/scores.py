@@ -1,20 +1,24 @@
-"""Tables of how the systems scored. All list the systems by accuracy, the highest first."""
+"""Tables of how the systems scored. All list the systems in the verdict's order."""
 
 import math
+from collections.abc import Sequence
 
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.metrics import Scores
+from twothumbs.evaluation.protocol.settings import Metric
 from twothumbs.evaluation.tuning import Tuning
-from twothumbs.report.formats import confidence, points, signed, span
+from twothumbs.evaluation.verdict import MEASURE_NAMES
+from twothumbs.report.formats import capitalised, confidence, points, signed, span
 from twothumbs.report.prose.verdicts import describe_test
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Column, Table, filled
+from twothumbs.stats.intervals import Interval
 from twothumbs.study.results.results import Results, SystemResult
 from twothumbs.wording import assignments, counted, quoted
 
 
 def systems_table(results: Results, ranking: Ranking) -> Table:
     systems = [results.systems[name] for name in ranking.names]
-    marks = [ranking.mark(ranking.top, name) for name in ranking.names]
     deviations = [None if s.fold_variance is None else math.sqrt(s.fold_variance) for s in systems]
     gaps = [signed(s.accuracy - s.expected) if s.expected else "" for s in systems]
     features = [
@@ -23,25 +27,14 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
     ]
     unanswered = [f"{s.unanswered:,}" if s.unanswered else "" for s in systems]
     columns = filled(
-        *numbered_systems(ranking, ranking.names),
-        Column("Accuracy", [points(s.accuracy) for s in systems]),
-        Column("", marks, "mark"),
-        Column(interval_heading(results), [span(s.interval) for s in systems]),
-        Column("Correct", [f"{s.correct:,}" for s in systems], "detail"),
-        Column("No class", unanswered, "detail"),
-        Column("Macro-F1", [points(s.macro_f1) for s in systems], "detail"),
+        *standing_columns(ranking),
+        *classifier_columns(ranking, systems),
         Column("Fold SD", list(map(points, deviations)), "detail"),
         Column("Features", features, "detail"),
         Column("Published", [points(s.expected) for s in systems], "detail"),
         Column("Gap", gaps, "detail"),
     )
-    test, notes = describe_test(results.significance), []
-    if any(marks):
-        notes.append(
-            f"Marked systems are significantly below system 1 ({test}), {holm_key(marks)}."
-        )
-    elif len(systems) > 1:
-        notes.append(f"No system differs significantly from system 1 ({test}).")
+    notes = standing_notes(ranking)
     if any(unanswered):
         notes.append("No class counts the answers that were missing or named none. They are wrong.")
     if results.mean_gap is not None:
@@ -49,17 +42,54 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
             f"The mean distance from a published figure is {points(results.mean_gap)} points."
         )
     caption = f"Scores (%) on {counted(systems[0].total, 'held-out document')}."
-    return Table("systems", caption, columns, notes, [(s.accuracy, s.interval) for s in systems])
+    return Table("systems", caption, columns, notes, standing_bars(ranking))
+
+
+def standing_columns(ranking: Ranking) -> list[Column]:
+    """Each system with the score that decides, its mark against the winner, and its interval."""
+    names, scale = ranking.names, ranking.scale
+    return [
+        *numbered_systems(ranking, names),
+        Column(ranking.heading, [scale.bare(ranking.score(name)) for name in names]),
+        Column("", [ranking.mark(ranking.top, name) for name in names], "mark"),
+        Column(
+            interval_heading(ranking.settings), [scale.span(ranking.interval(n)) for n in names]
+        ),
+    ]
+
+
+def classifier_columns(ranking: Ranking, systems: Sequence[Scores]) -> list[Column]:
+    """The count of right answers, and the metric that does not decide."""
+    other = "accuracy" if ranking.metric == "macro-f1" else "macro-f1"
+    return [
+        Column("Correct", [f"{s.correct:,}" for s in systems], "detail"),
+        Column(_heading(other), [points(s.score(other)) for s in systems], "detail"),
+    ]
+
+
+def standing_bars(ranking: Ranking) -> list[tuple[float, Interval]]:
+    return [(ranking.score(name), ranking.interval(name)) for name in ranking.names]
+
+
+def standing_notes(ranking: Ranking) -> list[str]:
+    test = describe_test(ranking.settings)
+    if any(marks := [ranking.mark(ranking.top, name) for name in ranking.names]):
+        return [f"Marked systems are significantly below system 1 ({test}), {holm_key(marks)}."]
+    return [f"No system is significantly below system 1 ({test})."] * (len(marks) > 1)
 
 
 def tuning_table(results: Results, ranking: Ranking) -> Table:
     tuned = {name: t for name in ranking.names if (t := results.systems[name].tuning)}
+    metric = next((tuning.shown_metric for tuning in tuned.values()), "accuracy")
     chosen = [tuning.trials[tuning.chosen] for tuning in tuned.values()]
     columns = filled(
         Column("System", [ranking.titles[name] for name in tuned], "words"),
         Column("Chosen", [assignments(trial.changes) for trial in chosen], "words"),
-        Column("Accuracy", [points(trial.accuracy) for trial in chosen]),
-        Column(interval_heading(results), [span(trial.interval) for trial in chosen]),
+        Column(_heading(metric), [points(trial.score(metric)) for trial in chosen]),
+        Column(
+            interval_heading(results.significance),
+            [span(t.intervals[t.chosen]) for t in tuned.values()],
+        ),
         Column("Tried", [str(len(tuning.trials)) for tuning in tuned.values()], "detail"),
         Column("Close", [str(tuning.indistinguishable) for tuning in tuned.values()], "detail"),
     )
@@ -67,7 +97,7 @@ def tuning_table(results: Results, ranking: Ranking) -> Table:
         f"Settings chosen by {results.protocol.metric.replace('f1', 'F1')} on "
         f"{counted(results.validation_documents, 'validation document')}, with their scores (%)."
     )
-    note = "Close counts the other candidates whose accuracy lies inside the chosen one’s interval."
+    note = "Close counts the other candidates whose score lies inside the chosen one’s interval."
     skipped = [
         f"For {ranking.quoted(name)}, {counted(len(tuning.skipped), 'candidate')} did not suit the "
         "data, and had no score."
@@ -78,16 +108,18 @@ def tuning_table(results: Results, ranking: Ranking) -> Table:
 
 
 def trials_table(results: Results, tuning: Tuning) -> Table:
-    trials = tuning.trials
+    trials, metric = tuning.trials, tuning.shown_metric
+    other: Metric = "accuracy" if metric == "macro-f1" else "macro-f1"
+    scores = [trial.score(metric) for trial in trials]
     columns = [
         Column("Candidate", [assignments(trial.changes) for trial in trials], "words"),
-        Column("Accuracy", [points(trial.accuracy) for trial in trials]),
+        Column(_heading(metric), list(map(points, scores))),
         Column("", ["chosen" * (at == tuning.chosen) for at in range(len(trials))], "mark"),
-        Column(interval_heading(results), [span(trial.interval) for trial in trials]),
-        Column("Macro-F1", [points(trial.macro_f1) for trial in trials], "detail"),
+        Column(interval_heading(results.significance), list(map(span, tuning.intervals))),
+        Column(_heading(other), [points(trial.score(other)) for trial in trials], "detail"),
     ]
     skipped = [f"Skipped {assignments(each.changes)}: {each.cause}" for each in tuning.skipped]
-    bars = [(trial.accuracy, trial.interval) for trial in trials]
+    bars = list(zip(scores, tuning.intervals, strict=True))
     return Table("trials", "Validation scores (%).", columns, skipped, bars)
 
 
@@ -114,7 +146,10 @@ def deployment_table(results: Results, ranking: Ranking) -> Table:
         Column("Test set", [test_set for test_set, _, _ in tested], "words"),
         Column("System", [ranking.titles[name] for _, name, _ in tested], "words"),
         Column("Accuracy", [points(s.accuracy) for *_, s in tested]),
-        Column(interval_heading(results), [span(s.interval) for *_, s in tested]),
+        Column(interval_heading(results.significance), [span(s.interval) for *_, s in tested]),
+        Column(
+            "Macro-F1", [points(s.macro_f1) for *_, s in tested] * (ranking.metric == "macro-f1")
+        ),
         Column("Documents", [f"{s.total:,}" for *_, s in tested], "detail"),
         Column("Majority", [points(s.majority) for *_, s in tested], "detail"),
         Column("Unknown", [points(s.unknown_word_rate) for *_, s in tested], "detail"),
@@ -164,8 +199,12 @@ def numbered_systems(ranking: Ranking, names: list[str]) -> list[Column]:
     ]
 
 
-def interval_heading(results: Results) -> str:
-    return f"{confidence(results.significance.level)} interval"
+def interval_heading(settings: SignificanceSettings) -> str:
+    return f"{confidence(settings.level)} interval"
+
+
+def _heading(metric: str) -> str:
+    return capitalised(MEASURE_NAMES[metric])
 
 
 def holm_key(marks: list[str]) -> str:

@@ -6,12 +6,16 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from twothumbs.evaluation.deployment import TestSetScores
+from twothumbs.evaluation.verdict import MEASURE_NAMES
 from twothumbs.report.escaping import printable
+from twothumbs.report.prose.standing import state_standing
+from twothumbs.report.ranking import Ranking
 from twothumbs.report.terminal.tables import (
     costs_table,
     pair_table,
     significance_matrix,
     systems_table,
+    verdict_lines,
 )
 from twothumbs.settings import in_brief
 from twothumbs.study.results.results import Results, SystemResult
@@ -32,7 +36,8 @@ def _sections(results: Results) -> Iterator[RenderableType]:
     disclosed = [_line(each, "yellow") for each in results.disclosures]
     yield Group(_line(results.title, "bold"), _line(corpus), *disclosed)
     published = {name: f"{s.expected:.1%}" for name, s in systems.items() if s.expected}
-    yield systems_table(systems, {"Published": published} if published else {}, settings.level)
+    extra = {"Published": published} if published else {}
+    yield systems_table(systems, extra, settings.level, settings.metric)
     if results.mean_gap is not None:
         yield _line(
             f"The mean gap to the published figures is {100 * results.mean_gap:.2f} points."
@@ -44,7 +49,7 @@ def _sections(results: Results) -> Iterator[RenderableType]:
     if 0 < len(results.comparisons) <= _MOST_LISTED_PAIRS:
         yield pair_table(names, results.comparisons, settings)
     if results.comparisons:
-        yield significance_matrix(names, results.comparisons, settings)
+        yield significance_matrix(names, results.comparisons, settings, results.groups)
     for name, test_set in results.test_sets.items():
         if tested := {n: s.test_sets[name] for n, s in systems.items() if name in s.test_sets}:
             yield _deployment(f"Test set {name} ({test_set.name})", tested, settings.level)
@@ -52,6 +57,10 @@ def _sections(results: Results) -> Iterator[RenderableType]:
         yield Group(*map(_line, results.notes))
     if results.failures:
         yield Group(*(_line(f"{n} failed: {why}", "red") for n, why in results.failures.items()))
+    ranking = Ranking(results)
+    yield verdict_lines(
+        [each.text for each in state_standing(ranking)], results.verdict.other_caveats
+    )
 
 
 def _protocol(results: Results) -> str:
@@ -65,16 +74,18 @@ def _protocol(results: Results) -> str:
         tested = f"{protocol.folds} {dealt} folds"
     if protocol.validation_fold is None:
         return tested
-    return f"{tested}; fold {protocol.validation_fold} only validates"
+    held = "its dev part" if results.own_validation_part else f"fold {protocol.validation_fold}"
+    return f"{tested}; {held} {'validates, then trains' if protocol.refit else 'only validates'}"
 
 
 def _details(system: SystemResult) -> Iterator[str]:
     if tuning := system.tuning:
-        trial = tuning.trials[tuning.chosen]
-        by = f"macro-F1 {trial.macro_f1:.1%}, accuracy " if tuning.metric == "macro-f1" else ""
+        trial, metric = tuning.trials[tuning.chosen], tuning.shown_metric
+        ends = tuning.intervals[tuning.chosen]
         yield (
-            f"chose {in_brief(trial.changes)} of {len(tuning.trials)} candidates. Validation: {by}"
-            f"{trial.accuracy:.1%} ({trial.interval.low:.1%} to {trial.interval.high:.1%}), "
+            f"chose {in_brief(trial.changes)} of {len(tuning.trials)} candidates. Validation "
+            f"{MEASURE_NAMES[metric]}: {trial.score(metric):.1%} "
+            f"({ends.low:.1%} to {ends.high:.1%}), "
             f"with {tuning.indistinguishable} more inside that interval."
         )
     if doc2vec := system.doc2vec:

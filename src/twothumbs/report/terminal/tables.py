@@ -16,6 +16,7 @@ from twothumbs.evaluation.metrics import Scores
 from twothumbs.report.escaping import printable
 from twothumbs.report.formats import byte_size, confidence, duration, p_value, rate
 from twothumbs.report.prose.verdicts import describe_test, verdicts
+from twothumbs.report.tables import layout
 from twothumbs.report.terminal.triangle import Triangle
 from twothumbs.stats.intervals import Interval
 
@@ -27,17 +28,27 @@ def systems_table(
     scores: Mapping[str, Scores],
     extra: Mapping[str, Mapping[str, str]] | None = None,
     level: float = 0.05,
+    metric: str = "accuracy",
 ) -> Table:
-    """Show each system's scores. `extra` maps further headings to a cell for each system."""
+    """Show each system's scores, with the interval of `metric` after it.
+
+    `extra` maps further headings to a cell for each system.
+    """
     systems = scores.values()
     columns = {
         "#": [str(number + 1) for number in range(len(scores))],
         "System": list(scores),
         "Correct": [f"{s.correct}/{s.total}" for s in systems],
-        "Accuracy": [f"{s.accuracy:.2%}" for s in systems],
-        _interval_heading(level): [_span(s.interval, "{:.1f}", 100, "-") for s in systems],
-        "Macro\nF1": [f"{100 * s.macro_f1:.1f}" for s in systems],
     }
+    by_metric = {
+        "accuracy": ("Accuracy", [f"{s.accuracy:.2%}" for s in systems]),
+        "macro-f1": ("Macro\nF1", [f"{100 * s.macro_f1:.1f}" for s in systems]),
+    }
+    for name, (heading, figures) in by_metric.items():
+        columns[heading] = figures
+        if name == metric:
+            spans = [_span(s.interval_of(metric), "{:.1f}", 100, "-") for s in systems]
+            columns[_interval_heading(level)] = spans
     if any(s.unanswered for s in systems):
         columns["No\nclass"] = [str(s.unanswered or "") for s in systems]
     if any(s.fold_variance is not None for s in systems):
@@ -105,30 +116,49 @@ def pair_table(
         labels = [f"{names.index(pair.a) + 1} v {names.index(pair.b) + 1}" for pair in pairs]
     binary = all(pair.mcnemar_p is not None for pair in pairs)
     form, scale, unit = ("{:+.2f}", 100, "\n(points)") if binary else ("{:+.3g}", 1, "")
+    leads, by_macro_f1 = (
+        [pair.lead(settings.metric) for pair in pairs],
+        settings.metric == "macro-f1",
+    )
+    difference = "Macro-F1\ndifference" if by_macro_f1 else f"Difference{unit}"
     sizes = {
         "Pair": labels,
         "Plus": [str(pair.plus) for pair in pairs],
         "Minus": [str(pair.minus) for pair in pairs],
         "Ties": [str(pair.null) for pair in pairs],
-        f"Difference{unit}": [form.format(scale * pair.difference) for pair in pairs],
-        _interval_heading(settings.level): [_span(pair.interval, form, scale) for pair in pairs],
+        difference: [form.format(scale * gap) for gap, _ in leads],
+        _interval_heading(settings.level): [_span(ends, form, scale) for _, ends in leads],
         "Detectable": [_optional(pair.detectable, form.replace("+", ""), scale) for pair in pairs],
     }
-    tests = {
-        "Pair": labels,
-        "Sign\np": [p_value(pair.sign_p) for pair in pairs],
-        "Permutation\np": [p_value(pair.permutation_p) for pair in pairs],
-        "McNemar\np": [p_value(pair.mcnemar_p) for pair in pairs],
-        "Holm\np": [p_value(pair.holm_p) for pair in pairs],
-        "Macro-F1\ndifference": [_optional(p.macro_f1_difference, form, scale) for p in pairs],
-        "Macro-F1\np": [p_value(pair.macro_f1_p) for pair in pairs],
-    }
+    holm = {"Holm\np": [p_value(pair.holm_p) for pair in pairs]}
+    macro_f1_p = {"Macro-F1\np": [p_value(pair.macro_f1_p) for pair in pairs]}
+    if by_macro_f1:
+        tests = {
+            "Pair": labels,
+            **macro_f1_p,
+            **holm,
+            "Accuracy\ndifference": [form.format(scale * pair.difference) for pair in pairs],
+            "Accuracy\np": [p_value(pair.permutation_p) for pair in pairs],
+        }
+    else:
+        tests = {
+            "Pair": labels,
+            "Sign\np": [p_value(pair.sign_p) for pair in pairs],
+            "Permutation\np": [p_value(pair.permutation_p) for pair in pairs],
+            "McNemar\np": [p_value(pair.mcnemar_p) for pair in pairs],
+            **holm,
+            "Macro-F1\ndifference": [_optional(p.macro_f1_difference, form, scale) for p in pairs],
+            **macro_f1_p,
+        }
     sizes, tests = ({h: cells for h, cells in t.items() if any(cells)} for t in (sizes, tests))
     return Group(_table(sizes, words=["Pair"]), Text(), _table(tests, words=["Pair"]))
 
 
 def significance_matrix(
-    names: Sequence[str], pairs: Sequence[Pair], settings: SignificanceSettings
+    names: Sequence[str],
+    pairs: Sequence[Pair],
+    settings: SignificanceSettings,
+    groups: int | None = None,
 ) -> Group:
     """Show the triangle of verdicts, with p-values if they fit, and say how to read it."""
     if not pairs:
@@ -145,6 +175,8 @@ def significance_matrix(
         key += "\nb and w are no longer significant after Holm's adjustment."
     if any(pair.tests_disagree for pair in pairs):
         key += "\n* marks where the sign and permutation tests disagree."
+    if groups:
+        key += f"\nTests and intervals resample {groups:,} whole groups or sets of copies."
     return Group(
         Text(f"Each row against each column: {describe_test(settings)}", "bold"),
         triangle,
@@ -152,6 +184,25 @@ def significance_matrix(
         Text(),
         *map(_literal, verdicts(pairs, settings)),
     )
+
+
+def verdict_lines(sentences: Sequence[str], caveats: Sequence[str]) -> Group:
+    notes = [_literal(f"Caveat: {caveat}", "yellow") for caveat in caveats]
+    return Group(Text("Verdict", "bold"), _literal(" ".join(sentences)), *notes)
+
+
+def plain_table(table: layout.Table) -> Group:
+    """Show a table that was laid out for a page."""
+    # Spaces keep equal headings apart.
+    columns: dict[str, list[str]] = {}
+    for column in table.columns:
+        heading = column.heading
+        while heading in columns:
+            heading += " "
+        columns[heading] = column.cells
+    words = [column.heading for column in table.columns if column.kind == "words"]
+    notes = [_literal(note, "dim") for note in table.notes]
+    return Group(_literal(table.caption, "bold"), _table(columns, words), *notes)
 
 
 def _mark(pair: Pair) -> Text:

@@ -23,8 +23,8 @@ def flip_p(totals: ArrayLike) -> float:
     for size, count in zip(sizes.tolist(), counts.tolist(), strict=True):
         fewest, heads = _trimmed(_fair_coin(count))
         spread = np.zeros(len(chances) + size * (len(heads) - 1))
-        for step, chance in enumerate(heads):
-            spread[step * size : step * size + len(chances)] += chance * chances
+        for offset in range(min(size, len(chances))):
+            spread[offset::size] = np.convolve(chances[offset::size], heads)
         skipped, chances = _trimmed(spread)
         first += fewest * size + skipped
     sums = 2 * (first + np.arange(len(chances))) - sizes @ counts

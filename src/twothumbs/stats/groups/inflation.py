@@ -6,15 +6,19 @@ effect. Few groups measure that ratio badly, so it is raised by the square of St
 over the normal one. The result is the *inflation*: n items count as n / inflation independent ones.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtrit
 
 Groups = NDArray[np.intp]
 """Each item's group, numbered from 0 with no gaps."""
+Names = Sequence[str] | NDArray | None
+"""Each item's group, by any name or number, or None if there are no groups."""
 
 
-def number_groups(names: ArrayLike | None) -> Groups | None:
+def number_groups(names: Names) -> Groups | None:
     """Number the groups, or return None if every item is alone.
 
     >>> number_groups(["b", "a", "b"]).tolist(), number_groups(["b", "a"])
@@ -22,10 +26,11 @@ def number_groups(names: ArrayLike | None) -> Groups | None:
     """
     if names is None:
         return None
-    # As objects, or one long name would set the width of every other.
-    given = names if isinstance(names, np.ndarray) else np.array(names, dtype=object)
-    distinct, groups = np.unique(given, return_inverse=True)
-    return groups if len(distinct) < len(groups) else None
+    listed = names.tolist() if isinstance(names, np.ndarray) else names
+    number = {name: place for place, name in enumerate(sorted(set(listed)))}
+    return (
+        np.fromiter(map(number.__getitem__, listed), np.intp) if len(number) < len(listed) else None
+    )
 
 
 def effective_groups(sizes: NDArray) -> float:
@@ -38,8 +43,11 @@ def effective_groups(sizes: NDArray) -> float:
 
 
 def jackknife_variance(shifts: NDArray) -> float:
-    """Return a figure's variance, from how far it moves when each group is left out."""
-    return float(np.square(shifts).sum() * (len(shifts) - 1) / len(shifts))
+    """Return a figure's variance, from how far it moves when each group is left out.
+
+    The usual factor (G - 1) / G is omitted, since groups of unequal size need the margin.
+    """
+    return float(np.square(shifts).sum())
 
 
 def mean_shifts(values: NDArray, groups: Groups) -> NDArray[np.float64]:
@@ -57,7 +65,7 @@ def inflation(variance: float, independent: float, sizes: NDArray, level: float)
     return float(effect * (stdtrit(max(groups - 1, 1), level / 2) / ndtri(level / 2)) ** 2)
 
 
-def mean_inflation(values: ArrayLike, names: ArrayLike | None, level: float) -> float:
+def mean_inflation(values: ArrayLike, names: Names, level: float) -> float:
     """Return the inflation of a mean, such as an accuracy. `names` gives each item's group.
 
     >>> right = np.repeat([1, 0, 1, 1] * 50, 5)

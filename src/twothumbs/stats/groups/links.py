@@ -1,8 +1,8 @@
-"""Means over links between items, such as whether a review and its neighbour share a label.
+"""Shares of links between items, such as whether a review and its neighbour share a label.
 
 Two links that touch the same item, or the same group, are not independent: neighbours are often
-each other's, and one review can be the neighbour of hundreds. The variance here is the
-dyadic-robust one, which counts every such pair of links.
+each other's, and one review can be the neighbour of hundreds. So the variance is the
+jackknife's over groups, or lone items, with each link counted at both its ends.
 """
 
 import math
@@ -10,57 +10,55 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
-from twothumbs.stats.groups.inflation import effective_groups
-from twothumbs.stats.intervals import Interval
+from twothumbs.stats.groups.inflation import effective_groups, inflation
+from twothumbs.stats.intervals import Interval, wilson_interval
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Each link has a value, and the numbers of the two groups (or items) that it joins."""
+    """For each link, the two groups (or items) that it joins, and whether it holds."""
 
     sources: NDArray[np.intp]
     targets: NDArray[np.intp]
-    values: NDArray[np.float64]
+    holds: NDArray[np.bool_]
+    strata: NDArray[np.intp]
+    """The class of each link's source."""
 
     @property
     def residuals(self) -> NDArray[np.float64]:
-        """What each link adds to the error of the mean."""
-        return (self.values - self.values.mean()) / len(self.values)
+        """What each link adds to the error of the share."""
+        return (self.holds - self.holds.mean()) / len(self.holds)
 
 
 def link_interval(links: Links, level: float = 0.05) -> Interval:
-    """Return an interval for the mean of values that lie from 0 to 1."""
-    error, freedom = _error(links.sources, links.targets, links.residuals)
-    mean, reach = float(links.values.mean()), -float(stdtrit(freedom, level / 2)) * error
-    return Interval(max(0.0, mean - reach), min(1.0, mean + reach))
+    """Return an interval for the share of links that hold."""
+    held, total, sizes = int(links.holds.sum()), len(links.holds), np.bincount(links.sources)
+    variance = _variance(links.sources, links.targets, links.residuals)
+    inflated = inflation(variance, float(np.square(links.residuals).sum()), sizes, level)
+    return wilson_interval(held, total, level, inflated)
 
 
 def link_test(a: Links, b: Links) -> float:
-    """Return the two-sided p-value of the difference in mean between two sets of links."""
-    error, freedom = _error(
-        np.concatenate([a.sources, b.sources]),
-        np.concatenate([a.targets, b.targets]),
-        np.concatenate([a.residuals, -b.residuals]),
-    )
-    difference = abs(a.values.mean() - b.values.mean())
-    if not difference:
+    """Return the two-sided p-value of the difference between two shares, from the same sources."""
+    if not (difference := abs(a.holds.mean() - b.holds.mean())):
         return 1.0
+    # A rare class's links seldom hold in either set. That adds nothing to the difference.
+    strata, residuals = np.r_[a.strata, b.strata], np.r_[a.residuals, b.residuals]
+    common = np.bincount(strata, residuals) / np.maximum(np.bincount(strata), 1)
+    variance = _variance(
+        np.r_[a.sources, b.sources],
+        np.r_[a.targets, b.targets],
+        np.r_[a.residuals - common[a.strata], common[b.strata] - b.residuals],
+    )
+    groups = effective_groups(np.bincount(a.sources))
+    t = difference / math.sqrt(variance) if variance else math.inf
     # However steady the difference, each group could have leant the other way.
-    least = 2.0 ** (1 - len(np.unique(a.sources)))
-    return max(least, 2 * float(stdtr(freedom, -difference / error)) if error else 0.0)
+    return max(2 * float(stdtr(max(groups - 1, 1), -t)), 2 ** (1 - groups))
 
 
-def _error(sources: NDArray, targets: NDArray, residuals: NDArray) -> tuple[float, float]:
-    """The standard error of the residuals' sum, and its degrees of freedom."""
-    count = max(sources.max(), targets.max()) + 1
-    leaving = np.bincount(sources, residuals, count)
-    arriving = np.bincount(targets, residuals * (sources != targets), count)
-    ends = np.minimum(sources, targets) * count + np.maximum(sources, targets)
-    between = np.bincount(np.unique(ends, return_inverse=True)[1], residuals * (sources != targets))
-    # The links between two groups were counted at both ends, so one count comes off.
-    variance = np.square(leaving + arriving).sum() - np.square(between).sum()
-    groups = max(effective_groups(np.bincount(sources)), 2.0)
-    variance = max(variance, np.square(leaving).sum()) * groups / (groups - 1)
-    return math.sqrt(variance), groups - 1
+def _variance(sources: NDArray, targets: NDArray, residuals: NDArray) -> float:
+    """Leaving out a group takes away every link that leaves it or arrives at it."""
+    ends = np.concatenate([sources, targets])
+    return float(np.square(np.bincount(ends, np.tile(residuals, 2))).sum())

@@ -123,7 +123,13 @@ def _contradictions(
     analysis: AnalysisSettings | None,
 ) -> Iterator[str]:
     for name, spec in systems.items():
-        if spec.tuned and protocol and protocol.validation_fold is None:
+        # Under "auto", the corpus may turn out to have a dev part.
+        if (
+            spec.tuned
+            and protocol
+            and protocol.validation_fold is None
+            and protocol.split != "auto"
+        ):
             yield (
                 f"systems.{name}.tune: tuning needs a validation fold, or it would choose by test "
                 "scores. Set validation_fold = 0 under [protocol]."

@@ -16,6 +16,7 @@ from twothumbs.evaluation.metrics import Scores
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Protocol
 from twothumbs.evaluation.tuning import Tuning
+from twothumbs.evaluation.verdict import Verdict
 from twothumbs.features.contract import Pretraining
 from twothumbs.model.system import Definition, Methods, System
 from twothumbs.settings import Settings
@@ -120,6 +121,18 @@ class Results:
     audit: Audit
     analysis: Analysis | None
     methods: Methods
+    verdict: Verdict
+    groups: int | None = None
+    """How many groups or sets of copies the tests resampled, if not single documents."""
+    copies_together: bool = False
+    """Whether copies were moved into one fold."""
+    own_validation_part: bool = False
+    """Whether the corpus's dev part was the validation fold."""
+
+    @property
+    def notices(self) -> list[str]:
+        """What must go with any table that is shown alone."""
+        return [*self.verdict.caveats, *self.disclosures]
 
     @property
     def mean_gap(self) -> float | None:

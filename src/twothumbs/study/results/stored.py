@@ -6,9 +6,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from twothumbs.analysis.audit.audit import Audit
 from twothumbs.errors import InputError
+from twothumbs.evaluation.caveats import about_balance
+from twothumbs.evaluation.comparison.pairs import Pair
+from twothumbs.evaluation.verdict import decide, ranked_by
 from twothumbs.model.system import System, describe_methods
-from twothumbs.study.results.results import FORMAT, Results
+from twothumbs.study.results.results import FORMAT, Results, SystemResult
+from twothumbs.wording import counted
 
 
 def read_results(path: Path) -> Results:
@@ -16,7 +21,7 @@ def read_results(path: Path) -> Results:
         values = json.loads(path.read_bytes())
         version = values["format"]
         if version <= FORMAT:
-            return TypeAdapter(Results).validate_python(_with_words(values))
+            return TypeAdapter(Results).validate_python(_with_verdict(_with_words(values)))
     except OSError as error:
         raise InputError(
             f"{path}: cannot be read ({error.strerror}). Name a folder that `twothumbs run` wrote."
@@ -46,3 +51,32 @@ def _with_words(values: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("it has no systems")
     training = values["corpus"]["documents"] - values["validation_documents"] - tested
     return values | {"methods": describe_methods(systems, training)}
+
+
+def _with_verdict(values: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 stored no verdict. Its tests were of accuracy, and took documents as independent."""
+    if "verdict" in values:
+        return values
+    systems = TypeAdapter(dict[str, SystemResult]).validate_python(values["systems"])
+    pairs = TypeAdapter(list[Pair]).validate_python(values["comparisons"])
+    audit = TypeAdapter(Audit).validate_python(values["audit"])
+    references = [name for name, system in systems.items() if system.is_baseline]
+    caveats = []
+    across = [
+        each.across_splits if values["own_test_part"] else each.across_folds
+        for each in (audit.exact_duplicates, audit.near_duplicates)
+    ]
+    if sets := sum(each.count for each in across):
+        caveats.append(
+            f"Copies or near-copies of one text span training and test data in "
+            f"{counted(sets, 'case')}, and can be scored from memory. Run the study again for the "
+            "score without them."
+        )
+    if values["grouped"] or "group_column" in values["corpus"]["options"]:
+        caveats.append(
+            "The documents come in groups, but these tests and intervals took them as independent, "
+            "and may be too sure. Run the study again."
+        )
+    caveats += about_balance(systems, "accuracy", references)
+    verdict = decide("accuracy", ranked_by("accuracy", systems), pairs, references, caveats)
+    return values | {"verdict": verdict}

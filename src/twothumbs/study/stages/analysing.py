@@ -25,14 +25,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class AnalysisTasks:
-    errors: Task[ErrorAnalysis]
+    errors: Task[ErrorAnalysis] | None
     systems: dict[str, Task[SystemAnalysis]]
     spaces: dict[str, Task[SpaceAnalysis]]
     notes: list[str]
 
     @property
     def all(self) -> list[Task[Any]]:
-        return [self.errors, *self.systems.values(), *self.spaces.values()]
+        return [*filter(None, [self.errors]), *self.systems.values(), *self.spaces.values()]
 
     def collect(self, runner: Runner, failures: dict[str, str]) -> Analysis:
         """Needs the tasks to have run. Those that failed are added to `failures`."""
@@ -46,7 +46,7 @@ class AnalysisTasks:
                     failures[task.label] = str(error)
             return found
 
-        errors = results({"": self.errors}).get("")
+        errors = results({"": self.errors} if self.errors else {}).get("")
         return Analysis(errors, results(self.systems), results(self.spaces), self.notes)
 
 
@@ -54,9 +54,12 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
     study, seed, tokens = experiment.study, experiment.seed, experiment.workspace.tokens
     corpus, plan, level = experiment.inputs.corpus, experiment.inputs.plan, study.significance.level
     members = {name: experiment.systems(name) for name in results}
-    accuracies = {name: result.accuracy for name, result in results.items()}
+    metric = experiment.inputs.significance.decided_by
+    scores = {name: each.score(metric) for name, each in results.items() if not each.is_baseline}
+    if not scores:
+        return AnalysisTasks(None, {}, {}, ["The majority baseline is not analysed."])
     families = {name: "ensemble" if own[1:] else own[0].family for name, own in members.items()}
-    focus = choose_focus(accuracies, families, study.analysis)
+    focus = choose_focus(scores, families, study.analysis)
     dense = [name for name in focus if _has_dense_vectors(members[name])]
     held_out = {name: experiment.test_task(name) for name in results}
 
@@ -82,7 +85,7 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
             "The vectors were trained on the reviews that are analysed, which flatters half "
             "retrieval."
         )
-    settings = _without_answer_columns(experiment), level, seed
+    settings = _without_answer_columns(experiment), level, seed, plan.groups
     return AnalysisTasks(
         Task("Analysing errors", analyse_errors, corpus, tokens, held_out, focus, *settings),
         {name: of_system(name) for name in focus},

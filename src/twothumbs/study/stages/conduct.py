@@ -11,11 +11,13 @@ from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.pairs import compare_pairs
 from twothumbs.evaluation.comparison.signature import signature
+from twothumbs.evaluation.comparison.systems import count_groups
 from twothumbs.model.system import System, describe_methods
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.results.results import CorpusSummary, Outcome, Results
 from twothumbs.study.stages.analysing import analysis_tasks
 from twothumbs.study.stages.disclosures import disclosures, notes
+from twothumbs.study.stages.judging import judge
 from twothumbs.study.stages.scoring import Scored, score, scoring_tasks
 from twothumbs.tasks.runner import TaskError
 from twothumbs.tasks.task import Task
@@ -58,7 +60,7 @@ def first_tasks(experiment: Experiment) -> list[Task[Any]]:
 
 
 def sign(experiment: Experiment) -> str:
-    inputs, settings = experiment.inputs, experiment.study.significance
+    inputs, settings = experiment.inputs, experiment.inputs.significance
     return signature(inputs.corpus.fingerprint, inputs.plan.summary, settings, experiment.seed)
 
 
@@ -81,6 +83,7 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
     systems = {name: each.result for name, each in scored.items()}
     predictions = {name: each.predictions for name, each in scored.items()}
     chosen = [each.settings for each in systems.values() if isinstance(each.settings, System)]
+    pairs = compare_pairs(predictions, inputs.significance, experiment.seed)
     return Results(
         title=study.heading.title,
         question=study.heading.question,
@@ -93,12 +96,12 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
         own_test_part=plan.tests[0].fold == plan.protocol.folds,
         grouped=plan.grouped,
         validation_documents=len(plan.validation.test) if plan.validation else 0,
-        significance=study.significance,
+        significance=inputs.significance,
         report=study.report,
         analysis_settings=study.analysis,
         background_options=study.background.model_dump(exclude_defaults=True),
         systems=systems,
-        comparisons=compare_pairs(predictions, study.significance, experiment.seed),
+        comparisons=pairs,
         test_sets={
             name: _summary(inputs.test_sets[name], table) for name, table in study.test_sets.items()
         },
@@ -108,6 +111,10 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
         audit=experiment.runner.result(experiment.graph.audit),
         analysis=None,
         methods=describe_methods(chosen, experiment.workspace.most_training_rows),
+        verdict=judge(inputs, scored, pairs),
+        groups=count_groups(next(iter(predictions.values())).groups),
+        copies_together=plan.gathered,
+        own_validation_part=plan.on_dev,
     )
 
 

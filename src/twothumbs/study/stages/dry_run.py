@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from twothumbs.study.copies import CopySearch
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.stages.analysing import analysis_tasks
 from twothumbs.study.stages.conduct import first_tasks
@@ -20,7 +21,7 @@ class Step:
 def list_steps(experiment: Experiment, analyse: bool) -> list[Step]:
     is_done, names = experiment.runner.is_done, list(experiment.study.systems)
     targets, later = first_tasks(experiment), []
-    targets = experiment.workspace.read_here + targets
+    targets = [CopySearch.task(experiment.inputs.corpus), *experiment.workspace.read_here, *targets]
     for name in names:
         if all(map(is_done, experiment.trial_tasks(name))):
             targets += scoring_tasks(experiment, name)

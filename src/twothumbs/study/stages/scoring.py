@@ -49,7 +49,7 @@ def score(experiment: Experiment, name: str) -> Scored:
             f"it answered {listed(list(strays), 3)}, but the classes are {listed(corpus.classes)}."
         )
         raise TaskError(Failure(cause))
-    predictions = held_out.predictions(corpus)
+    predictions = experiment.inputs.predictions(held_out)
     deployed = {
         key: runner.result(task) for key, task in _deployment_tasks(experiment, name).items()
     }

@@ -4,10 +4,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from twothumbs.comparing import compare
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.predictions_file import write_predictions
-from twothumbs.report.comparison import compare
 
 A = "id,label,predicted\né1,pos,pos\n2,pos,pos\n3,neg,neg\n4,neg,pos\n"
 B = "id,label,predicted\né1,pos,neg\n2,pos,neg\n3,neg,neg\n4,neg,neg\n"
@@ -98,14 +98,13 @@ def test_the_signature_follows_the_test_set_and_not_its_order():
         (B + "9,pos,pos\n", 'a.csv: ids that b.csv has are missing: "9"'),
         (B + "3,neg,neg\n", 'b.csv: ids are repeated: "3"'),
         (B.replace("3,neg", "3,pos"), 'b.csv and a.csv disagree on the true label of "3"'),
-        (B.replace("3,neg,neg", "3,,neg"), '"label" is empty for "3"'),
+        (B.replace("3,neg,neg", "3,,neg"), 'disagree on the true label of "3"'),
         (B.replace("3,neg", ",neg"), "row 3 under the header has no id"),
         (B.replace(",neg\n", ",0\n"), 'predicts "0", but the true labels are "neg" and "pos"'),
         (B.replace("predicted", "score"), 'no "predicted" column'),
-        (B.replace("id", "document"), 'no "id" column'),
+        (B.replace("id", "document") + "5,pos,pos\n", 'no "id" column and 5 rows'),
         (B.split("\n", 1)[1], "Name the columns id, label and predicted"),
         ("id,label,predicted\n", "no rows"),
-        ("id,label,predicted\n" + "".join(f"{i},1,0.{i}\n" for i in range(200)), "limit is 100"),
         (SCORES, "a.csv holds predicted classes, but b.csv holds a score"),
         (SCORES.replace("0.83", "NaN"), 'the score of "q2" is "NaN"'),
         ("id;score\nq1;1,250\nq2;7\n", "decimals or thousands"),
@@ -114,6 +113,12 @@ def test_the_signature_follows_the_test_set_and_not_its_order():
 def test_a_mistake_is_named(text, message):
     with pytest.raises(InputError, match=message):
         compare(saved("a.csv", A), saved("b.csv", text))
+
+
+def test_labels_that_are_no_classes_are_refused():
+    scores = pd.DataFrame({"id": range(200), "label": range(200), "predicted": 1})
+    with pytest.raises(InputError, match="limit is 100"):
+        compare(scores, scores)
 
 
 def test_an_empty_prediction_is_wrong_and_is_no_class():
@@ -126,7 +131,8 @@ def test_an_empty_prediction_is_wrong_and_is_no_class():
 def test_a_prediction_that_is_no_class_is_wrong_and_reported():
     with pytest.warns(TwoThumbsWarning, match='predicts "unsure"'):
         result = compare(saved("a.csv", A), saved("b.csv", A.replace("neg,neg", "neg,unsure")))
-    assert result.systems["b"].correct == 2
+    assert (result.systems["b"].correct, result.systems["b"].unanswered) == (2, 1)
+    assert result.systems["b"].classes == ["neg", "pos"]
 
 
 @pytest.mark.parametrize(

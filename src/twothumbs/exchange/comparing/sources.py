@@ -4,21 +4,30 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.measurements import Measurements
 from twothumbs.evaluation.comparison.pairing import pair_by_id
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.exchange.prediction_tables import read_file, read_frame
-from twothumbs.exchange.spelling import respell_classes
+from twothumbs.exchange.comparing.columns import Columns, TableOptions
+from twothumbs.exchange.comparing.gold import GoldSource, read_gold
+from twothumbs.exchange.comparing.marking import marked
+from twothumbs.exchange.comparing.prediction_tables import interpret
 from twothumbs.exchange.svmlight import read_folds
 from twothumbs.limits import MAX_SYSTEMS
+from twothumbs.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | Predictions"
+
+
+class _Read(NamedTuple):
+    rows: Predictions | Measurements
+    has_ids: bool
+    columns: list[str]
 
 
 def name_sources(sources: Sequence[Source]) -> dict[str, Source]:
@@ -41,7 +50,10 @@ def name_sources(sources: Sequence[Source]) -> dict[str, Source]:
 
 
 def read_sources(
-    sources: Mapping[str, Source], encoding: str | None = None
+    sources: Mapping[str, Source],
+    options: TableOptions,
+    gold_source: "GoldSource | None" = None,
+    mapping: Mapping[str, str] | None = None,
 ) -> tuple[dict[str, Predictions], dict[str, Measurements]]:
     """Read the systems and pair their rows. All are of one kind, so one of the two is empty."""
     if not 2 <= len(sources) <= MAX_SYSTEMS:
@@ -49,35 +61,43 @@ def read_sources(
             f"A comparison needs from 2 to {MAX_SYSTEMS} systems, not {len(sources)}. "
             "Give one table of predictions for each."
         )
+    gold = None if gold_source is None else read_gold(gold_source, options)
     # Messages name the file, where there is one.
-    places = {name: str(_path(source) or name) for name, source in sources.items()}
-    read = {places[name]: _read(name, source, encoding) for name, source in sources.items()}
-    predictions = {place: rows for place, rows in read.items() if isinstance(rows, Predictions)}
-    scores = {place: rows for place, rows in read.items() if isinstance(rows, Measurements)}
+    places = {name: str(path_of(source) or name) for name, source in sources.items()}
+    read = {places[n]: _read(places[n], each, options, bool(gold)) for n, each in sources.items()}
+    columns = {name for each in [*read.values(), gold] if each for name in each.columns}
+    if missing := [name for name in options.column_names if name not in columns]:
+        raise InputError(
+            f"No table has the column {listed(missing)}. Choose from {listed(sorted(columns), 20)}."
+        )
+    predictions = {at: each.rows for at, each in read.items() if isinstance(each.rows, Predictions)}
+    scores = {at: each.rows for at, each in read.items() if isinstance(each.rows, Measurements)}
     if predictions and scores:
         raise InputError(
             f"{next(iter(predictions))} holds predicted classes, but {next(iter(scores))} holds "
             "a score for each item. Give every system the same columns."
         )
     if predictions:
-        predictions = pair_by_id(respell_classes(predictions))
+        by_row = [place for place, each in read.items() if not each.has_ids]
+        predictions = marked(predictions, by_row, gold, mapping or {})
         return {name: predictions[place] for name, place in places.items()}, {}
     scores = pair_by_id(scores)
     for place, rows in scores.items():
-        if len(rows.ids) < 2:
+        if len(set(rows.groups or rows.ids)) < 2:
             raise InputError(
-                f"{place}: has one score, which has no spread. Give one for each item."
+                f"{place}: has one score, or one group, which has no spread. "
+                "Give a score for each of several items."
             )
     return {}, {name: scores[place] for name, place in places.items()}
 
 
-def _path(source: Source) -> Path | None:
+def path_of(source: Source) -> Path | None:
     return Path(source) if isinstance(source, str | os.PathLike) else None
 
 
 def _names_for(source: Source, number: int) -> list[str]:
     """List a source's possible names, the best first."""
-    if (path := _path(source)) is None:
+    if (path := path_of(source)) is None:
         return [f"system {number}"]
     path = Path(os.path.normpath(path.absolute()))
     stem, folders = path.name if path.is_dir() else path.stem, path.parts[1:-1]
@@ -85,16 +105,16 @@ def _names_for(source: Source, number: int) -> list[str]:
     return [stem, *longer, path.name]
 
 
-def _read(name: str, source: Source, encoding: str | None) -> Predictions | Measurements:
-    if path := _path(source):
-        return read_folds(path) if path.is_dir() else read_file(path, encoding)
-    import pandas as pd
-
-    if isinstance(source, Predictions):
-        source = source.to_frame()
-    if not isinstance(source, pd.DataFrame):
+def _read(place: str, source: Source, options: TableOptions, has_gold: bool) -> _Read:
+    table: Any = path_of(source) or source
+    if isinstance(table, Path) and table.is_dir():
+        return _Read(read_folds(table), has_ids=True, columns=[])
+    if isinstance(table, Predictions):
+        table = table.to_frame()
+    if not (isinstance(table, Path) or hasattr(table, "itertuples")):
         raise InputError(
-            f"{name}: a {type(source).__name__} cannot be compared. Give a path or a DataFrame, "
+            f"{place}: a {type(source).__name__} cannot be compared. Give a path or a DataFrame, "
             "or pass bare scores to sign_test or permutation_test."
         )
-    return read_frame(name, source)
+    columns = Columns.read(place, table, options)
+    return _Read(interpret(columns, has_gold), bool(columns.id_column()), columns.names)

@@ -1,0 +1,1 @@
+"""Read the predictions that a user wants compared, from any program."""

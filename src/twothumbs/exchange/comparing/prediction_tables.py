@@ -1,0 +1,84 @@
+"""What a table holds: predicted classes, with or without the true ones, or scores."""
+
+import math
+import re
+import warnings
+
+from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.evaluation.comparison.measurements import Measurements
+from twothumbs.evaluation.predictions import Predictions
+from twothumbs.exchange.comparing.columns import NEEDED, Columns, names_classes, row_numbers
+from twothumbs.stats.paired import LARGEST_SCORE
+
+_FOLD = re.compile(r"([0-9]{1,9})(?:\.0*)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_GIVE_GOLD = "Give the truth with --gold (in Python, gold=), or add a column of it named label."
+
+
+def interpret(columns: Columns, has_gold: bool) -> Predictions | Measurements:
+    """Read a table. A true label that it lacks is empty, and rows with no ids are numbered."""
+    if not columns.names:
+        raise InputError(f"{columns.place}: has no header row. {NEEDED}")
+    own_ids = columns.ids()
+    ids = own_ids or row_numbers(len(columns.rows))
+    answers, sole = columns.find("predicted"), columns.sole_column()
+    # The gold file is the truth, so no other column need be guessed at.
+    truth = columns.find("label") or (None if has_gold and answers else columns.find("class"))
+    if not answers and (has_gold or (sole and names_classes(sole))):
+        answers, truth = truth or (sole if sole != "score" else None), None
+    if answers and not (truth or has_gold):
+        raise InputError(
+            f'{columns.place}: "{answers}" holds answers, but there are no true labels to mark '
+            f"them by. {_GIVE_GOLD}"
+        )
+    if answers:
+        labels = columns.cells(truth) if truth else [""] * len(ids)
+        guesses, groups = columns.cells(answers), columns.groups(ids)
+        return Predictions(ids, _folds(columns), labels, guesses, None, groups)
+    # Beside a class, a score is a confidence, whose mean says nothing of which system is better.
+    if truth or has_gold:
+        raise columns.lacks("predicted", "Add one with the class that the system gave each item.")
+    if own_ids is None:
+        raise columns.lacks("id")
+    scores = _numbers(columns.place, ids, columns.filled(_score(columns), ids))
+    return Measurements(ids, scores, columns.groups(ids))
+
+
+def _folds(columns: Columns) -> list[int] | None:
+    cells = columns.cells("fold") if columns.find("fold") else []
+    numbers = [int(match[1]) for match in map(_FOLD.fullmatch, cells) if match]
+    if any(cells) and len(numbers) < len(cells):
+        message = f"{columns.place}: not every fold is a whole number, so folds are not scored."
+        warnings.warn(message, TwoThumbsWarning, stacklevel=2)
+        return None
+    return numbers or None
+
+
+def _score(columns: Columns) -> str:
+    if name := columns.find("score"):
+        return name
+    if (name := columns.sole_column()) is None:
+        raise columns.lacks("predicted")
+    message = f'{columns.place}: "{name}" is read as each item\'s score; higher is better.'
+    warnings.warn(message, TwoThumbsWarning, stacklevel=2)
+    return name
+
+
+def _numbers(place: str, ids: list[str], cells: list[str]) -> list[float]:
+    with_commas = [cell for cell in cells if "," in cell]
+    if with_commas and all(map(_THOUSANDS.fullmatch, with_commas)):
+        raise InputError(
+            f'{place}: the comma in "{with_commas[0]}" could mark decimals or thousands. '
+            "Write scores with a decimal point and no separators."
+        )
+    numbers = []
+    for id_, cell in zip(ids, cells, strict=True):
+        try:
+            numbers.append(float(cell.replace(",", ".")))
+        except ValueError:
+            numbers.append(math.nan)
+        if not abs(numbers[-1]) <= LARGEST_SCORE:
+            raise InputError(
+                f'{place}: the score of "{id_}" is "{cell}", which is not a usable number. {NEEDED}'
+            )
+    return numbers
