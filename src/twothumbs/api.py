@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from rich.console import Console, Group
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.predictions import Predictions
+from twothumbs.files import locked
 from twothumbs.model.model import Model
 from twothumbs.progress import Progress, silent
 from twothumbs.report import notebook as tables
@@ -93,13 +95,14 @@ def run_study(
         output.check_writable(Path(out))
     overrides = Overrides(None, background, engine, systems=systems or {})
     request = _on(corpus, Request(study, overrides, jobs, scheduler, cache, allow_code=allow_code))
-    with opened(request, progress) as experiment:
-        results = _presented(conduct(experiment, request.command, analysis))
-    failures = [f"{name} failed: {why}" for name, why in results.failures.items()]
-    for warning in [*results.audit.warnings, *failures]:
-        warnings.warn(warning, TwoThumbsWarning, stacklevel=2)
-    if out is not None:
-        results.save(out)
+    with nullcontext() if out is None else locked(Path(out)):
+        with opened(request, progress) as experiment:
+            results = _presented(conduct(experiment, request.command, analysis))
+        failures = [f"{name} failed: {why}" for name, why in results.failures.items()]
+        for warning in [*results.audit.warnings, *failures]:
+            warnings.warn(warning, TwoThumbsWarning, stacklevel=2)
+        if out is not None:
+            results.save(out)
     return results
 
 

@@ -3,10 +3,6 @@
 import warnings
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, TwoThumbsWarning, stacklevel=3)
-
-
 class InputError(ValueError):
     """A mistake that the user can mend. The message names the place, the cause and the remedy."""
 
@@ -17,3 +13,7 @@ class TwoThumbsWarning(UserWarning):
 
 class UnsuitableError(InputError):
     """Settings that are sound, but cannot work on this data. Tuning may skip such a candidate."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, TwoThumbsWarning, stacklevel=3)

@@ -9,7 +9,7 @@ import numpy as np
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import match_labels
-from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.errors import InputError, TwoThumbsWarning, warn
 from twothumbs.evaluation.metrics import Scores, score_system
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.units import group_names, group_units, resampled_units
@@ -22,6 +22,7 @@ from twothumbs.text.sameness import text_digests
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.text.tokens import Tokens
 from twothumbs.text.words import Convention
+from twothumbs.wording import listed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +103,9 @@ def evaluate(
     """Test a model on labelled reviews. `mapping` says which of their labels is which class."""
     if not isinstance(corpus, Corpus):
         raise InputError("evaluate takes a corpus. Pass your file or data through read_corpus.")
+    if left_out := listed([name for name in model.joined_columns if name in corpus.columns]):
+        advice = f"Read it with text_column={model.joined_columns}."
+        warn(f"{corpus.name}: its texts lack {left_out}, which the model's had. {advice}")
     scores = deploy(model, with_classes(corpus, model.classes, mapping or {})).scores
     if scores.seen_in_training:
         warnings.warn(scores.leak, TwoThumbsWarning, stacklevel=2)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.datasets import locate
 from twothumbs.corpus.reader import load_corpus
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
@@ -67,7 +68,9 @@ def gather(
 ) -> Inputs:
     """Read the study's corpus, unless it is given, and its test sets."""
     if corpus is None:
-        corpus = load_corpus(_resolved(study.corpus, study), progress)
+        settings = _resolved(study.corpus, study)
+        locate(settings.path, progress, how=" with --corpus (in a study, under [corpus])")
+        corpus = load_corpus(settings, progress)
     copies = (search or CopySearch()).find(corpus)
     plan = make_plan(corpus, _tuning_as_judged(study), study.heading.seed, copies)
     if not plan.validation and (tuned := [n for n, spec in study.systems.items() if spec.tuned]):
@@ -78,7 +81,7 @@ def gather(
     test_sets = {}
     for name, table in study.test_sets.items():
         settings = CorpusSettings(**table.model_dump(exclude={"map"}))
-        test_set = load_corpus(_resolved(settings, study), progress)
+        test_set = load_corpus(_resolved(settings, study), progress, corpus.joined_columns)
         test_sets[name] = with_classes(test_set, corpus.classes, table.map)
     return Inputs(study, corpus, plan, test_sets, copies)
 

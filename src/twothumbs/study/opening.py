@@ -1,7 +1,6 @@
 """From what a caller asks for to an experiment that is ready to run."""
 
 import os
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from twothumbs.study.inputs import gather
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.local import local_executor
 from twothumbs.tasks.runner import Runner
-from twothumbs.wording import listed
+from twothumbs.wording import command_line, listed
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,9 @@ class Request:
             if isinstance(value, bool):
                 words.append("--pretokenized" if value else "--raw")
             elif value is not None:
-                words += [f"--{key.replace('_', '-')}", str(value)]
-        return shlex.join(words + ["--allow-code"] * self.allow_code)
+                for each in value if isinstance(value, list) else [value]:
+                    words += [f"--{key.replace('_', '-')}", str(each)]
+        return command_line(words + ["--allow-code"] * self.allow_code)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """How the commands on models read new text, and write what they say of it."""
 
 import csv
+import json
 import os
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import pandas as pd
 import pytest
 
 import twothumbs as tt
+from twothumbs.cli.reading import ReadingOptions
+from twothumbs.cli.studying import StudyOptions
 
 # Only the title tells the classes apart.
 TABLE = pd.DataFrame(
@@ -42,6 +45,25 @@ def test_a_model_joins_its_columns_again(twothumbs, model, tmp_path):
     done = twothumbs("predict", model, tmp_path / "new.xlsx", "--sheet", "new")
     assert [row["predicted"] for row in csv.DictReader(done.stdout.splitlines())] == ["neg", "pos"]
     assert tt.load_model(model).predict(TABLE) == TABLE.label.tolist()
+
+
+@pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
+def test_a_test_set_is_joined_as_the_training_texts_were(twothumbs, model, tmp_path):
+    TABLE.to_csv(path := tmp_path / "a.csv", index=False)
+    assert json.loads(twothumbs("evaluate", model, path, "--json").stdout)["accuracy"] == 1
+    with pytest.warns(tt.TwoThumbsWarning, match='its texts lack "title"'):
+        tt.evaluate(tt.load_model(model), tt.read_corpus(path, text_column="body"))
+    study = {
+        "corpus": {"path": str(path), "text_column": ["title", "body"]},
+        "test_sets": {"again": {"path": str(path)}},
+        "systems": {"a": {}},
+    }
+    assert tt.run_study(study, jobs=1, analysis=False).systems["a"].test_sets["again"].accuracy == 1
+
+
+def test_the_recorded_command_repeats_an_option():
+    request = StudyOptions().request("demo", ReadingOptions(text_column=["title", "body"]))
+    assert request.command == "twothumbs run demo --text-column title --text-column body"
 
 
 def test_a_terminal_is_shown_control_characters_and_does_not_obey_them(model, tmp_path):

@@ -37,6 +37,7 @@ def test_the_demo_does_the_whole_job_and_repeats_in_a_new_process(twothumbs, tmp
     [
         ({}, ["part2"], 'Did you mean "part1"?'),
         ({}, ["part1", "--corpus", "gone"], "no such file or folder"),
+        ({}, ["baselines"], "Give a path with --corpus"),
         ({}, ["demo", "--background", "gone"], "no such file or folder"),
         ({"a.csv": ""}, ["part1", "--corpus", "a.csv"], "holds no documents"),
         ({"a.csv": "text,label\nfine,pos\ngood,pos"}, ["part1", "--corpus", "a.csv"], "one class"),

@@ -42,7 +42,7 @@ def evaluate(
 
     pairs, model = label_mapping(mapping or []), load_model(model_file)
     with progress_bars() as progress:
-        corpus = load_corpus(reading.settings(path), progress)
+        corpus = load_corpus(reading.settings(path), progress, model.joined_columns)
     card = model.card
     notes = [*corpus.notes, *(card.notes if card else [])]
     if corpus.model_written:
