@@ -19,9 +19,9 @@ from twothumbs.corpus.folders.members import has_members
 from twothumbs.corpus.formats.decoding import Decoder
 from twothumbs.corpus.formats.detection import TableReader, table_in_memory
 from twothumbs.corpus.labels import MISSING, UNLABELLED, merge_spellings
-from twothumbs.corpus.names import plain
 from twothumbs.corpus.parts import settle_parts
 from twothumbs.corpus.settings import CorpusSettings, as_list
+from twothumbs.corpus.tables.names import plain
 from twothumbs.corpus.tables.rows import table_documents
 from twothumbs.corpus.tables.table import Table
 from twothumbs.errors import InputError, warn
@@ -49,7 +49,7 @@ def read_corpus(
     table = table_in_memory(source, labels)
     settings = validated(CorpusSettings, options | {"path": "corpus"})
     entries = table_documents(table, settings, with_labels=True)
-    return _sift(replace(entries, pretokenized=bool(settings.pretokenized)), settings.path)
+    return _labelled(replace(entries, pretokenized=bool(settings.pretokenized)), settings.path)
 
 
 def joined_texts(frame: Any, columns: Sequence[str]) -> list[str]:
@@ -62,14 +62,14 @@ def load_corpus(
     settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
 ) -> Corpus:
     """Read the corpus that a study names. `joined` are the columns that a model was trained on."""
-    return _sift(_read(settings, progress, joined), settings.path)
+    return _labelled(_read(settings, progress, joined), settings.path)
 
 
 def inspect_corpus(
     settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
 ) -> Corpus:
     """As `load_corpus`, but if no document has a label, each is kept under the empty label."""
-    return _sift(_read(settings, progress, joined), settings.path, need_labels=False)
+    return _labelled(_read(settings, progress, joined), settings.path, need_labels=False)
 
 
 def read_documents(
@@ -145,7 +145,7 @@ def _check_texts(entries: Corpus, place: str) -> None:
             raise limits.too_long(f"{place}, document {name}")
 
 
-def _sift(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpus:
+def _labelled(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpus:
     """Set the empty and the unlabelled entries aside, and spell each label one way."""
     _check_texts(entries := settle_parts(entries), place)
     rows = [row for row, text in enumerate(entries.texts) if text and not text.isspace()]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from twothumbs.corpus import names
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.formats.detection import read_table
 from twothumbs.corpus.labels import canonical_label
+from twothumbs.corpus.tables import names
 from twothumbs.errors import InputError
 from twothumbs.spreadsheet import original_text
 from twothumbs.wording import counted, listed

@@ -7,7 +7,7 @@ from pathlib import Path
 from posixpath import join
 
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.corpus.folders.layout import Place, natural
+from twothumbs.corpus.folders.layout import Folder, natural
 from twothumbs.corpus.formats.decoding import Decoder
 from twothumbs.corpus.formats.tagged import parse_tagged
 from twothumbs.limits import too_long
@@ -19,7 +19,7 @@ _EXTENSION = re.compile(r"\.[a-z]+$", re.IGNORECASE)
 _RATED = re.compile(r".*/\d+_([1-9]|10)")
 
 
-def read_files(path: Path, folders: Files, places: dict[str, Place], decoder: Decoder) -> Corpus:
+def read_files(path: Path, folders: Files, places: dict[str, Folder], decoder: Decoder) -> Corpus:
     ids, texts, labels, splits, tags = [], [], [], [], []
     doubled = 0
     for folder, place in sorted(places.items(), key=lambda item: item[1].order):

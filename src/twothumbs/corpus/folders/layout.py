@@ -11,7 +11,7 @@ from twothumbs.corpus.parts import PARTS
 _DIGITS = re.compile(r"[0-9]+")
 
 
-class Place(NamedTuple):
+class Folder(NamedTuple):
     """A folder of documents. A label or split that it lacks is empty."""
 
     prefix: str
@@ -35,11 +35,11 @@ def natural(name: str) -> str:
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()) + "\0" + name
 
 
-def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Place]:
+def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Folder]:
     """Place the folders that hold documents. Files in the others lie beside the class folders.
 
     >>> place_folders(["set", "set/pos", "set/neg"], archived=True)["set/pos"]
-    Place(prefix='pos/', label='pos', split='', within_class=False)
+    Folder(prefix='pos/', label='pos', split='', within_class=False)
     """
     paths = {folder: tuple(filter(None, folder.split("/"))) for folder in folders}
     parents = {path[:end] for path in paths.values() for end in range(len(path))}
@@ -63,7 +63,9 @@ def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Plac
         split = next((splits[part.casefold()] for part in inner if part.casefold() in splits), "")
         if label or path not in parents:
             label = "" if label.casefold() in UNLABELLED else label
-            places[folder] = Place("".join(f"{part}/" for part in inner), label, split, bool(below))
+            places[folder] = Folder(
+                "".join(f"{part}/" for part in inner), label, split, bool(below)
+            )
     return places
 
 

@@ -20,7 +20,7 @@ _SYSTEM = re.compile(
 )
 
 
-class Member(NamedTuple):
+class StoredFile(NamedTuple):
     """A file, which can be opened only until the next is asked for."""
 
     name: str
@@ -36,7 +36,7 @@ def has_members(path: Path) -> bool:
     return path.is_dir() or bool(_ARCHIVE.search(path.name))
 
 
-def members(path: Path) -> Iterator[Member]:
+def members(path: Path) -> Iterator[StoredFile]:
     """Every file but hidden and system files, in the order of storage."""
     listing = _in_folder if path.is_dir() else _in_zip if path.suffix.lower() == ".zip" else _in_tar
     for member in listing(path):
@@ -53,13 +53,13 @@ def open_members(path: Path, names: Collection[str]) -> Iterator[tuple[str, IO[b
                 yield member.name, file
 
 
-def _in_folder(root: Path) -> Iterator[Member]:
+def _in_folder(root: Path) -> Iterator[StoredFile]:
     files = dict(_walk(str(root), "", frozenset()))
     sizes = {name: file.stat().st_size for name, file in files.items() if file.is_file()}
     check_unpacked_size(sum(sizes.values()), root)
     for position, (name, file) in enumerate(files.items()):
         opener = partial(io.FileIO, file.path) if name in sizes else None
-        yield Member(name, sizes.get(name, 0), opener, position / len(files))
+        yield StoredFile(name, sizes.get(name, 0), opener, position / len(files))
 
 
 def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, os.DirEntry]]:
@@ -71,7 +71,7 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str
                 yield from _walk(entry.path, f"{prefix}{entry.name}/", above | {real})
 
 
-def _in_zip(path: Path) -> Iterator[Member]:
+def _in_zip(path: Path) -> Iterator[StoredFile]:
     def opened(entry: zipfile.ZipInfo) -> IO[bytes]:
         try:
             return archive.open(entry)
@@ -84,10 +84,10 @@ def _in_zip(path: Path) -> Iterator[Member]:
         for position, entry in enumerate(entries):
             if not (name := entry.filename.replace("\\", "/")).endswith("/"):
                 done = position / len(entries)
-                yield Member(_tidy(name), entry.file_size, partial(opened, entry), done)
+                yield StoredFile(_tidy(name), entry.file_size, partial(opened, entry), done)
 
 
-def _in_tar(path: Path, *, measured: bool = False) -> Iterator[Member]:
+def _in_tar(path: Path, *, measured: bool = False) -> Iterator[StoredFile]:
     size, total = path.stat().st_size, 0
     with path.open("rb") as file, tarfile.open(fileobj=file) as archive:
         while entry := archive.next():
@@ -97,7 +97,7 @@ def _in_tar(path: Path, *, measured: bool = False) -> Iterator[Member]:
                 measured = all(_in_tar(path, measured=True))
             if not entry.isdir():
                 opener = partial(archive.extractfile, entry) if entry.isfile() else None
-                yield Member(_tidy(entry.name), entry.size, opener, file.tell() / size)  # type: ignore[arg-type]
+                yield StoredFile(_tidy(entry.name), entry.size, opener, file.tell() / size)  # type: ignore[arg-type]
         # tarfile takes a bad or missing header for the end. A true end is zeros, and reading
         # them all also makes the decompressor verify its checksum.
         rest = archive.fileobj.read(1 << 24)

@@ -7,8 +7,8 @@ from typing import Any
 
 from twothumbs.corpus.formats.decoding import split_lines
 from twothumbs.corpus.labels import POLARITIES
-from twothumbs.corpus.names import KNOWN, plain
 from twothumbs.corpus.tables.header import find_table
+from twothumbs.corpus.tables.names import KNOWN, plain
 from twothumbs.corpus.tables.table import Table, cell, from_records
 from twothumbs.errors import InputError
 

@@ -8,8 +8,8 @@ from statistics import mode
 from typing import Any
 
 from twothumbs.corpus.formats.decoding import line_end
-from twothumbs.corpus.names import TEXT, is_value, plain
 from twothumbs.corpus.tables.header import filled, find_table, named_header
+from twothumbs.corpus.tables.names import TEXT, is_value, plain
 from twothumbs.corpus.tables.table import Table
 from twothumbs.errors import InputError, warn
 

@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from twothumbs.corpus.names import KNOWN, plain, position_of
 from twothumbs.corpus.tables.header import filled, find_table, named_header
+from twothumbs.corpus.tables.names import KNOWN, plain, position_of
 from twothumbs.corpus.tables.table import Table, cell, stacked
 from twothumbs.errors import InputError
 from twothumbs.limits import check_unpacked_size

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from statistics import fmean
 
-from twothumbs.corpus import names
 from twothumbs.corpus.labels import MISSING, POLARITIES, bare_label, canonical_label
 from twothumbs.corpus.settings import CorpusSettings, as_list
+from twothumbs.corpus.tables import names
 from twothumbs.corpus.tables.ratings import RATING
 from twothumbs.corpus.tables.table import Table
 from twothumbs.errors import InputError

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from statistics import mode
 
 from twothumbs.corpus.labels import MISSING
-from twothumbs.corpus.names import KNOWN, TEXT, is_value, plain
+from twothumbs.corpus.tables.names import KNOWN, TEXT, is_value, plain
 from twothumbs.corpus.tables.table import Table, check_width
 from twothumbs.errors import InputError
 from twothumbs.wording import counted, listed

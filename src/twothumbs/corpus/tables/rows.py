@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from twothumbs.corpus import names
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.folders.layout import natural
 from twothumbs.corpus.labels import bare_label, canonical_label, merge_spellings
 from twothumbs.corpus.parts import PARTS
 from twothumbs.corpus.settings import CorpusSettings
+from twothumbs.corpus.tables import names
 from twothumbs.corpus.tables.columns import Columns
 from twothumbs.corpus.tables.ratings import label_by_rating, parse_ratings, thresholds_of
 from twothumbs.corpus.tables.table import Table

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from twothumbs.corpus import names as known
 from twothumbs.corpus.formats.detection import read_table, table_in_memory
 from twothumbs.corpus.settings import OneOrSeveral, as_list
+from twothumbs.corpus.tables import names as known
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.predictions import GROUP_COLUMN
 from twothumbs.settings import Settings

@@ -13,7 +13,7 @@ from twothumbs.analysis.focus import choose_focus
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.analysis.space.analyse import analyse_space
 from twothumbs.analysis.space.findings import SpaceAnalysis
-from twothumbs.corpus.names import plain
+from twothumbs.corpus.tables.names import plain
 from twothumbs.model.system import System
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.results.results import SystemResult
