@@ -116,6 +116,8 @@ def study_splits(
     >>> [(len(train), len(test)) for train, test in study_splits("demo")][:2]
     [(160, 20), (160, 20)]
     """
+    if isinstance(study, Mapping) and not {"systems", "grid"} & study.keys():
+        study = {**study, "systems": {"svm": {}}}  # The rows do not depend on the systems.
     request = _on(corpus, Request(study, Overrides()))
     plan = gather(load_study(study, request.overrides), silent, request.corpus).plan
     return [(split.train, split.test) for split in plan.tests]

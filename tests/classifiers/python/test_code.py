@@ -175,6 +175,13 @@ def test_an_error_names_its_place_and_loses_no_other_system(folder, old, new, me
     assert list(results.systems) == ["nb"] and message in results.failures["mine"]
 
 
+def test_a_dry_run_passes_over_a_system_that_has_failed(folder, twothumbs):
+    (folder / "model.py").write_text(MODEL.replace('self.label if CUE in text else "neg"', "1"))
+    assert "mine" in run(folder).failures
+    done = twothumbs("run", study(folder), "--allow-code", "--dry-run", "--cache", folder / "cache")
+    assert done.returncode == 0 and "Analysing nb" in done.stdout
+
+
 def test_an_error_inside_a_library_names_the_function_that_made_the_estimator(folder):
     (folder / "model.py").write_text(
         "from sklearn.svm import SVC\n\ndef build():\n    return SVC()"

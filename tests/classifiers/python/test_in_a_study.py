@@ -101,7 +101,7 @@ def test_it_is_never_fitted_on_what_it_is_validated_or_tested_on(sample, tmp_pat
     trials, tests = calls[:2], calls[2:]
     assert all(set(seen).isdisjoint(asked) for _, seen, asked in calls)
     validation = set(trials[0][2])
-    splits = tt.study_splits({"protocol": PROTOCOL, "systems": {"svm": {}}}, corpus=sample)
+    splits = tt.study_splits({"protocol": PROTOCOL}, corpus=sample)
     assert tests == [[chosen, *(sample.select(rows).texts for rows in split)] for split in splits]
     assert validation and all(validation.isdisjoint(seen + asked) for _, seen, asked in tests)
 
@@ -215,7 +215,8 @@ def test_it_is_analysed_tested_elsewhere_and_blended(sample, tmp_path):
     assert "no learning curve" in analysis.notes[0]
     assert results.systems["mine"].test_sets["again"].accuracy > results.systems["mine"].accuracy
     assert results.systems["both"].accuracy > 0.7
-    assert "made afresh for every fold" in (tmp_path / "report.md").read_text("utf-8")
+    paper = (tmp_path / "report.md").read_text("utf-8")
+    assert "made afresh for every fold" in paper and "no learning curve" in paper
     assert tt.load_results(tmp_path).systems["mine"].definition.classifier == "build (Python)"
 
 

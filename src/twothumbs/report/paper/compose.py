@@ -20,7 +20,8 @@ from twothumbs.study.results.results import Results
 _LONG_FORM = 600
 """From this limit on, a report has paragraphs, figures and the analysis's tables."""
 _MOST_PAIRS_IN_FULL = 6
-_LIBRARIES = ("twothumbs", "python", "numpy", "scipy", "scikit-learn", "gensim")
+_MINOR_LIBRARIES = ("numba", "llvmlite", "pystemmer", "regex")
+"""Their versions are only in results.json."""
 
 Exhibit = TypeVar("Exhibit", Table, Figure)
 
@@ -96,7 +97,7 @@ def write_paper(
         sections=sections,
         colophon=_colophon(results, words),
         reproduction=reproduction(results),
-        notes=results.notes,
+        notes=[*results.notes, *_analysis_notes(results, ranking)],
         sources=list_sources(results),
     )
 
@@ -106,7 +107,9 @@ def describe_failures(results: Results) -> list[str]:
 
 
 def reproduction(results: Results) -> list[tuple[str, str]]:
-    versions = [f"{name} {v}" for name, v in results.versions.items() if name.lower() in _LIBRARIES]
+    versions = [
+        f"{name} {v}" for name, v in results.versions.items() if name not in _MINOR_LIBRARIES
+    ]
     entries = {
         "Code": results.report.code,
         "Command": results.command,
@@ -114,6 +117,13 @@ def reproduction(results: Results) -> list[tuple[str, str]]:
         "Versions": ", ".join(versions),
     }
     return [(name, value) for name, value in entries.items() if value]
+
+
+def _analysis_notes(results: Results, ranking: Ranking) -> list[str]:
+    """What was sampled or skipped for the system whose analysis the report describes."""
+    analysed = results.analysis.systems if results.analysis else {}
+    name = ranking.first_of(analysed)
+    return [f"{name}: {note}" for note in analysed[name].notes] if name else []
 
 
 def _exhibits(results: Results, long: bool) -> dict[str, list[str]]:

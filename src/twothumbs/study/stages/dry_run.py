@@ -1,5 +1,6 @@
 """List a study's tasks without running any."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,7 @@ from twothumbs.study.experiment import Experiment
 from twothumbs.study.stages.analysing import analysis_tasks
 from twothumbs.study.stages.conduct import first_tasks
 from twothumbs.study.stages.scoring import score, scoring_tasks
+from twothumbs.tasks.runner import TaskError
 from twothumbs.tasks.task import in_order
 
 
@@ -28,8 +30,11 @@ def list_steps(experiment: Experiment, analyse: bool) -> list[Step]:
         else:
             later.append(f"Testing {name}, as tuning chooses")
     if analyse and all(map(is_done, targets)):
-        results = {name: score(experiment, name).result for name in names}
-        targets += analysis_tasks(experiment, results).all
+        results = {}
+        for name in names:
+            with suppress(TaskError):  # A run would report the failure, and analyse the others.
+                results[name] = score(experiment, name).result
+        targets += analysis_tasks(experiment, results).all if results else []
     elif analyse:
         later.append("Analysing the systems that turn out to matter")
     needed = set(in_order(targets, is_done))
