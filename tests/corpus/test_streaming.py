@@ -44,7 +44,7 @@ def test_an_encoding_that_shows_only_after_the_first_block_must_be_named(save, m
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("Süß\nFad".encode("utf-16"))))
     assert streamed("-") == ["Süß", "Fad"]
-    with pytest.raises(InputError, match='"separator" cannot apply'):
+    with pytest.warns(TwoThumbsWarning, match='"separator" cannot apply'):
         streamed("-", separator=";")
 
 

@@ -11,6 +11,7 @@ import loky
 import psutil
 import pytest
 
+from twothumbs.files import locked
 from twothumbs.tasks.cache import Cache
 
 resource = pytest.importorskip("resource", reason="needs POSIX signals and limits")
@@ -71,7 +72,10 @@ def test_a_stopped_run_leaves_no_workers_and_resumes(
     if stop == "interrupt":
         assert process.returncode == 130
         assert "Traceback" not in errors and "Warning" not in errors
-    assert not (tmp_path / "out").exists()
+        assert not (tmp_path / "out").exists()
+    with locked(tmp_path / "out"):  # A killed run leaves its lock's file, which bars nobody.
+        pass
+    assert not list(tmp_path.glob("out/*"))
     finished = {entry: entry.stat().st_ino for entry in cache.entries()}
     assert outcome(study_file, cache) == expected
     assert {entry: entry.stat().st_ino for entry in finished} == finished

@@ -12,7 +12,7 @@ from twothumbs.corpus.formats.decoding import Decoder, line_end
 from twothumbs.corpus.formats.detection import TABLE_NAME, TableReader, unpacked
 from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.errors import InputError
+from twothumbs.errors import warn
 from twothumbs.files import reading
 from twothumbs.progress import Progress, silent
 from twothumbs.wording import listed
@@ -27,7 +27,7 @@ def stream_documents(
     decoder = Decoder(settings.encoding)
     if settings.path == "-":
         if misplaced := listed(settings.for_tables):
-            raise InputError(f"Standard input is read as lines, so {misplaced} cannot apply.")
+            warn(f"Standard input is read a document a line, so {misplaced} cannot apply.")
         stdin: Any = sys.stdin.buffer
         # read1 gives what has come so far, so that a pipe or a person gets an answer at once.
         blocks = decoder.stream(stdin, stdin.read1, "Standard input")
@@ -38,8 +38,8 @@ def stream_documents(
         with reading(path), path.open("rb") as packed:
             file, suffix = unpacked(packed, path.name)
             blocks = decoder.stream(file, file.read, str(path))
-            if not TableReader(decoder).parser_for(first := next(blocks), suffix, str(path)):
-                yield from _batches(first, blocks, decoder, settings)
+            if not TableReader(decoder, joined).parser_for(text := next(blocks), suffix, str(path)):
+                yield from _batches(text, blocks, decoder, settings)
                 return
     yield read_documents(settings, progress, joined)
 

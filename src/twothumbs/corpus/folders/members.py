@@ -79,9 +79,8 @@ def _in_zip(path: Path) -> Iterator[StoredFile]:
             raise InputError(f"{path}: is encrypted or oddly packed. Unpack it first.") from error
 
     with zipfile.ZipFile(path) as archive:
-        entries = archive.infolist()
-        check_unpacked_size(sum(entry.file_size for entry in entries), path)
-        for position, entry in enumerate(entries):
+        check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), path)
+        for position, entry in enumerate(entries := archive.infolist()):
             if not (name := entry.filename.replace("\\", "/")).endswith("/"):
                 done = position / len(entries)
                 yield StoredFile(_tidy(name), entry.file_size, partial(opened, entry), done)

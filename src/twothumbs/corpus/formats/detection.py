@@ -113,5 +113,4 @@ def table_in_memory(source: Any, labels: Iterable[Any] | None) -> Table:
         raise InputError(f"{len(texts):,} texts came with {len(labels):,} labels. Give each one.")
     if any(isinstance(text, bytes | list | tuple | dict) for text in texts):
         raise InputError("Each text must be a string. Decode bytes, and join tokens with spaces.")
-    pairs = zip(texts, labels, strict=True)
-    return Table(["text", "label"], [[cell(text), cell(label)] for text, label in pairs])
+    return Table(["text", "label"], [[*map(cell, row)] for row in zip(texts, labels, strict=True)])

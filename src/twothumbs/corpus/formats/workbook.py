@@ -17,9 +17,8 @@ def parse_workbook(data: bytes, place: str, wanted: Collection[str], asked: Sequ
     """The sheets asked for; or else the first with a familiar header; or else the longest."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    if zipfile.is_zipfile(io.BytesIO(data)):
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        check_unpacked_size(sum(part.file_size for part in parts), place)
+    if zipfile.is_zipfile(file := io.BytesIO(data)):
+        check_unpacked_size(sum(p.file_size for p in zipfile.ZipFile(file).infolist()), place)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [book.sheet_names[position_of(n, book.sheet_names, "sheet", place)] for n in asked]

@@ -132,9 +132,8 @@ def _ratings(columns: Columns, notes: list[str], *, needed: bool) -> list[float 
 
 def _choices(columns: Columns) -> list[str]:
     roles = ", ".join(f"{role} in {columns.listing(at)}" for role, at in columns.chosen.items())
-    if not columns.table.header:
-        return [f"Columns (no header): {roles}."]
-    return [f"Columns: {roles}."] if len(columns.names) > 1 else []
+    headless = " (no header)" * (not columns.table.header)
+    return [f"Columns{headless}: {roles}."] if headless or len(columns.names) > 1 else []
 
 
 def _how_to_label(columns: Columns) -> str:

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from twothumbs.errors import InputError
 from twothumbs.evaluation.verdict import Verdict
-from twothumbs.files import spare_inputs, write_text
+from twothumbs.files import locked, spare_inputs, write_text
 from twothumbs.report.output import RESULTS
 from twothumbs.report.tables.layout import Table, as_latex, as_markdown
 
@@ -67,8 +67,9 @@ class Presented(ABC):
         }
         for name in texts:
             spare_inputs(folder / name, inputs)
-        for name, text in texts.items():
-            write_text(folder / name, text)
+        with locked(folder):
+            for name, text in texts.items():
+                write_text(folder / name, text)
         return folder
 
     def __repr__(self) -> str:

@@ -15,6 +15,7 @@ from twothumbs.features.doc2vec.model import Doc2VecModel
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_doc2vec
 from twothumbs.kinds.workspace import OWN_TEXTS, BackgroundReading, Workspace
+from twothumbs.limits import check_unpacked_size
 from twothumbs.progress import Progress, silent
 from twothumbs.tasks.task import Task
 from twothumbs.text.sameness import text_digests
@@ -84,12 +85,17 @@ def find_overlap(workspace: Workspace, name: str | None) -> BackgroundOverlap:
 
 def read_background(file: BackgroundFile, progress: Progress = silent) -> Background:
     settings = CorpusSettings(path=file.path, **file.reading.model_dump())
-    batches = list(stream_documents(settings, lambda what, done: progress(what, done / 2)))
-    if not (texts := [text for batch in batches for text in batch.texts]):
+    check_unpacked_size(Path(file.path).stat().st_size, file.path)
+    texts, notes, citation, size = [], [], None, 0
+    for batch in stream_documents(settings, lambda what, done: progress(what, done / 2)):
+        check_unpacked_size(size := size + sum(map(len, batch.texts)), file.path)
+        texts += batch.texts
+        notes += batch.notes
+        citation = citation_for(batch.ids)
+    if not texts:
         raise InputError(f"{file.path}: holds no documents. Give a file with one on each line.")
     table = tokenize(texts, progress=lambda what, done: progress(what, (1 + done) / 2))
-    notes = [note for batch in batches for note in batch.notes]
-    return Background(table, text_digests(table), citation_for(batches[0].ids), notes)
+    return Background(table, text_digests(table), citation, notes)
 
 
 def own_background(corpus: Corpus, tokens: Tokens, progress: Progress = silent) -> Background:
