@@ -1,4 +1,5 @@
 import os
+import runpy
 import subprocess
 import sys
 import warnings
@@ -58,3 +59,24 @@ def run_systems():
             return tt.run_study(study, corpus=corpus, jobs=1, analysis=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Pretrained models that are built here. Without the extra `pretrained`, the test skips."""
+    source = runpy.run_path(str(Path(__file__).parent / "pretrained" / "tiny.py"))
+    return source["TinyModels"](tmp_path_factory.mktemp("models"))
+
+
+@pytest.fixture(scope="session")
+def from_hub(tiny):
+    """Pin and download a real model. Where the hub does not give it, the test skips."""
+
+    def pinned(name, **keys):
+        try:
+            tiny.pinned(name).snapshot.folder()
+        except tt.InputError as error:
+            pytest.skip(str(error))
+        return tiny.pinned(name, **keys)
+
+    return pinned

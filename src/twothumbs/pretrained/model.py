@@ -1,0 +1,33 @@
+"""A pinned model, with all that decides what it makes of a text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from twothumbs.pretrained.extra import require_extra
+from twothumbs.pretrained.files.snapshot import Snapshot
+from twothumbs.pretrained.windows import Windowing
+
+Precision = Literal["fast", "exact"]
+"""The first uses shorter numbers where the processor is quicker with them."""
+
+
+@dataclass(frozen=True)
+class PinnedModel:
+    """Plain values, which go into cache keys and model files in place of the weights."""
+
+    snapshot: Snapshot
+    windowing: Windowing
+    precision: Precision
+
+    def cache_identity(self) -> list[object]:
+        return [self.snapshot, self.windowing, self.precision, require_extra()]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """How a model is fine-tuned."""
+
+    epochs: int
+    learning_rate: float
+    batch_size: int
+    balanced: bool

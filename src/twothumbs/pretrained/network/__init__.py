@@ -1,0 +1,1 @@
+"""All that needs torch and transformers, which take seconds to import."""
