@@ -8,3 +8,12 @@ Progress = Callable[[str, float], None]
 
 def silent(what: str, done: float) -> None:
     """Report nothing."""
+
+
+def portion(progress: Progress, number: int, count: int) -> Progress:
+    """What one of `count` equal steps reports to. They are numbered from 0.
+
+    >>> portion(print, 1, 4)("Fitting", 0.5)
+    Fitting 0.375
+    """
+    return lambda what, done: progress(what, (number + done) / count)

@@ -27,3 +27,12 @@ def cross_fitting_parts(folds: np.ndarray, groups: np.ndarray) -> np.ndarray:
         if len(distinct) > 1:
             return numbers % _PARTS
     return np.arange(len(folds)) % _PARTS
+
+
+def affordable(documents: int, most: int, slow: bool) -> int:
+    """How many texts a model is asked to read again. A slow one gets a 25th of its corpus.
+
+    >>> affordable(4_000, 500, slow=False), affordable(4_000, 500, slow=True)
+    (500, 160)
+    """
+    return min(most, max(documents // 25, 50)) if slow else most

@@ -14,9 +14,9 @@ from twothumbs.kinds.workspace import Workspace
 from twothumbs.tasks.task import Call
 from twothumbs.vectors import Matrix
 
-Input = Literal["counts", "dense vectors", "text", "rows"]
-"""The first two come from features. With none, it gets raw strings or the corpus's row numbers."""
-ANY_VECTORS: tuple[Input, ...] = ("counts", "dense vectors")
+Input = Literal["counts", "dense vectors", "joined vectors", "text", "rows"]
+"""Vectors come from features. With none, it gets raw strings or the corpus's row numbers."""
+ANY_VECTORS: tuple[Input, ...] = ("counts", "dense vectors", "joined vectors")
 ClassWeight = Literal["balanced"] | None
 
 
@@ -38,7 +38,10 @@ class FittedClassifier(ModelPart):
 
 class Learner(Protocol):
     def fit(self, inputs: Any, labels: np.ndarray, seed: int) -> FittedClassifier:
-        """`labels` number the classes from 0, and hold each of them."""
+        """`labels` number the classes from 0, and hold each of them.
+
+        If it also takes `progress`, it is given one.
+        """
 
 
 @runtime_checkable
@@ -70,6 +73,10 @@ class Classifier(Kind):
     @abstractmethod
     def learner(self, workspace: Workspace) -> Learner | Call:
         """What fits it, or a call that gives that. It goes to the workers, and into cache keys."""
+
+    def guess_fit_seconds(self, workspace: Workspace) -> float:
+        """On one core. The guess orders the tasks and steers the overall bar."""
+        return workspace.million_tokens * (0.2 if self.cheap_to_refit else 5)
 
     @property
     def foreign_code(self) -> str | None:

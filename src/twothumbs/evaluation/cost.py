@@ -1,6 +1,5 @@
 """What a system costs to fit, to run and to keep. Times are for one core."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,10 +37,8 @@ def measure_model(model: Model, texts: Sequence[str], pretokenized: bool) -> Mod
 
     def seconds_each(count: int) -> float:
         sample = [texts[row] for row in np.linspace(0, len(texts) - 1, count).astype(int)]
-        batch, start = TextBatch(sample, pretokenized, model.convention), time.perf_counter()
-        for member in model.members:
-            member.inputs(batch)
-        return (time.perf_counter() - start) / count
+        batch = TextBatch(sample, pretokenized, model.convention)
+        return sum(each.reader.seconds_over(batch) for each in model.members if each.reader) / count
 
     seconds = seconds_each(1)  # The first call also loads what the readers need.
     for count in dict.fromkeys(min(size, len(texts)) for size in _SAMPLE_SIZES):
@@ -51,5 +48,5 @@ def measure_model(model: Model, texts: Sequence[str], pretokenized: bool) -> Mod
 
 
 def _size(members: list[FittedSystem]) -> int | None:
-    sizes = [part.size() for each in members for part in (each.reader, each.classifier) if part]
+    sizes = [part.size() for each in members for part in each.parts]
     return None if None in sizes else sum(filter(None, sizes))

@@ -13,7 +13,7 @@ from twothumbs.evaluation.cost import Cost, ModelCost, measure_model
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Split
 from twothumbs.model.on_corpus import SystemOnCorpus
-from twothumbs.progress import Progress, silent
+from twothumbs.progress import Progress, portion, silent
 from twothumbs.text.tokens import Tokens
 
 
@@ -77,7 +77,8 @@ def cross_validate(
     """Given the corpus and its tokens, it also measures the first fold's model on raw text."""
     parts = []
     for done, split in enumerate(splits, start=1):
-        parts.append(_test_fold(system, split, corpus if done == 1 else None, tokens))
+        own = portion(progress, done - 1, len(splits))
+        parts.append(_test_fold(system, split, corpus if done == 1 else None, tokens, own))
         progress("Cross-validating", done / len(splits))
     return pool_folds(parts)
 
@@ -97,10 +98,14 @@ def pool_folds(parts: list[HeldOut]) -> HeldOut:
 
 
 def _test_fold(
-    system: SystemOnCorpus, split: Split, corpus: Corpus | None, tokens: Tokens | None
+    system: SystemOnCorpus,
+    split: Split,
+    corpus: Corpus | None,
+    tokens: Tokens | None,
+    progress: Progress,
 ) -> HeldOut:
     start = time.perf_counter()
-    fit = system.fit(split.train)
+    fit = system.fit(split.train, progress)
     fitted = time.perf_counter()
     answers = system.answer(fit, split.test)
     answering = (answers.seconds or time.perf_counter() - fitted) / len(split.test)

@@ -16,6 +16,7 @@ from twothumbs.evaluation.protocol.units import group_names, group_units, resamp
 from twothumbs.model.model import Model
 from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.model.training_texts import TrainingTexts
+from twothumbs.progress import Progress, silent
 from twothumbs.text.batch import TextBatch
 from twothumbs.text.near_copies import Copies
 from twothumbs.text.sameness import text_digests
@@ -89,10 +90,15 @@ def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> TestSetRun:
 
 
 def fit_and_deploy(
-    system: SystemOnCorpus, tokens: Tokens, rows: np.ndarray, test_set: Corpus, level: float
+    system: SystemOnCorpus,
+    tokens: Tokens,
+    rows: np.ndarray,
+    test_set: Corpus,
+    level: float,
+    progress: Progress = silent,
 ) -> TestSetRun:
     """Train on some rows of the corpus whose `tokens` these are, and test on another corpus."""
-    model = system.model(system.fit(rows), tokens.convention)
+    model = system.model(system.fit(rows, progress), tokens.convention)
     trained_on = TrainingTexts(text_digests(tokens.plain)[rows])
     return deploy(replace(model, trained_on=trained_on), test_set, level)
 

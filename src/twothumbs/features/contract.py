@@ -5,6 +5,7 @@
 3. `Representation.reader` gives the `Reader` that makes the same vectors from new text.
 """
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,8 +25,13 @@ Learned = TypeVar("Learned")
 
 
 class Features(Kind):
-    gives: ClassVar[Literal["counts", "dense vectors"]]
+    gives: ClassVar[Literal["counts", "dense vectors", "joined vectors"]]
     """Counts are sparse and never negative. Dense vectors come with a `DenseRepresentation`."""
+
+    @property
+    def components(self) -> list["Features"]:
+        """Itself, and any features that it is made of."""
+        return [self]
 
     @abstractmethod
     def representation(self, workspace: Workspace, seed: int, with_reader: bool) -> Call:
@@ -51,10 +57,11 @@ class Reader(ModelPart):
         """For each text, how many of its words are known, and how many it has."""
         return batch.word_counts, batch.word_counts
 
-    @property
-    def notes(self) -> list[str]:
-        """What a saved model's card should say of it."""
-        return []
+    def seconds_over(self, batch: TextBatch) -> float:
+        """How long it takes to read these texts, on one core."""
+        start = time.perf_counter()
+        self.vectors(batch)
+        return time.perf_counter() - start
 
 
 class NamedColumnsReader(Reader):

@@ -1,9 +1,11 @@
 """A kind: settings that say what they can do, and what a report should say of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
+
+from pydantic import Field
 
 from twothumbs import storage
 from twothumbs.kinds.workspace import Workspace
@@ -13,6 +15,8 @@ from twothumbs.wording import assignments, quoted, short_key
 SCIKIT_LEARN = {
     "scikit-learn": "Pedregosa et al. (2011). Scikit-learn: machine learning in Python. JMLR 12."
 }
+Unsaved = Field(exclude=True)
+"""Marks a field of a `ModelPart` that a model file leaves out. It needs a default."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,17 @@ class ModelPart(ABC):
 
     saved_as: ClassVar[str]
     """Its name in a model file, which must never change."""
+    reads_slowly: ClassVar[bool] = False
+    """Whether it takes so long over new text that an analysis should give it little."""
 
     def size(self) -> int | None:
         """The bytes that it needs in order to work, if they are known."""
         return storage.size(self, type(self))
+
+    @property
+    def notes(self) -> list[str]:
+        """What a saved model's card should say of it."""
+        return []
 
 
 class Kind(Settings):
@@ -100,12 +111,16 @@ class Kind(Settings):
 
     def flat_settings(self) -> dict[str, object]:
         """Every setting, with those of an inner table under dotted keys."""
-        flat: dict[str, object] = {}
-        for key, value in self.model_dump().items():
-            inner = value if isinstance(value, dict) else None
-            flat |= {key: value} if inner is None else {f"{key}.{k}": v for k, v in inner.items()}
-        return flat
+        return dict(_flattened(self.model_dump()))
 
     def _with_settings(self, gist: str, *said: str) -> str:
         changes = self.model_dump(exclude_defaults=True, exclude={"kind", *said})
         return f"{gist}, {assignments(changes)}" if changes else gist
+
+
+def _flattened(table: dict[str, object], within: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{within}{key}.")
+        else:
+            yield within + key, value

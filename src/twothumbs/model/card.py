@@ -45,5 +45,5 @@ def _in_words(system: System) -> str:
     """Each part's kind, and those of its settings that are not defaults."""
     return "; ".join(
         f"{part.kind} {in_brief(part.model_dump(exclude_defaults=True))}".strip()
-        for part in system.parts
+        for part in filter(None, [system.features, system.classifier])
     )

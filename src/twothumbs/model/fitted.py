@@ -7,6 +7,7 @@ import numpy as np
 
 from twothumbs.classifiers.contract import AnyFittedClassifier
 from twothumbs.features.contract import AnyReader
+from twothumbs.kinds.contract import ModelPart
 from twothumbs.text.batch import TextBatch
 
 
@@ -15,6 +16,10 @@ class FittedSystem:
     reader: AnyReader | None
     """None where the classifier takes the text as it is."""
     classifier: AnyFittedClassifier
+
+    @property
+    def parts(self) -> list[ModelPart]:
+        return [self.reader, self.classifier] if self.reader else [self.classifier]
 
     def inputs(self, batch: TextBatch) -> Any:
         return self.reader.vectors(batch) if self.reader else list(batch.texts)

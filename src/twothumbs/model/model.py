@@ -46,6 +46,11 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.card.system if self.card else ''!r} for {self.classes}>"
 
+    @property
+    def reads_slowly(self) -> bool:
+        """Whether it takes thousands of words a second, where others take millions."""
+        return any(part.reads_slowly for member in self.members for part in member.parts)
+
     def predict(self, texts: Iterable[str], *, pretokenized: bool = False) -> list[str]:
         """The label of each text."""
         return winning_labels(self.decide(texts, pretokenized=pretokenized), self.classes)

@@ -1,6 +1,8 @@
 """A system or ensemble that is ready to be fitted on any rows of its corpus."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from twothumbs.model.blend import Blend, fit_blend
 from twothumbs.model.fitted import FittedSystem
 from twothumbs.model.model import Model
 from twothumbs.model.targets import Targets
+from twothumbs.progress import Progress, portion, silent
 from twothumbs.text.words import Convention
 
 INNER_FOLDS = 4
@@ -34,7 +37,9 @@ class MemberOnCorpus:
     representation: Representation[Any]
     learner: Learner
 
-    def fit(self, rows: np.ndarray, labels: np.ndarray, seed: int) -> FoldFit:
+    def fit(
+        self, rows: np.ndarray, labels: np.ndarray, seed: int, progress: Progress = silent
+    ) -> FoldFit:
         learned, learner = self.representation.learn(rows), self.learner
         inputs = self.representation.inputs(learned, rows)
         columns = inputs.shape[1] if getattr(inputs, "ndim", 1) == 2 else 0
@@ -42,13 +47,22 @@ class MemberOnCorpus:
             dots = self.representation.dot_products(rows)
             if dots is not None:
                 return FoldFit(learned, learner.fit_on_dots(inputs, labels, dots), columns)
-        return FoldFit(learned, self.learner.fit(inputs, labels, seed), columns)
+        told = (
+            {"progress": progress} if "progress" in signature(self.learner.fit).parameters else {}
+        )
+        return FoldFit(learned, self.learner.fit(inputs, labels, seed, **told), columns)
 
     def inputs(self, fit: FoldFit, rows: np.ndarray) -> Any:
         return self.representation.inputs(fit.learned, rows)
 
     def decide(self, fit: FoldFit, rows: np.ndarray) -> np.ndarray:
         return fit.classifier.decide(self.inputs(fit, rows))
+
+    def answer(self, fit: FoldFit, rows: np.ndarray) -> Answers:
+        """With the time that the classifier took. The reader's time is measured on raw text."""
+        inputs, start = self.inputs(fit, rows), time.perf_counter()
+        answers = fit.classifier.answer(inputs)
+        return replace(answers, seconds=answers.seconds or time.perf_counter() - start)
 
     def for_new_text(self, fit: FoldFit) -> FittedSystem:
         return FittedSystem(self.representation.reader(fit.learned), fit.classifier)
@@ -72,14 +86,21 @@ class SystemOnCorpus:
     targets: Targets
     seed: int = 0
 
-    def fit(self, rows: np.ndarray) -> SystemFit:
+    def fit(self, rows: np.ndarray, progress: Progress = silent) -> SystemFit:
         """Learn from these rows and no others."""
-        return SystemFit(self._fit_each(rows), self._blend(rows) if len(self.members) > 1 else None)
+        if len(self.members) == 1:
+            return SystemFit(self._fit_each(rows, progress), None)
+        first, *inner = (portion(progress, n, 1 + INNER_FOLDS) for n in range(1 + INNER_FOLDS))
+        return SystemFit(self._fit_each(rows, first), self._blend(rows, inner))
 
     def answer(self, fit: SystemFit, rows: np.ndarray) -> Answers:
-        if fit.blend:
-            return Answers(fit.blend.combine(self._decide_each(fit.members, rows)))
-        return fit.members[0].classifier.answer(self.members[0].inputs(fit.members[0], rows))
+        each = [
+            member.answer(its, rows) for member, its in zip(self.members, fit.members, strict=True)
+        ]
+        if not fit.blend:
+            return each[0]
+        seconds = sum(answers.seconds or 0 for answers in each)
+        return Answers(fit.blend.combine([answers.decisions for answers in each]), seconds=seconds)
 
     def decide(self, fit: SystemFit, rows: np.ndarray) -> np.ndarray:
         return self.answer(fit, rows).decisions
@@ -90,14 +111,17 @@ class SystemOnCorpus:
         members = [member.for_new_text(its) for member, its in pairs]
         return Model(self.targets.classes, convention, members, fit.blend)
 
-    def _fit_each(self, rows: np.ndarray) -> list[FoldFit]:
+    def _fit_each(self, rows: np.ndarray, progress: Progress) -> list[FoldFit]:
         labels = self.targets.for_training(rows)
-        return [member.fit(rows, labels, self.seed) for member in self.members]
+        return [
+            member.fit(rows, labels, self.seed, portion(progress, number, len(self.members)))
+            for number, member in enumerate(self.members)
+        ]
 
     def _decide_each(self, fits: list[FoldFit], rows: np.ndarray) -> list[np.ndarray]:
         return [member.decide(its, rows) for member, its in zip(self.members, fits, strict=True)]
 
-    def _blend(self, rows: np.ndarray) -> Blend:
+    def _blend(self, rows: np.ndarray, progresses: list[Progress]) -> Blend:
         """Weigh the members by cross-validation inside the training rows."""
         from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
@@ -112,7 +136,10 @@ class SystemOnCorpus:
         splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
         splits = list(splitter(min(INNER_FOLDS, most)).split(rows, labels, groups))
         inner = [(self.targets.apart_from(rows[a], rows[b]), rows[b]) for a, b in splits]
-        by_fold = [self._decide_each(self._fit_each(fit), held) for fit, held in inner]
+        by_fold = [
+            self._decide_each(self._fit_each(fit, progress), held)
+            for (fit, held), progress in zip(inner, progresses, strict=False)
+        ]
         decisions = [np.concatenate(member) for member in zip(*by_fold, strict=True)]
         if any(np.isnan(each).all() for each in decisions):
             raise UnsuitableError(

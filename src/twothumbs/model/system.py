@@ -43,7 +43,7 @@ class System(Settings):
 
     @property
     def parts(self) -> list[Kind]:
-        return [self.features, self.classifier] if self.features else [self.classifier]
+        return [*(self.features.components if self.features else []), self.classifier]
 
     @property
     def why_no_new_text(self) -> str | None:
@@ -118,6 +118,6 @@ def describe_methods(systems: Sequence[System], training_documents: int) -> Meth
 
     reading = [system for system in systems if not system.classifier.is_baseline]
     return Methods(
-        methods(FEATURES, [system.features for system in reading if system.features]),
+        methods(FEATURES, [part for system in reading for part in system.parts]),
         methods(CLASSIFIERS, [system.classifier for system in systems]),
     )

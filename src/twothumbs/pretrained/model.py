@@ -6,6 +6,7 @@ from typing import Literal
 from twothumbs.pretrained.extra import require_extra
 from twothumbs.pretrained.files.snapshot import Snapshot
 from twothumbs.pretrained.windows import Windowing
+from twothumbs.wording import counted
 
 Precision = Literal["fast", "exact"]
 """The first uses shorter numbers where the processor is quicker with them."""
@@ -18,9 +19,20 @@ class PinnedModel:
     snapshot: Snapshot
     windowing: Windowing
     precision: Precision
+    layers: int | None = None
+    """How many of an encoder's layers are run, from the first. None stands for all."""
 
     def cache_identity(self) -> list[object]:
-        return [self.snapshot, self.windowing, self.precision, require_extra()]
+        return [self.snapshot, self.windowing, self.precision, self.layers, require_extra()]
+
+    @property
+    def needs(self) -> str:
+        """A sentence for the card of a saved model."""
+        size, most = self.windowing.size, self.windowing.most
+        extent = "all of a text"
+        if most:
+            extent = f"only the last {counted(most, 'window')} of a text"
+        return f"needs {self.snapshot}, and reads {extent}, {size} tokens at a time."
 
 
 @dataclass(frozen=True, kw_only=True)

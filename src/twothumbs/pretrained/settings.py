@@ -1,5 +1,6 @@
 """The keys that every kind with a pretrained model has."""
 
+from dataclasses import replace
 from pathlib import PurePath
 
 from pydantic import Field
@@ -45,3 +46,16 @@ class ModelSettings(Settings):
             lowercase=recipe.lowercase,
         )
         return PinnedModel(snapshot, windowing, self.precision)
+
+
+class EncoderSettings(ModelSettings):
+    layers: int | None = Field(default=None, ge=1)
+    """How many of its layers are run. The last few serve the task that it was trained for."""
+
+    def pinned(self, snapshot: Snapshot, recipe: Recipe) -> PinnedModel:
+        if self.layers and self.layers > (recipe.layers or 0):
+            known = f"has {recipe.layers} layers" if recipe.layers else "does not count its layers"
+            raise InputError(
+                f"{self.model}: {known}, so `layers` cannot be {self.layers}. Lower or remove it."
+            )
+        return replace(super().pinned(snapshot, recipe), layers=self.layers)

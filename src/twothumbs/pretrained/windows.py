@@ -37,6 +37,14 @@ class Coverage:
     tokens: int
     tokens_read: int
 
+    @property
+    def share(self) -> str:
+        """
+        >>> Coverage(1, 1, 1, 1000, 999).share, Coverage(1, 0, 0, 0, 0).share
+        ('99%', 'all')
+        """
+        return f"{100 * self.tokens_read // self.tokens}%" if self.cut else "all"
+
 
 @dataclass(frozen=True, eq=False)
 class Windows:

@@ -54,8 +54,8 @@ class Graph:
         """Cross-validate. One that is `measured` also finds what its model costs."""
         measured &= not any(system.why_no_new_text for system in systems)
         cheap = all(system.classifier.cheap_to_refit for system in systems)
-        fits = 1 if len(systems) == 1 else (1 + INNER_FOLDS) * len(systems)
-        cost = fits * self.workspace.million_tokens * (0.2 if cheap else 5)
+        fits = 1 if len(systems) == 1 else 1 + INNER_FOLDS
+        cost = fits * sum(system.classifier.guess_fit_seconds(self.workspace) for system in systems)
 
         def task(label: str, some: list[Split]) -> Task[HeldOut]:
             measuring = measured and some[0] is splits[0]

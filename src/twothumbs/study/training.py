@@ -32,7 +32,8 @@ def train(experiment: Experiment, name: str) -> Model:
     call = experiment.graph.on_corpus(systems, experiment.seed, with_readers=True)
     on_corpus: SystemOnCorpus = runner.value(call)
     runner.progress(f"Training {name}", 0)
-    fit = on_corpus.fit(np.arange(len(experiment.inputs.corpus)))
+    rows = np.arange(len(experiment.inputs.corpus))
+    fit = on_corpus.fit(rows, lambda _, done: runner.progress(f"Training {name}", min(done, 0.999)))
     runner.progress(f"Training {name}", 1)
     model = on_corpus.model(fit, tokens.convention)
     labels = on_corpus.targets.labels[held_out.rows]
@@ -52,7 +53,7 @@ def _card(experiment: Experiment, name: str, model: Model, converged: bool) -> C
     results[name] = replace(result, converged=result.converged and converged)
     notes = list(disclosures(experiment, results))
     for member, fitted in zip(members, model.members, strict=True):
-        notes += [f"{member}: {note}" for note in (fitted.reader.notes if fitted.reader else [])]
+        notes += [f"{member}: {note}" for part in fitted.parts for note in part.notes]
     return Card(
         system=name,
         settings=members,

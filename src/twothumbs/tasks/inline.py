@@ -1,6 +1,7 @@
 """Run tasks in this process, one after another."""
 
 import time
+from contextvars import copy_context
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from twothumbs.progress import Progress
 from twothumbs.tasks.cache import Cache
+from twothumbs.tasks.cores import TASK_THREADS
 from twothumbs.tasks.runner import Failures, cause_of, overall_label
 from twothumbs.tasks.task import Call, Reference, Task
 
@@ -40,5 +42,7 @@ def perform(call: Call, result: Reference, cache: Cache, threads: int, progress:
     # BLAS sums in another order on more threads, and results must not depend on the cores.
     with threadpool_limits(1):
         start = time.perf_counter()
-        value = call.evaluate(cache.load, threads, progress)
+        context = copy_context()
+        context.run(TASK_THREADS.set, threads)
+        value = context.run(call.evaluate, cache.load, threads, progress)
         cache.store(result, value, (time.perf_counter() - start) * threads)

@@ -14,13 +14,13 @@ from twothumbs.errors import InputError
 from twothumbs.files import writing
 from twothumbs.progress import Progress
 from twothumbs.tasks.cache import Cache
+from twothumbs.tasks.cores import MOST_THREADS
 from twothumbs.tasks.inline import run_inline
 from twothumbs.tasks.runner import Executor, Failure, Failures, cause_of, overall_label
 from twothumbs.tasks.task import Task
 from twothumbs.tasks.worker import holding_interrupts, read_gauge, start_worker, work
 
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-_MOST_THREADS = 8
 _KILLED = Failure("its process was killed twice, most likely for lack of memory. Try --jobs 1.")
 
 
@@ -101,7 +101,7 @@ class _Schedule:
         free = self.cores - sum(each.threads for each in running)
         if task in self.killed:
             return 0 if running else self.cores
-        wanted = min(self.cores, _MOST_THREADS) if task.parallel else 1
+        wanted = min(self.cores, MOST_THREADS) if task.parallel else 1
         soon_free = all(10 * each.task.cost < task.cost for each in running)
         return 0 if free < wanted and soon_free else min(free, wanted)
 

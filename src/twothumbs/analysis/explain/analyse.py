@@ -65,7 +65,8 @@ def analyse_system(
     outcomes = Outcomes.of(held_out, labels)
     explainable = covered & ~outcomes.correct & outcomes.answered & held_out.graded
     worst = surest(explainable, [outcomes], settings.examples)
-    edited = edit_reviews(corpus, held_out, np.flatnonzero(covered), seed)
+    slow = system.model(fit, tokens.convention).reads_slowly
+    edited = edit_reviews(corpus, held_out, np.flatnonzero(covered), seed, slow)
     before = held_out.decisions[edited.places]
     after, heat_maps = np.empty_like(before), {}
     # One fold at a time, since a model can be large.

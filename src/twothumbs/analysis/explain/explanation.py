@@ -34,7 +34,9 @@ def explain(model: Model, text: str, pretokenized: bool = False) -> Explanation:
         whole, pieces = (TextBatch(t, pretokenized, model.convention) for t in ([text], words))
         contributions, spans = exact.split_score(direction, whole, pieces)
     else:
-        contributions, spans, unit = leave_each_out(lambda texts: decide(texts) @ direction, words)
+        contributions, spans, unit = leave_each_out(
+            lambda texts: decide(texts) @ direction, words, model.reads_slowly
+        )
         notes.append(f"Each value is how far the score falls when that {unit} is left out.")
     return Explanation(
         predicted=verdict.predicted[0],

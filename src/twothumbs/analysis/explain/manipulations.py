@@ -9,6 +9,7 @@ from twothumbs.analysis.estimates import as_family, mean, share
 from twothumbs.analysis.evidence import Estimate
 from twothumbs.analysis.explain.edits import edits
 from twothumbs.analysis.explain.findings import Manipulation
+from twothumbs.analysis.sampling import affordable
 from twothumbs.classifiers.decisions import abstaining, winners
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
@@ -31,21 +32,24 @@ class Edited:
     notes: list[str]
 
 
-def edit_reviews(corpus: Corpus, held_out: HeldOut, places: np.ndarray, seed: int) -> Edited:
+def edit_reviews(
+    corpus: Corpus, held_out: HeldOut, places: np.ndarray, seed: int, slow: bool = False
+) -> Edited:
     """Apply each edit to a sample of the reviews at `places` that it alters."""
+    most = affordable(len(corpus), MOST_EDITED, slow)
     shuffled = np.random.default_rng(seed).permutation(places)
     names, chosen, texts, notes = [], [], [], []
     for name, edit in edits(corpus.pretokenized, seed).items():
         tried = ((place, edit(corpus.texts[held_out.rows[place]])) for place in shuffled)
-        altered = list(islice(((at, text) for at, text in tried if text is not None), MOST_EDITED))
+        altered = list(islice(((at, text) for at, text in tried if text is not None), most))
         if len(altered) < 2:
             notes.append(f'"{name.capitalize()}" alters fewer than two reviews, and was skipped.')
             continue
         names += [name] * len(altered)
         chosen += [place for place, _ in altered]
         texts += [text for _, text in altered]
-    if len(places) > MOST_EDITED:
-        notes.append(f"Each manipulation uses a sample of at most {MOST_EDITED:,} reviews.")
+    if len(places) > most:
+        notes.append(f"Each manipulation uses a sample of at most {most:,} reviews.")
     return Edited(np.array(names), np.array(chosen, dtype=int), texts, notes)
 
 

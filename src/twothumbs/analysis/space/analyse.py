@@ -3,7 +3,7 @@
 import numpy as np
 
 from twothumbs.analysis.bag import Bag
-from twothumbs.analysis.sampling import cross_fitting_parts, stratified_order
+from twothumbs.analysis.sampling import affordable, cross_fitting_parts, stratified_order
 from twothumbs.analysis.space import contests, views
 from twothumbs.analysis.space.findings import Similarities, SpaceAnalysis
 from twothumbs.classifiers.decisions import winners
@@ -50,10 +50,11 @@ def analyse_space(
     bag = Bag.of(tokens.words.select(rows))
     tfidf, lengths = bag.tfidf(), bag.counts.sum(axis=1)
 
+    halved = affordable(len(corpus), _HALVED, reader.reads_slowly)
     closeness = [
         contests.label_agreement(vectors, tfidf, labels, groups, level),
         contests.half_retrieval(
-            reader, tokens.plain.select(rows[:_HALVED]), tokens.convention, groups[:_HALVED], level
+            reader, tokens.plain.select(rows[:halved]), tokens.convention, groups[:halved], level
         ),
     ]
     progress(_STEP, 0.25)
@@ -73,7 +74,7 @@ def analyse_space(
     points, perplexity = views.draw_map(reviews, vectors, correct, seed)
     progress(_STEP, 1)
 
-    words, notes = reader.word_vectors(), _sampling_notes(len(held_out.rows))
+    words, notes = reader.word_vectors(), _sampling_notes(len(held_out.rows), halved)
     if isinstance(words, str):
         notes.append(f"There are no nearest words: {words}.")
     first = np.arange(len(rows))
@@ -93,10 +94,10 @@ def analyse_space(
     )
 
 
-def _sampling_notes(documents: int) -> list[str]:
+def _sampling_notes(documents: int, halved: int) -> list[str]:
     limits = {
         "The map, neighbours and probes use": _MEASURED,
-        "Half retrieval uses": _HALVED,
+        "Half retrieval uses": halved,
     }
     return [
         f"{what} a sample of {most:,} of the {documents:,} held-out reviews."

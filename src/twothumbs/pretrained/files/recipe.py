@@ -51,15 +51,22 @@ class Recipe:
     """Those of its classifier. An encoder alone has none."""
     task: str
     """What it says that it was fine-tuned on."""
-    layer_weights: int
-    """Roughly how many weights each token meets, for guessing how long work will take."""
+    layers: int | None
+    width: int | None
+
+    @property
+    def layer_weights(self) -> int:
+        """Roughly how many weights each token meets, for guessing how long work will take."""
+        return 12 * (self.width or 768) ** 2 * (self.layers or 12)
 
 
 def read_recipe(snapshot: Snapshot) -> Recipe:
     """Read the model's settings, and refuse one that is more than weights and settings."""
     try:
         return _read(snapshot, snapshot.settings_folder())
-    except (KeyError, TypeError, AttributeError) as error:
+    except InputError:
+        raise
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise InputError(
             f"{snapshot.name}: its JSON files are not as transformers writes them ({error!r}). "
             "Download or save the model again."
@@ -97,7 +104,8 @@ def _read(snapshot: Snapshot, folder: Path) -> Recipe:
         normalize,
         _labels(config),
         str(config.get("finetuning_task") or ""),
-        _layer_weights(config),
+        _first(config, "num_hidden_layers", "n_layers", "num_layers", "n_layer"),
+        _first(config, "hidden_size", "dim", "d_model", "n_embd"),
     )
 
 
@@ -155,7 +163,7 @@ def _prefix(snapshot: Snapshot, settings: dict[str, Any]) -> str:
 def _longest(
     config: dict[str, Any], sentence: dict[str, Any], tokenizer: dict[str, Any]
 ) -> int | None:
-    positions = config.get("max_position_embeddings") or config.get("n_positions") or 0
+    positions = _first(config, "max_position_embeddings", "n_positions") or 0
     if config.get("pad_token_id") == 1:  # RoBERTa's family counts positions from after that id.
         positions -= 2
     stated = sentence.get("max_seq_length") or tokenizer.get("model_max_length") or 0
@@ -170,10 +178,6 @@ def _labels(config: dict[str, Any]) -> tuple[str, ...]:
     return tuple(str(names[str(number)]) for number in range(len(names)))
 
 
-def _layer_weights(config: dict[str, Any]) -> int:
-    def first(*keys: str, default: int) -> int:
-        return next((config[key] for key in keys if config.get(key)), default)
-
-    width = first("hidden_size", "dim", "d_model", "n_embd", default=768)
-    depth = first("num_hidden_layers", "n_layers", "num_layers", "n_layer", default=12)
-    return 12 * width**2 * depth
+def _first(config: dict[str, Any], *keys: str) -> int | None:
+    """Each family of models has its own name for the same setting."""
+    return next((int(config[key]) for key in keys if config.get(key)), None)

@@ -42,7 +42,7 @@ def finetune(
     # On more threads the sums come in another order, and the result would depend on the cores.
     with ONE_AT_A_TIME, torch_threads(1), torch.random.fork_rng():
         torch.manual_seed(seed)
-        network = TunableClassifier(model.snapshot, len(counts)).to(device).train()
+        network = TunableClassifier(model.snapshot, model.layers, len(counts)).to(device).train()
         trained = network.trainable()
         optimiser, rates = _optimiser(network, schedule.learning_rate, len(batches))
         for done, batch in enumerate(batches, start=1):
@@ -64,7 +64,7 @@ def finetune(
 
 def load_finetuned(model: PinnedModel, weights: dict[str, np.ndarray]) -> torch.nn.Module:
     """The network that has these weights, and the snapshot's for all that was not trained."""
-    network = TunableClassifier(model.snapshot, len(weights["head.bias"]))
+    network = TunableClassifier(model.snapshot, model.layers, len(weights["head.bias"]))
     trained = network.trainable()
     if {name: each.shape for name, each in weights.items()} != {
         name: tuple(each.shape) for name, each in trained.items()

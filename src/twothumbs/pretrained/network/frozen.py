@@ -9,7 +9,7 @@ import torch
 from twothumbs.pretrained.files.snapshot import Snapshot
 from twothumbs.pretrained.model import PinnedModel, Precision
 from twothumbs.pretrained.network.heads import WindowClassifier, WindowEncoder
-from twothumbs.pretrained.network.loading import ONE_AT_A_TIME, load_tokenizer
+from twothumbs.pretrained.network.loading import load_tokenizer
 from twothumbs.pretrained.network.running import made_ready, run_windows
 from twothumbs.pretrained.windows import Windows, cut_windows
 from twothumbs.progress import Progress, silent
@@ -23,14 +23,16 @@ def embed(
     model: PinnedModel, texts: Sequence[str], threads: int = 1, progress: Progress = silent
 ) -> np.ndarray:
     """A vector for each text."""
-    return read_texts(_ready(WindowEncoder, model), model, texts, threads, progress)
+    network = _encoder(model.snapshot, model.layers, model.precision)
+    return read_texts(network, model, texts, threads, progress)
 
 
 def classify(
     model: PinnedModel, texts: Sequence[str], threads: int = 1, progress: Progress = silent
 ) -> np.ndarray:
     """For each text, the logit of each of the model's labels."""
-    return read_texts(_ready(WindowClassifier, model), model, texts, threads, progress)
+    network = _classifier(model.snapshot, model.precision)
+    return read_texts(network, model, texts, threads, progress)
 
 
 def read_texts(
@@ -44,13 +46,11 @@ def read_texts(
     return windows.combine(run_windows(network, windows, threads, progress))[: len(texts)]
 
 
-def _ready(head: type[torch.nn.Module], model: PinnedModel) -> torch.nn.Module:
-    with ONE_AT_A_TIME:
-        return _loaded(head, model.snapshot, model.precision)
-
-
 @lru_cache(maxsize=4)
-def _loaded(
-    head: type[torch.nn.Module], snapshot: Snapshot, precision: Precision
-) -> torch.nn.Module:
-    return made_ready(head(snapshot), snapshot, precision)
+def _encoder(snapshot: Snapshot, layers: int | None, precision: Precision) -> torch.nn.Module:
+    return made_ready(WindowEncoder(snapshot, layers), snapshot, precision)
+
+
+@lru_cache(maxsize=2)
+def _classifier(snapshot: Snapshot, precision: Precision) -> torch.nn.Module:
+    return made_ready(WindowClassifier(snapshot), snapshot, precision)

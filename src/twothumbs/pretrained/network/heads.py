@@ -12,12 +12,12 @@ from twothumbs.pretrained.network.loading import load_classifier, load_encoder
 class WindowEncoder(torch.nn.Module):
     """An encoder, followed by its own pooling and whatever comes after that."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, layers: int | None) -> None:
         super().__init__()
         self.recipe = read_recipe(snapshot)
-        self.body = load_encoder(snapshot)
-        layers = [part for each in self.recipe.projections for part in _dense(snapshot, each)]
-        self.projections = torch.nn.Sequential(*layers)
+        self.body = load_encoder(snapshot, layers)
+        dense = [part for each in self.recipe.projections for part in _dense(snapshot, each)]
+        self.projections = torch.nn.Sequential(*dense)
 
     def forward(self, ids: Tensor, lead: int, mask: Tensor | None = None) -> Tensor:
         pooled = self.projections(self.pooled(ids, lead, mask))
@@ -48,9 +48,9 @@ class WindowClassifier(torch.nn.Module):
 class TunableClassifier(torch.nn.Module):
     """An encoder, with a new linear layer on its pooled vector."""
 
-    def __init__(self, snapshot: Snapshot, classes: int) -> None:
+    def __init__(self, snapshot: Snapshot, layers: int | None, classes: int) -> None:
         super().__init__()
-        self.encoder = WindowEncoder(snapshot)
+        self.encoder = WindowEncoder(snapshot, layers)
         self.encoder.projections.requires_grad_(False)
         # The table of tokens holds many of the weights, and a small corpus meets few of its rows.
         self.encoder.body.get_input_embeddings().requires_grad_(False)

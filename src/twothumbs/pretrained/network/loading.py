@@ -39,9 +39,10 @@ def load_tokenizer(snapshot: Snapshot) -> Any:
     return tokenizer
 
 
-def load_encoder(snapshot: Snapshot) -> Any:
+def load_encoder(snapshot: Snapshot, layers: int | None) -> Any:
     """The network that gives a vector for each token."""
     config = _load_config(snapshot)
+    config.num_hidden_layers = layers or config.num_hidden_layers
     known = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
     maker = transformers.AutoModelForTextEncoding if known else transformers.AutoModel
     network = _load_weights(snapshot, maker, config, unused="pooler")

@@ -83,7 +83,9 @@ def _cost(experiment: Experiment, name: str, held_out: HeldOut) -> Cost | None:
     systems = experiment.systems(name)
     if not all(system.classifier.runs_here for system in systems):
         return None
-    call = experiment.graph.on_corpus(systems, experiment.seed)
+    # One that does not learn needs no fitting, though its answers are worked out in advance.
+    learning = [system for system in systems if system.classifier.learns]
+    call = experiment.graph.on_corpus(learning, experiment.seed)
     return held_out.cost(experiment.runner.seconds(call))
 
 

@@ -1,0 +1,1 @@
+"""Classifiers that are pretrained transformers: used as they come, or fine-tuned."""

@@ -1,0 +1,1 @@
+"""Vectors from a pretrained encoder, whose weights stay as they are."""
