@@ -60,7 +60,7 @@ def _load_config(snapshot: Snapshot) -> Any:
     with _loading(snapshot):
         # A model's settings could name attention code, which transformers would download.
         return transformers.AutoConfig.from_pretrained(
-            snapshot.folder(), attn_implementation=None, **_SAFELY
+            snapshot.folder(), attn_implementation=None, experts_implementation=None, **_SAFELY
         )
 
 
@@ -70,6 +70,7 @@ def _load_weights(snapshot: Snapshot, maker: Any, config: Any, unused: str | Non
             snapshot.folder(),
             config=config,
             use_safetensors=True,
+            use_kernels=False,  # Those are code, which it would download.
             dtype=torch.float32,
             output_loading_info=True,
             **_SAFELY,
