@@ -126,4 +126,6 @@ def reading_details(used: Sequence[PretrainedKind]) -> Iterator[str]:
 
 def _find(workspace: Workspace, model: str, revision: str | None) -> tuple[Snapshot, Recipe]:
     snapshot = find_snapshot(model, revision, workspace.folder)
+    if not snapshot.on_hub:
+        workspace.paths += [str(snapshot.folder() / file) for file in snapshot.files]
     return snapshot, read_recipe(snapshot)

@@ -6,7 +6,6 @@ from typing import Literal
 from twothumbs.pretrained.extra import require_extra
 from twothumbs.pretrained.files.snapshot import Snapshot
 from twothumbs.pretrained.windows import Windowing
-from twothumbs.wording import counted
 
 Precision = Literal["fast", "exact"]
 """The first uses shorter numbers where the processor is quicker with them."""
@@ -29,10 +28,8 @@ class PinnedModel:
     def needs(self) -> str:
         """A sentence for the card of a saved model."""
         size, most = self.windowing.size, self.windowing.most
-        extent = "all of a text"
-        if most:
-            extent = f"only the last {counted(most, 'window')} of a text"
-        return f"needs {self.snapshot}, and reads {extent}, {size} tokens at a time."
+        extent = f"at most the last {most * size:,} tokens" if most else "all"
+        return f"needs {self.snapshot}, and reads {extent} of a text."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,7 +38,7 @@ def test_a_saved_model_holds_no_text_and_decides_as_it_did(tiny, sample, tmp_pat
     assert sample.texts[0][:20].encode() not in (tmp_path / "model.tt").read_bytes()
     loaded, texts = tt.load_model(tmp_path / "model.tt"), sample.texts[:5]
     np.testing.assert_allclose(loaded.decide(texts), model.decide(texts), atol=1e-5)
-    assert "reads only the last 1 window" in str(loaded.card)
+    assert "reads at most the last 64 tokens" in str(loaded.card)
     assert any(each.value for each in tt.explain(loaded, "A good film.").contributions)
 
 

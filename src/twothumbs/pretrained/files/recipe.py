@@ -75,10 +75,10 @@ def read_recipe(snapshot: Snapshot) -> Recipe:
 
 def _read(snapshot: Snapshot, folder: Path) -> Recipe:
     def settings(file: str) -> Any:
-        return _json(folder / file) if file in snapshot.files else {}
+        return _json(folder / file) if (folder / file).is_file() else {}
 
     config, sentence = settings(CONFIG), settings("sentence_bert_config.json")
-    _refuse_code(snapshot, config, settings(SHARD_INDEX))
+    _refuse_code(snapshot, folder, config, settings(SHARD_INDEX))
     pooling, projections, normalize = {}, [], False
     for module in settings("modules.json"):
         library, kind = module["type"].partition(".")[0], module["type"].rpartition(".")[2]
@@ -116,11 +116,13 @@ def _json(path: Path) -> Any:
         raise InputError(f"{path}: is damaged ({error}). Download or save it again.") from error
 
 
-def _refuse_code(snapshot: Snapshot, config: dict[str, Any], index: dict[str, Any]) -> None:
+def _refuse_code(
+    snapshot: Snapshot, folder: Path, config: dict[str, Any], index: dict[str, Any]
+) -> None:
     causes = [cause for key, cause in _CODE_KEYS.items() if config.get(key)]
     if not all(is_weights(file) for file in index.get("weight_map", {}).values()):
         causes.append("keeps some of its weights in another format")
-    if "adapter_config.json" in snapshot.files:
+    if (folder / "adapter_config.json").exists():
         causes.append("is an adapter to another model")
     if causes:
         raise InputError(

@@ -10,7 +10,7 @@ from pathlib import Path
 from twothumbs.errors import InputError
 from twothumbs.pretrained.extra import require_extra
 from twothumbs.pretrained.files import hub
-from twothumbs.pretrained.files.layout import used_files
+from twothumbs.pretrained.files.layout import is_weights, used_files
 from twothumbs.progress import Progress, silent
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
@@ -45,7 +45,10 @@ class Snapshot:
 
     def settings_folder(self) -> Path:
         """As `folder`, but the weights may be missing from it."""
-        return (self.on_hub and hub.cached_folder(self.name, self.revision)) or self.folder()
+        if not self.on_hub:
+            return self.folder()
+        small = [file for file in self.files if not is_weights(file)]
+        return hub.download(self.name, self.revision, small, silent)
 
     def size(self) -> int:
         """In bytes."""

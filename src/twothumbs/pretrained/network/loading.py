@@ -11,6 +11,7 @@ import transformers
 from safetensors import SafetensorError
 
 from twothumbs.errors import InputError
+from twothumbs.pretrained.files.recipe import read_recipe
 from twothumbs.pretrained.files.snapshot import Snapshot
 
 _SAFELY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
@@ -57,6 +58,7 @@ def load_classifier(snapshot: Snapshot) -> Any:
 
 
 def _load_config(snapshot: Snapshot) -> Any:
+    read_recipe(snapshot)  # For its refusals, since a model file can name any snapshot.
     with _loading(snapshot):
         # A model's settings could name attention code, which transformers would download.
         return transformers.AutoConfig.from_pretrained(

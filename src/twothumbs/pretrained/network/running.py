@@ -60,7 +60,8 @@ def run_windows(
     # An explanation scores many versions of one text, which have most of their windows in common.
     distinct = {window.tobytes(): window for window in windows.ids}
     batches = list(_batches(distinct.values(), _TOKENS_A_BATCH.get(device, _TOKENS_ON_A_GPU)))
-    total, done, outputs = sum(map(len, distinct.values())), 0, {}
+    total, done = sum(map(len, distinct.values())), 0
+    outputs: dict[bytes, np.ndarray] = {}
     # Once a block this large has been freed, glibc keeps smaller ones for use again. Otherwise it
     # hands each layer's buffers back to the system, and a seventh of the time goes on page faults.
     np.empty(30_000_000, np.uint8)
