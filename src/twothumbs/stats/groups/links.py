@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr
 
-from twothumbs.stats.groups.inflation import effective_groups, inflation
+from twothumbs.stats.groups.inflation import effective_groups, inflation, jackknife_variance
 from twothumbs.stats.intervals import Interval, wilson_interval
 
 
@@ -35,8 +35,11 @@ class Links:
 def link_interval(links: Links, level: float = 0.05) -> Interval:
     """Return an interval for the share of links that hold."""
     held, total, sizes = int(links.holds.sum()), len(links.holds), np.bincount(links.sources)
-    variance = _variance(links.sources, links.targets, links.residuals)
-    inflated = inflation(variance, float(np.square(links.residuals).sum()), sizes, level)
+    shifts = _shifts(links.sources, links.targets, links.residuals)
+    independent = float(np.square(links.residuals).sum())
+    # With a rare class, the few groups that hold it carry the variance, whatever their sizes.
+    weights = min(sizes, np.square(shifts), key=effective_groups) if shifts.any() else sizes
+    inflated = inflation(jackknife_variance(shifts), independent, weights, level)
     return wilson_interval(held, total, level, inflated)
 
 
@@ -47,18 +50,17 @@ def link_test(a: Links, b: Links) -> float:
     # A rare class's links seldom hold in either set. That adds nothing to the difference.
     strata, residuals = np.r_[a.strata, b.strata], np.r_[a.residuals, b.residuals]
     common = np.bincount(strata, residuals) / np.maximum(np.bincount(strata), 1)
-    variance = _variance(
+    shifts = _shifts(
         np.r_[a.sources, b.sources],
         np.r_[a.targets, b.targets],
         np.r_[a.residuals - common[a.strata], common[b.strata] - b.residuals],
     )
-    groups = effective_groups(np.bincount(a.sources))
+    variance, groups = jackknife_variance(shifts), effective_groups(np.bincount(a.sources))
     t = difference / math.sqrt(variance) if variance else math.inf
     # However steady the difference, each group could have leant the other way.
     return max(2 * float(stdtr(max(groups - 1, 1), -t)), 2 ** (1 - groups))
 
 
-def _variance(sources: NDArray, targets: NDArray, residuals: NDArray) -> float:
+def _shifts(sources: NDArray, targets: NDArray, residuals: NDArray) -> NDArray:
     """Leaving out a group takes away every link that leaves it or arrives at it."""
-    ends = np.concatenate([sources, targets])
-    return float(np.square(np.bincount(ends, np.tile(residuals, 2))).sum())
+    return np.bincount(np.concatenate([sources, targets]), np.tile(residuals, 2))
