@@ -53,6 +53,7 @@ def test_a_study_tokenises_its_corpus_once(sample, monkeypatch, tmp_path):
     monkeypatch.setattr(tokenising, "_tabulate", lambda *a: tables.append(t := tabulate(*a)) or t)
     doc2vec = {"features": {"kind": "doc2vec", "dimensions": 8, "epochs": 2}}
     study = {"systems": {"svm": {}, "nb": {"features": {"stem": True}}, "doc2vec": doc2vec}}
+    study["protocol"] = {"duplicates": "together"}
     # The cost of labelling is timed on raw text, which has to be tokenised for that.
     monkeypatch.setattr("twothumbs.evaluation.cost._SAMPLE_SIZES", (2,))
     tt.run_study(study, corpus=sample, jobs=1, cache=tmp_path)

@@ -14,6 +14,7 @@ from twothumbs.model.training_texts import TrainingTexts
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.stages.conduct import library_versions, sign
 from twothumbs.study.stages.disclosures import disclosures
+from twothumbs.study.stages.judging import copies_caveat
 from twothumbs.study.stages.scoring import score, scoring_tasks
 from twothumbs.text.sameness import text_digests
 
@@ -48,10 +49,11 @@ def train(experiment: Experiment, name: str) -> Model:
 
 def _card(experiment: Experiment, name: str, model: Model, converged: bool) -> Card:
     corpus, members = experiment.inputs.corpus, experiment.members(name)
-    results = {each: score(experiment, each).result for each in experiment.study.systems}
+    scored = {each: score(experiment, each) for each in experiment.study.systems}
+    results = {each: its.result for each, its in scored.items()}
     result = results[name]
     results[name] = replace(result, converged=result.converged and converged)
-    notes = list(disclosures(experiment, results))
+    notes = [*copies_caveat(experiment.inputs, scored, name), *disclosures(experiment, results)]
     for member, fitted in zip(members, model.members, strict=True):
         notes += [f"{member}: {note}" for part in fitted.parts for note in part.notes]
     return Card(

@@ -30,3 +30,15 @@ def test_a_mistake_exits_with_one_message(twothumbs, files):
     done = twothumbs("compare", files[0])
     assert (done.returncode, done.stdout) == (2, "")
     assert len(done.stderr.splitlines()) == 1
+
+
+def test_answers_are_marked_by_the_gold_file_and_a_page_is_written(twothumbs, files, tmp_path):
+    gold, mine = tmp_path / "gold.csv", tmp_path / "mine.csv"
+    gold.write_text("id;film;truth\n" + "".join(f"{i};{i // 4};{i % 2}\n" for i in range(40)))
+    mine.write_text("id,target\n" + "".join(f"{i},LABEL_{i % 2}\n" for i in range(40)))
+    options = ["--gold", gold, "--map", "LABEL_0=0", "--map", "LABEL_1=1", "--metric", "macro-f1"]
+    options += ["--group-column", "film", "--out", tmp_path / "out", "--json"]
+    content = json.loads(twothumbs("compare", files[0], mine, *options).stdout)
+    assert (content["verdict"]["winner"], content["verdict"]["tied"]) == ("mine", ["nb"])
+    assert (content["groups"], content["comparisons"][0]["p"]) == (10, 2 / 2**3)
+    assert "The higher macro-F1 was 100.0%" in (tmp_path / "out" / "report.html").read_text("utf-8")

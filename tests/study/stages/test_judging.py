@@ -71,6 +71,11 @@ def test_copies_across_folds_are_a_caveat_in_every_output(copied, tmp_path):
     assert stored == results.to_frame().attrs["verdict"] and stored["caveats"] == [caveat]
 
 
+def test_a_model_s_card_has_the_caveat(copied):
+    card = tt.train_model({"systems": SYSTEMS}, "nb", corpus=copied, jobs=1).card
+    assert "Without them, the accuracy of “nb” is" in card.notes[0]
+
+
 def test_an_ensemble_is_not_weighed_on_copies(copied):
     def trust(duplicates):
         protocol = {"duplicates": duplicates, "folds": 3}

@@ -105,7 +105,7 @@ def _curve(
         return [], ["There is no learning curve, since the study does not train it."]
     if not traits.cheap_to_refit:
         return [], [
-            "There is no learning curve, since that takes eight more fits, which may be dear."
+            "There is no learning curve, since that takes eight more fits, which may be slow."
         ]
     return learning_curve(system, plan, held_out, level, seed)
 

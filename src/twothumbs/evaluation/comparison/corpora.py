@@ -10,7 +10,6 @@ from twothumbs.evaluation.protocol.settings import Metric
 from twothumbs.evaluation.verdict import Verdict, decide
 from twothumbs.stats.holm import holm
 from twothumbs.stats.ranks import fewest_to_tell, friedman_p, mean_ranks, signed_ranks, wilcoxon_p
-from twothumbs.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,8 +74,8 @@ def compare_corpora(
     order = sorted(names, key=lambda name: (name in references, ranks[name], -means[name]))
     if len(corpora) < (needed := fewest_to_tell(level, len(pairs))):
         too_few = (
-            f"{len(corpora)} corpora are too few to tell: with {counted(len(names), 'system')}, "
-            f"one would have to win on {needed} for a difference to be significant."
+            f"{len(corpora)} corpora are too few to tell one system from another: with "
+            f"{len(names)} systems, a significant difference needs wins on at least {needed}."
         )
         # That no system beats the reference would then say nothing of the systems.
         caveats, references = [too_few, *caveats], ()

@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from twothumbs.corpus.formats.detection import read_table, table_in_memory
 from twothumbs.corpus.settings import OneOrSeveral, as_list
 from twothumbs.corpus.tables import names as known
-from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.predictions import GROUP_COLUMN
 from twothumbs.settings import Settings
 from twothumbs.spreadsheet import original_text
@@ -93,7 +92,7 @@ class Columns:
                 sheets=as_list(options.sheet),
             )
             for note in table.notes:
-                warnings.warn(f"{name}: {note}", TwoThumbsWarning, stacklevel=2)
+                warn(f"{name}: {note}")
         else:
             if any(
                 level is not None and level not in source.columns for level in source.index.names

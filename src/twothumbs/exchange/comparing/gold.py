@@ -1,7 +1,6 @@
 """The true labels, for predictions that came without them."""
 
 import os
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.folders.members import has_members
 from twothumbs.corpus.reader import read_corpus
-from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.comparison.pairing import check_unique
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.comparing.columns import Columns, TableOptions, row_numbers
@@ -64,7 +63,7 @@ def gold_rows(gold: Gold, place: str, ids: list[str]) -> Predictions:
         )
     if spare := sum(bool(gold.labels[id_]) for id_ in gold.labels.keys() - ids):
         message = f"{gold.place}: no system answers {counted(spare, 'item')}. Those are left out."
-        warnings.warn(message, TwoThumbsWarning, stacklevel=2)
+        warn(message)
     labels = [gold.labels.get(id_, "") for id_ in ids]
     groups = [gold.groups.get(id_, "") for id_ in ids] if gold.groups else None
     return Predictions(ids, None, labels, labels, None, groups)

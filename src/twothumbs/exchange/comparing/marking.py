@@ -1,13 +1,12 @@
 """Bring different programs' answers to the same items and the same names for the classes."""
 
-import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from twothumbs.classifiers.decisions import NO_ANSWER, NO_CLASS, class_numbers
 from twothumbs.corpus.labels import canonical_label, in_class_order
-from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.comparison.pairing import line_up, pair_by_id
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.comparing.gold import Gold, gold_rows
@@ -41,7 +40,7 @@ def marked(
         if number == NO_CLASS:
             raise InputError(f'--map: "{target}" is no class. Choose from {listed(classes)}.')
     if unlabelled := len(first) - len(kept):
-        _warn(f"{place}: has no true label for {counted(unlabelled, 'item')}. Those are left out.")
+        warn(f"{place}: has no true label for {counted(unlabelled, 'item')}. Those are left out.")
     return {
         place: _as_classes(place, paired[place].select(kept), classes, mapping) for place in systems
     }
@@ -62,7 +61,7 @@ def _sharing_ids(
                 f'{place}: has no "id" column and {counted(len(systems[place]), "row")}, where '
                 f"{lender} has {len(ids):,}. Add ids, or give every file the same rows."
             )
-    _warn(f'{listed(by_row)}: with no "id" column, the rows are paired in their order.')
+    warn(f'{listed(by_row)}: with no "id" column, the rows are paired in their order.')
     return {at: replace(rows, ids=ids) if at in by_row else rows for at, rows in systems.items()}
 
 
@@ -108,11 +107,7 @@ def _as_classes(
         raise InputError(f"{mismatch} Say which is which with --map FROM=TO, once for each.")
     if strays:
         count = unusable.total() - unusable[NO_ANSWER]
-        _warn(f"{mismatch} Such answers ({count:,}) count as wrong, unless --map names a class.")
+        warn(f"{mismatch} Such answers ({count:,}) count as wrong, unless --map names a class.")
     if blank := unusable[NO_ANSWER]:
-        _warn(f"{place}: has no answer for {counted(blank, 'item')}. Those count as wrong.")
+        warn(f"{place}: has no answer for {counted(blank, 'item')}. Those count as wrong.")
     return replace(rows, predicted=[NO_ANSWER if n == NO_CLASS else classes[n] for n in numbers])
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, TwoThumbsWarning, stacklevel=3)

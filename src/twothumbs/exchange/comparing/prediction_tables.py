@@ -2,9 +2,8 @@
 
 import math
 import re
-import warnings
 
-from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.comparison.measurements import Measurements
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.comparing.columns import NEEDED, Columns, names_classes, row_numbers
@@ -49,7 +48,7 @@ def _folds(columns: Columns) -> list[int] | None:
     numbers = [int(match[1]) for match in map(_FOLD.fullmatch, cells) if match]
     if any(cells) and len(numbers) < len(cells):
         message = f"{columns.place}: not every fold is a whole number, so folds are not scored."
-        warnings.warn(message, TwoThumbsWarning, stacklevel=2)
+        warn(message)
         return None
     return numbers or None
 
@@ -60,7 +59,7 @@ def _score(columns: Columns) -> str:
     if (name := columns.sole_column()) is None:
         raise columns.lacks("predicted")
     message = f'{columns.place}: "{name}" is read as each item\'s score; higher is better.'
-    warnings.warn(message, TwoThumbsWarning, stacklevel=2)
+    warn(message)
     return name
 
 

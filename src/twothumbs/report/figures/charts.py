@@ -11,7 +11,7 @@ from itertools import cycle, groupby
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from twothumbs.report.escaping import one_line
 from twothumbs.stats.intervals import Interval
@@ -57,6 +57,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Point:
+    number: int
     label: str
     x: float
     value: float
@@ -113,20 +114,23 @@ def scatter_chart(points: Sequence[Point], x_label: str, y_label: str, stamp: st
     """Shares, in per cent, on a logarithmic x. Each has a number, which the legend explains."""
     with _drawing(3.6, 2.3) as axes:
         handles = []
-        for number, point in enumerate(points, start=1):
+        for point in points:
             ends = [100 * point.interval.low, 100 * point.interval.high]
             axes.plot([point.x] * 2, ends, color=_GREY, linewidth=0.8, zorder=2)
             face, ink = (_COLOURS[0], "white") if point.filled else ("white", _COLOURS[0])
             at = point.x, 100 * point.value
             axes.scatter(*at, 110, face, edgecolors=_COLOURS[0], zorder=3)
-            axes.text(*at, str(number), color=ink, size=6.5, ha="center", va="center_baseline")
+            axes.text(
+                *at, str(point.number), color=ink, size=6.5, ha="center", va="center_baseline"
+            )
             handles += axes.plot([], [], " ")
         axes.set(xlabel=x_label, ylabel=y_label, xscale="log")
-        axes.set_xlim(min(p.x for p in points) / 3, max(p.x for p in points) * 3)
+        left, right = axes.set_xlim(min(p.x for p in points) / 3, max(p.x for p in points) * 3)
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if right < 1000 * left else (1,)))
         axes.xaxis.set_major_formatter(lambda x, _: f"{x:,.12g}")
         axes.xaxis.set_minor_formatter("")
         axes.grid()
-        labels = [f"{at}  {_wrapped(point.label, 28)}" for at, point in enumerate(points, start=1)]
+        labels = [f"{point.number}  {_wrapped(point.label, 28)}" for point in points]
         axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handlelength=0)
         return _svg(axes, stamp)
 

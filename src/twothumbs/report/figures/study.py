@@ -57,6 +57,7 @@ def _cost(results: Results, ranking: Ranking, stamp: str) -> Iterator[Figure]:
     ranked = {name: results.systems[name] for name in ranking.names}
     points = [
         Point(
+            ranking.names.index(name) + 1,
             ranking.titles[name],
             system.cost.documents_a_second,
             ranking.score(name),

@@ -36,7 +36,7 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
     )
     notes = standing_notes(ranking)
     if any(unanswered):
-        notes.append("No class counts the answers that were missing or named none. They are wrong.")
+        notes.append("“No class” counts the answers that were missing or named no class, as wrong.")
     if results.mean_gap is not None:
         notes.append(
             f"The mean distance from a published figure is {points(results.mean_gap)} points."

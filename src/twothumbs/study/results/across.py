@@ -1,10 +1,9 @@
 """Set several studies' results side by side: systems by corpora."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from twothumbs.errors import InputError, TwoThumbsWarning
+from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.comparison.corpora import AcrossCorpora, compare_corpora
 from twothumbs.evaluation.protocol.settings import Metric
 from twothumbs.study.results.results import Results
@@ -31,8 +30,7 @@ def compare_studies(
             "Give two or more systems the same name in every study."
         )
     if others := [name for name in every if name not in shared]:
-        message = f"Left out {listed(others)}, which not every study has."
-        warnings.warn(message, TwoThumbsWarning, stacklevel=2)
+        warn(f"Left out {listed(others)}, which not every study has.")
     if metric is None:
         unbalanced = any(each.verdict.metric == "macro-f1" for each in studies.values())
         metric = "macro-f1" if unbalanced else "accuracy"
