@@ -36,6 +36,8 @@ def test_the_features_count_too_and_the_cache_keeps_the_figures(sample, tmp_path
 
     waited, clock, train = [], time.perf_counter, background.train_doc2vec
     monkeypatch.setattr(time, "perf_counter", lambda: clock() + sum(waited))
+    processor = time.process_time
+    monkeypatch.setattr(time, "process_time", lambda: processor() + sum(waited))
     monkeypatch.setattr(background, "train_doc2vec", lambda *a: waited.append(7_000) or train(*a))
     study = {"systems": {"svm": {}, "d": {"features": {"kind": "doc2vec", "epochs": 1}}}}
     options = {"corpus": sample, "jobs": 1, "cache": tmp_path}

@@ -1,7 +1,6 @@
 """Cross-validation: every decision comes from a system that never trained on that document."""
 
 import statistics
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +14,7 @@ from twothumbs.evaluation.protocol.plan import Split
 from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.progress import Progress, portion, silent
 from twothumbs.text.tokens import Tokens
+from twothumbs.timing import Stopwatch
 
 
 @dataclass(frozen=True)
@@ -104,11 +104,11 @@ def _test_fold(
     tokens: Tokens | None,
     progress: Progress,
 ) -> HeldOut:
-    start = time.perf_counter()
+    watch = Stopwatch()
     fit = system.fit(split.train, progress)
-    fitted = time.perf_counter()
+    fitting, watch = watch.seconds, Stopwatch()
     answers = system.answer(fit, split.test)
-    answering = (answers.seconds or time.perf_counter() - fitted) / len(split.test)
+    answering = (answers.seconds or watch.seconds) / len(split.test)
     features = sum(member.features for member in fit.members)
     unanswered = split.test[winners(answers.decisions) == NO_CLASS].tolist()
     held_out = HeldOut(
@@ -117,7 +117,7 @@ def _test_fold(
         answers.decisions,
         answers.graded,
         dict(zip(unanswered, answers.strays or [""] * len(unanswered), strict=True)),
-        [FoldRecord(features, fit.converged, fitted - start, answering)],
+        [FoldRecord(features, fit.converged, fitting, answering)],
     )
     if corpus is None or tokens is None:
         return held_out

@@ -5,7 +5,6 @@
 3. `Representation.reader` gives the `Reader` that makes the same vectors from new text.
 """
 
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from twothumbs.kinds.listing import Kinds
 from twothumbs.kinds.workspace import Workspace
 from twothumbs.tasks.task import Call
 from twothumbs.text.batch import TextBatch
+from twothumbs.timing import Stopwatch
 from twothumbs.vectors import Matrix
 
 Learned = TypeVar("Learned")
@@ -59,9 +59,9 @@ class Reader(ModelPart):
 
     def seconds_over(self, batch: TextBatch) -> float:
         """How long it takes to read these texts, on one core."""
-        start = time.perf_counter()
+        watch = Stopwatch()
         self.vectors(batch)
-        return time.perf_counter() - start
+        return watch.seconds
 
 
 class NamedColumnsReader(Reader):

@@ -1,6 +1,5 @@
 """What the kinds that use a pretrained model have in common."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -19,6 +18,7 @@ from twothumbs.pretrained.settings import ModelSettings
 from twothumbs.pretrained.windows import Coverage
 from twothumbs.progress import Progress, silent
 from twothumbs.tasks.task import Task
+from twothumbs.timing import Stopwatch
 from twothumbs.wording import counted, joined
 
 TRANSFORMERS = {
@@ -100,9 +100,9 @@ def timed_outputs(
     progress: Progress,
 ) -> CorpusOutputs:
     read(model, [], threads, silent)  # Loading it is no part of its speed.
-    start = time.perf_counter()
+    watch = Stopwatch(threads)
     values = read(model, corpus.texts, threads, progress)
-    return CorpusOutputs(values, (time.perf_counter() - start) * threads / len(corpus))
+    return CorpusOutputs(values, watch.seconds / len(corpus))
 
 
 def measure_coverage(model: PinnedModel, corpus: Corpus) -> Coverage:

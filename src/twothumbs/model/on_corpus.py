@@ -1,6 +1,5 @@
 """A system or ensemble that is ready to be fitted on any rows of its corpus."""
 
-import time
 from dataclasses import dataclass, replace
 from inspect import signature
 from typing import Any
@@ -17,6 +16,7 @@ from twothumbs.model.model import Model
 from twothumbs.model.targets import Targets
 from twothumbs.progress import Progress, portion, silent
 from twothumbs.text.words import Convention
+from twothumbs.timing import Stopwatch
 
 INNER_FOLDS = 4
 
@@ -60,9 +60,9 @@ class MemberOnCorpus:
 
     def answer(self, fit: FoldFit, rows: np.ndarray) -> Answers:
         """With the time that the classifier took. The reader's time is measured on raw text."""
-        inputs, start = self.inputs(fit, rows), time.perf_counter()
+        inputs, watch = self.inputs(fit, rows), Stopwatch()
         answers = fit.classifier.answer(inputs)
-        return replace(answers, seconds=answers.seconds or time.perf_counter() - start)
+        return replace(answers, seconds=answers.seconds or watch.seconds)
 
     def for_new_text(self, fit: FoldFit) -> FittedSystem:
         return FittedSystem(self.representation.reader(fit.learned), fit.classifier)

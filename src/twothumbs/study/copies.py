@@ -1,6 +1,5 @@
 """Find a corpus's copies, which the folds depend on, before any task may run."""
 
-import time
 from typing import Any, TypeVar
 
 from twothumbs.corpus.corpus import Corpus
@@ -9,6 +8,7 @@ from twothumbs.tasks.runner import Runner
 from twothumbs.tasks.task import Task
 from twothumbs.text.near_copies import Copies, corpus_copies
 from twothumbs.text.tokens import corpus_tokens
+from twothumbs.timing import Stopwatch
 
 T = TypeVar("T")
 
@@ -34,9 +34,9 @@ class CopySearch:
     def _perform(self, task: Task[T], argument: object) -> T:
         progress = self._runner.progress if self._runner else silent
         progress(task.label, 0)
-        start = time.perf_counter()
+        watch = Stopwatch()
         value = task.call.function(argument)
-        self._unstored.append((task, value, time.perf_counter() - start))
+        self._unstored.append((task, value, watch.seconds))
         progress(task.label, 1)
         return value
 

@@ -1,7 +1,5 @@
 """Run tasks in this process, one after another."""
 
-import time
-from contextvars import copy_context
 from functools import partial
 from typing import Any
 
@@ -12,6 +10,7 @@ from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.cores import TASK_THREADS
 from twothumbs.tasks.runner import Failures, cause_of, overall_label
 from twothumbs.tasks.task import Call, Reference, Task
+from twothumbs.timing import Stopwatch
 
 
 def run_inline(tasks: list[Task[Any]], cache: Cache, progress: Progress) -> Failures:
@@ -41,8 +40,9 @@ def perform(call: Call, result: Reference, cache: Cache, threads: int, progress:
     """Run one task, from the cache and into it."""
     # BLAS sums in another order on more threads, and results must not depend on the cores.
     with threadpool_limits(1):
-        start = time.perf_counter()
-        context = copy_context()
-        context.run(TASK_THREADS.set, threads)
-        value = context.run(call.evaluate, cache.load, threads, progress)
-        cache.store(result, value, (time.perf_counter() - start) * threads)
+        watch, earlier = Stopwatch(threads), TASK_THREADS.set(threads)
+        try:
+            value = call.evaluate(cache.load, threads, progress)
+        finally:
+            TASK_THREADS.reset(earlier)
+        cache.store(result, value, watch.seconds)

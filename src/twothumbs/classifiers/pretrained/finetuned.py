@@ -1,6 +1,5 @@
 """The kind `finetune`: an encoder whose own weights are trained on each fold."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +18,7 @@ from twothumbs.pretrained.model import PinnedModel, Schedule
 from twothumbs.pretrained.settings import EncoderSettings
 from twothumbs.progress import Progress, silent
 from twothumbs.tasks.cores import usable_cores
+from twothumbs.timing import Stopwatch
 
 _READINGS_AN_EPOCH = 6
 """How much longer it takes to train on a text than to read it."""
@@ -40,8 +40,8 @@ class FinetunedClassifier(FittedClassifier):
 
     def answer(self, inputs: list[str]) -> Answers:
         self.decide([])  # Loading it is no part of its speed.
-        start = time.perf_counter()
-        return Answers(self.decide(inputs), seconds=time.perf_counter() - start)
+        watch = Stopwatch(usable_cores())
+        return Answers(self.decide(inputs), seconds=watch.seconds)
 
     def size(self) -> int:
         return sum(each.nbytes for each in self.weights.values()) + self.model.snapshot.size()

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import time
 import warnings
 from copy import deepcopy
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from twothumbs.classifiers.python.origins import (
     names_sklearn_classifier,
 )
 from twothumbs.classifiers.solving import ONE_AT_A_TIME
+from twothumbs.timing import Stopwatch, working_elsewhere
 
 _SMALLEST_PROBABILITY = 1e-6
 _LARGEST_GRADE = 1e12
@@ -48,9 +48,10 @@ class FittedEstimator(FittedClassifier):
         if not count:
             return Answers(deciding_for(np.empty(0, int), len(self.classes)))
         with ONE_AT_A_TIME, self.scope(), self.errors.during("in predict"):
-            start = time.perf_counter()
-            predicted = np.array(list(self.estimator.predict(inputs)), dtype=object)
-            seconds = time.perf_counter() - start
+            watch = Stopwatch()
+            with working_elsewhere():
+                predicted = np.array(list(self.estimator.predict(inputs)), dtype=object)
+            seconds = watch.seconds
             grades = self._grades(inputs)
         if predicted.shape not in ((count,), (count, 1)):
             raise UserCodeError(
@@ -111,7 +112,7 @@ class EstimatorLearner:
         from sklearn.exceptions import ConvergenceWarning
 
         scope, targets = self.origin.new_scope(), np.array(list(self._own_labels.values()))[labels]
-        with ONE_AT_A_TIME, scope():
+        with ONE_AT_A_TIME, scope(), working_elsewhere():
             estimator, errors = self._new_estimator(seed)
             with (
                 warnings.catch_warnings(record=True) as raised,

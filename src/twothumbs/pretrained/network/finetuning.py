@@ -14,6 +14,7 @@ from twothumbs.pretrained.network.loading import ONE_AT_A_TIME, best_device
 from twothumbs.pretrained.network.running import made_ready, torch_threads
 from twothumbs.pretrained.windows import Windows
 from twothumbs.progress import Progress, silent
+from twothumbs.timing import working_elsewhere
 
 _HEAD_RATE = 1e-3
 _WARM_UP = 0.1
@@ -40,7 +41,12 @@ def finetune(
     device = best_device()
     shorter = model.precision == "fast" and _has_bfloat16(device)
     # On more threads the sums come in another order, and the result would depend on the cores.
-    with ONE_AT_A_TIME, torch_threads(1), torch.random.fork_rng():
+    with (
+        ONE_AT_A_TIME,
+        torch_threads(1),
+        torch.random.fork_rng(),
+        working_elsewhere(device.type != "cpu"),
+    ):
         torch.manual_seed(seed)
         network = TunableClassifier(model.snapshot, model.layers, len(counts)).to(device).train()
         trained = network.trainable()

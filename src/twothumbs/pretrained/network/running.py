@@ -16,6 +16,7 @@ from twothumbs.pretrained.network.int8 import use_int8, weight_levels
 from twothumbs.pretrained.network.loading import best_device, load_tokenizer
 from twothumbs.pretrained.windows import Windowing, Windows, cut_windows
 from twothumbs.progress import Progress, silent
+from twothumbs.timing import working_elsewhere
 
 # On a processor, a batch is small enough to stay in its caches.
 _TOKENS_A_BATCH = {"cpu": 512}
@@ -65,7 +66,7 @@ def run_windows(
     # Once a block this large has been freed, glibc keeps smaller ones for use again. Otherwise it
     # hands each layer's buffers back to the system, and a seventh of the time goes on page faults.
     np.empty(30_000_000, np.uint8)
-    with torch_threads(1):
+    with torch_threads(1), working_elsewhere(device != "cpu"):
         pool = ThreadPoolExecutor(
             threads if device == "cpu" else 1, initializer=torch.set_num_threads, initargs=(1,)
         )

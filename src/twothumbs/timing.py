@@ -1,0 +1,41 @@
+"""Time work in a way that other programs on the machine do not inflate."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+# Windows counts a process's time in steps of 16 ms.
+_TOO_SHORT_TO_COUNT = 0.05 if sys.platform == "win32" else 0.0
+_waited: ContextVar[float] = ContextVar("waited", default=0.0)
+
+
+class Stopwatch:
+    """Starts when it is made. `threads` is how many the work may use."""
+
+    def __init__(self, threads: int = 1) -> None:
+        self._threads, self._started, self._worked = threads, time.perf_counter(), _work_done()
+
+    @property
+    def seconds(self) -> float:
+        """How long one core would have taken, had it nothing else to do."""
+        elapsed = (time.perf_counter() - self._started) * self._threads
+        worked = _work_done() - self._worked
+        # The process's time also counts any other tasks on its threads, so it may be the longer.
+        return min(elapsed, worked) if worked > _TOO_SHORT_TO_COUNT else elapsed
+
+
+@contextmanager
+def working_elsewhere(really: bool = True) -> Iterator[None]:
+    """Have stopwatches count all of this block, whose work may be on a GPU or another machine."""
+    started, worked = time.perf_counter(), _work_done()
+    try:
+        yield
+    finally:
+        idle = (time.perf_counter() - started) - (_work_done() - worked)
+        _waited.set(_waited.get() + really * max(idle, 0.0))
+
+
+def _work_done() -> float:
+    return time.process_time() + _waited.get()
