@@ -63,7 +63,7 @@ def test_groups_win_where_copies_would_link_them_all():
     groups = [str(row // 10) for row in range(200)]
     plan, seen = planned(texts, groups=groups, duplicates="together")
     assert len(set(plan.groups)) == len(seen) == 20
-    assert "link 200 documents into one set" in plan.notes[0]
+    assert "link 200 documents into 1 set" in plan.notes[0]
 
 
 def test_texts_from_one_template_keep_only_their_true_copies_together():
@@ -71,6 +71,18 @@ def test_texts_from_one_template_keep_only_their_true_copies_together():
     plan, _ = planned(texts, duplicates="together")
     assert len(set(zip(texts, plan.folds, strict=True))) == len(set(plan.groups)) == 100
     assert plan.notes[0].startswith("Not all near-copies")
+
+
+def test_a_template_for_each_class_does_not_make_two_groups():
+    openings = ["we loved every minute of this film", "nobody should pay to see such rubbish"]
+    plan, seen = planned([f"{openings[row % 2]} {row}" for row in range(200)])
+    assert plan.groups is None and len(seen) == 200
+
+
+def test_a_flood_of_near_copies_shares_a_fold():
+    flood = [f"buy our pills today at the lowest price {n}" for n in range(240)]
+    plan, seen = planned(flood + [f"text {n}" for n in range(160)], duplicates="together")
+    assert len(set(plan.folds[:240])) == 1 and not len(seen)
 
 
 def test_a_crowd_of_copies_never_validates():

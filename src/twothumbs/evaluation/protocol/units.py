@@ -12,6 +12,7 @@ from twothumbs.wording import counted
 
 # Below this, copies could not move a standard error by 2.5% even if they shared every mistake.
 _NEGLIGIBLE_EFFECT = 1.05
+_SMALLEST_CHAIN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +57,13 @@ def with_copies(groups: Units, copies: Copies) -> Iterator[Units]:
 
 def check_unchained(units: Units, groups: Units, copies: Copies) -> None:
     """Refuse units in which links from text to text have run through most of the corpus."""
-    largest = int(units.sizes.max())
-    ingredient = max(groups.sizes.max(), np.bincount(copies.same).max())
-    if largest > max(len(units.first_rows) / 2, 2 * ingredient):
-        raise InputError(f"they link {counted(largest, 'document')} into one set.")
+    total, largest_group = len(units.first_rows), groups.sizes.max()
+    large = max(total / 10, _SMALLEST_CHAIN, 2 * largest_group, 2 * np.bincount(copies.same).max())
+    chained = units.first_rows[units.sizes > large]
+    # One flood of near-copies may fill half an export, but linked groups must not.
+    if len(chained) > total * (1 / 2 if largest_group > 1 else 3 / 4):
+        sets = counted(len(np.unique(chained)), "set")
+        raise InputError(f"they link {counted(len(chained), 'document')} into {sets}.")
 
 
 def resampled_units(groups: Units, copies: Copies) -> Units:
