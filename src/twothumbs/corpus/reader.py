@@ -20,7 +20,7 @@ from twothumbs.corpus.formats.decoding import Decoder
 from twothumbs.corpus.formats.detection import TableReader, table_in_memory
 from twothumbs.corpus.labels import MISSING, UNLABELLED, merge_spellings
 from twothumbs.corpus.parts import settle_parts
-from twothumbs.corpus.settings import CorpusSettings, as_list
+from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.corpus.tables.names import plain
 from twothumbs.corpus.tables.rows import table_documents
 from twothumbs.corpus.tables.table import Table
@@ -76,17 +76,20 @@ def read_documents(
     settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
 ) -> Corpus:
     """Read every text in order, be it labelled, unlabelled or empty. No labels are looked for."""
-    _check_texts(entries := _read(settings, progress, joined, with_labels=False), settings.path)
+    entries = _read(settings, progress, joined, with_labels=False)
+    _check_texts(entries, settings.path)
     return entries
 
 
 def _read(
     settings: CorpusSettings, progress: Progress, joined: Sequence[str], with_labels: bool = True
 ) -> Corpus:
-    with reading(path := datasets.locate(settings.path, progress)):
+    path = datasets.locate(settings.path, progress)
+    with reading(path):
         named = datasets.recognise(settings.path, path)
-        decoder, sheets = Decoder(settings.encoding, quiet=bool(named)), as_list(settings.sheet)
-        reader = TableReader(decoder, [*settings.column_names, *joined], settings.separator, sheets)
+        decoder = Decoder(settings.encoding, quiet=bool(named))
+        wanted = [*settings.column_names, *joined]
+        reader = TableReader(decoder, wanted, settings.separator, settings.sheet)
         progress(f"Reading {path.name}", 0)
         if has_members(path):
             found = read_folder(path, reader, progress)
@@ -147,7 +150,8 @@ def _check_texts(entries: Corpus, place: str) -> None:
 
 def _labelled(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpus:
     """Set the empty and the unlabelled entries aside, and spell each label one way."""
-    _check_texts(entries := settle_parts(entries), place)
+    _check_texts(entries, place)
+    entries = settle_parts(entries)
     rows = [row for row, text in enumerate(entries.texts) if text and not text.isspace()]
     if not rows:
         raise InputError(f"{place}: every text is empty. Check the file, or --text-column.")

@@ -36,3 +36,12 @@ def test_damage_is_replaced_counted_and_placed(save, tmp_path):
 @pytest.mark.filterwarnings("error")
 def test_a_replacement_character_that_was_written_is_no_damage(save):
     assert len(read_corpus(save("a.csv", "text,label\nOdd \ufffd,pos\n"), encoding="utf-8")) == 1
+
+
+def test_a_file_that_no_encoding_fits_is_not_mended_silently(save, monkeypatch):
+    # The closing quote holds a byte that Windows-1252 lacks, and here no detector has an answer.
+    monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda data: None, raising=False)
+    monkeypatch.setattr("bs4.dammit.chardet_dammit", lambda data: None, raising=False)
+    path = save("a.csv", "text,label\nA “hit”,pos\n".encode() + b"Cut \xc3,neg\n")
+    with pytest.warns(TwoThumbsWarning, match="Cut \ufffd.*--encoding"):
+        assert "Replaced 1 unreadable character" in read_corpus(path).notes[0]

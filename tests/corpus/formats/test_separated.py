@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from twothumbs.corpus import read_corpus
 from twothumbs.corpus.formats.detection import read_table
-from twothumbs.errors import TwoThumbsWarning
+from twothumbs.errors import InputError, TwoThumbsWarning
 
 
-@pytest.mark.filterwarnings("ignore:.*look like rows")
+@pytest.mark.filterwarnings("ignore:.*looks like rows")
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.text("ab01 ,;|\"'\r\n\\\x85\u2028é", max_size=12).map("x{}".format), min_size=1),
@@ -73,13 +73,14 @@ def test_a_valid_file_is_read_by_the_rules_even_where_a_cell_looks_like_rows(sav
         assert read_corpus(path).texts == ["Score,0\nbut charming", "Limp"]
 
 
-@pytest.mark.parametrize("order", [(0, 1, 2), (1, 0, 2), (2, 1, 0)])
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 0, 2), (2, 1, 0), (0,)])
 @pytest.mark.parametrize("cut", ["Up\rlifting", "Up\rlift\ring", "Up\r" * 9 + "on"])
-def test_a_stray_carriage_return_cuts_no_text(save, order, cut):
+def test_a_row_cut_by_a_stray_carriage_return_is_refused(save, order, cut):
     texts = [cut, "Leaden", "Airy", "Stale"]
     rows = [("text", "label", "year"), *((text, "pos", "1999") for text in texts)]
     path = save("a.csv", "".join(",".join(row[at] for at in order) + "\n" for row in rows))
-    assert read_corpus(path).texts == texts
+    with pytest.raises(InputError, match="line 2: a carriage return"):
+        read_corpus(path)
 
 
 def test_any_mixture_of_line_ends_still_ends_rows(save):

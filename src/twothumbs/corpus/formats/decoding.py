@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import PurePath
-from typing import IO, Any
+from typing import IO
 
 from twothumbs import limits
 from twothumbs.errors import InputError, warn
@@ -36,24 +36,21 @@ class Decoder:
         if self.encoding:
             text = data.decode(self.encoding, "replace")
             self._count_replaced(text, data.decode(self.encoding, "ignore"), place)
-            return _as_text(text, place)
-        text = _as_text((guess := _guess(data)).unicode_markup or "", place)
-        self._count_guess(guess.original_encoding or "utf-8", text, place)
-        return text
+        else:
+            text, _ = self._guess(data, place)
+        return _as_text(text, place)
 
     def stream(self, file: IO[bytes], read: Callable[..., bytes], place: str) -> Iterator[str]:
         """The text of each block that `read` gives, in the encoding that the first shows."""
-        if not (first := read(_BLOCK_BYTES))[-1:].isascii():  # It may end in half a character.
+        first = read(_BLOCK_BYTES)
+        if not first[-1:].isascii():  # It may end in half a character.
             first += file.readline(limits.MAX_DOCUMENT_BYTES)
-        rest = iter(lambda: read(_BLOCK_BYTES), b"")
-        if not (encoding := self.encoding):
-            guess = _guess(first)
-            encoding = guess.detector.sniffed_encoding or guess.original_encoding or "utf-8"
-            self._count_guess(encoding, guess.unicode_markup or "", place)
+        blocks = chain([first], iter(lambda: read(_BLOCK_BYTES), b""), [b""])
+        encoding = self.encoding or self._guess(first, place)[1]
         decoder = codecs.getincrementaldecoder(encoding)
         replacing, ignoring = decoder("replace" if self.encoding else "strict"), decoder("ignore")
         try:
-            for number, block in enumerate(chain([first], rest, [b""])):
+            for number, block in enumerate(blocks):
                 text = replacing.decode(block, final=not block)
                 self._count_replaced(text, ignoring.decode(block, final=not block), place)
                 yield text if number else _as_text(text, place)
@@ -68,21 +65,31 @@ class Decoder:
             notes.append(f"Replaced {counted(total, 'unreadable character')} in {files}.")
         return notes
 
-    def _count_guess(self, encoding: str, text: str, place: str) -> None:
+    def _guess(self, data: bytes, place: str) -> tuple[str, str]:
+        """The text, and the encoding that its byte-order mark names or that it was read in."""
+        from bs4 import UnicodeDammit
+
+        guess = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        text = guess.unicode_markup or ""
+        encoding = guess.original_encoding or "utf-8"
+        if guess.contains_replacement_characters:
+            self._count_replaced(text, text.replace("\ufffd", ""), place)
         if encoding != "utf-8":
             self._guessed[encoding] += 1
         if not encoding.startswith("utf"):
             self._show(f"{place}: is not UTF-8, so it was read as {encoding}", text, "[^\0-\x7f]")
+        return text, guess.detector.sniffed_encoding or encoding
 
     def _count_replaced(self, text: str, readable: str, place: str) -> None:
         if replaced := len(text) - len(readable):
             self._replaced[place] += replaced
-            self._show(f"{place}: is not all in {self.encoding}", text, "\ufffd")
+            self._show(f"{place}: is not all in {self.encoding or 'one encoding'}", text, "\ufffd")
 
     def _show(self, doubt: str, text: str, suspect: str) -> None:
         if not self._quiet and (found := re.search(suspect, text)):
-            self._quiet, at = True, found.start()
-            line = text[max(at - 40, text.rfind("\n", 0, at) + 1) : at + 60].splitlines()[0]
+            self._quiet = True
+            start = max(found.start() - 40, text.rfind("\n", 0, found.start()) + 1)
+            line = text[start : found.start() + 60].splitlines()[0]
             warn(f'{doubt}. A line reads "{line}". If that is wrong, {_REMEDY}')
 
 
@@ -96,12 +103,6 @@ def split_lines(text: str) -> list[str]:
     """The lines without their ends. U+0085 and U+2028 end no line."""
     lines = [line.strip("\r\n") for line in text.split(line_end(text))]
     return lines if lines[-1] else lines[:-1]
-
-
-def _guess(data: bytes) -> Any:
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
 
 
 def _as_text(text: str, place: str) -> str:

@@ -10,12 +10,15 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from twothumbs.corpus.formats import fasttext, separated
 from twothumbs.corpus.formats.decoding import Decoder, split_lines
+from twothumbs.corpus.formats.fasttext import is_fasttext, parse_fasttext
 from twothumbs.corpus.formats.json_records import is_json, parse_json, tabulate
 from twothumbs.corpus.formats.parquet import parse_parquet
+from twothumbs.corpus.formats.separated import NO_SEPARATOR, lines_with_ends, parse_separated
+from twothumbs.corpus.formats.separator import find_separator, one_character
 from twothumbs.corpus.formats.tagged import parse_tagged
 from twothumbs.corpus.formats.workbook import parse_workbook
+from twothumbs.corpus.settings import as_list
 from twothumbs.corpus.tables.table import Table, cell
 from twothumbs.errors import InputError
 from twothumbs.files import read_whole, reading
@@ -37,7 +40,7 @@ class TableReader:
     decoder: Decoder
     wanted: Collection[str] = ()
     separator: str | None = None
-    sheets: Sequence[str] = ()
+    sheets: str | Sequence[str] | None = None
 
     def read(self, file: IO[bytes], place: str) -> Table:
         file, suffix = unpacked(file, place)
@@ -46,7 +49,7 @@ class TableReader:
         if self.separator and suffix in _WORKBOOKS | _PARQUET | _JSON:
             raise InputError(f"{place}: has no separators. Leave out --separator.")
         if suffix in _WORKBOOKS:
-            return parse_workbook(read_whole(file, place), place, self.wanted, self.sheets)
+            return parse_workbook(read_whole(file, place), place, self.wanted, as_list(self.sheets))
         if suffix in _PARQUET:
             return parse_parquet(read_whole(file, place), place)
         text = self.decoder.decode(read_whole(file, place), place)
@@ -56,26 +59,26 @@ class TableReader:
 
     def parser_for(self, text: str, suffix: str, place: str) -> Callable[[], Table] | None:
         """How to parse a file that starts with this text, or None if each line is a document."""
-        head = list(islice(filter(str.strip, separated.lines_with_ends(text)), 200))
-        expected = suffix in (".csv", ".tsv")
-        separator = self.separator and separated.one_character(self.separator)
+        separator = self.separator and one_character(self.separator)
         if hint := _EXCEL_HINT.match(text):
             text, separator = text[hint.end() :], separator or hint[1]
-        if not separator:
-            if not head or suffix in (".pos", ".neg", ".neu"):
-                return None
-            if suffix == ".tag":
-                return lambda: Table(["text"], [[parse_tagged(text)[0]]])
-            if suffix in _JSON or (head[0].startswith("{") and is_json(head[0])):
-                alone = len(head) == 1 and (suffix == ".json" or head[0].startswith("[{"))
-                return lambda: parse_json(text, place, by_line=not alone and is_json(head[0]))
-            labelled = [bool(fasttext.LABEL.search(line)) for line in head]
-            common = 2 * sum(labelled) >= len(head) and (labelled[0] or not expected)
-            if common or head[0].startswith("__label__"):
-                return lambda: fasttext.parse_fasttext(split_lines(text), place)
-        if separator := separator or separated.find_separator(text, self.wanted, expected=expected):
-            return lambda: separated.parse_separated(text, separator, place, self.wanted)
-        return (lambda: separated.parse_column(text, place, self.wanted)) if expected else None
+        if separator:
+            return lambda: parse_separated(text, separator, place, self.wanted)
+        head = list(islice(filter(str.strip, lines_with_ends(text)), 200))
+        if not head or suffix in (".pos", ".neg", ".neu"):
+            return None
+        if suffix == ".tag":
+            return lambda: Table(["text"], [[parse_tagged(text)[0]]])
+        if suffix in _JSON or (head[0].startswith("{") and is_json(head[0])):
+            alone = len(head) == 1 and (suffix == ".json" or head[0].startswith("[{"))
+            return lambda: parse_json(text, place, by_line=not alone and is_json(head[0]))
+        expected = suffix in (".csv", ".tsv")
+        if is_fasttext(head, table_expected=expected):
+            return lambda: parse_fasttext(split_lines(text), place)
+        found = find_separator(text, self.wanted, expected=expected)
+        if found or expected:
+            return lambda: parse_separated(text, found or NO_SEPARATOR, place, self.wanted)
+        return None
 
 
 def read_table(

@@ -5,14 +5,21 @@ import re
 from twothumbs.corpus.tables.table import Table
 from twothumbs.errors import InputError
 
-LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?: ?,)?\s*")
+_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?: ?,)?\s*")
+
+
+def is_fasttext(head: list[str], *, table_expected: bool) -> bool:
+    """Whether a file's first lines are fastText's, and not texts that mention its labels."""
+    labelled = [bool(_LABEL.search(line)) for line in head]
+    common = 2 * sum(labelled) >= len(head)
+    return head[0].startswith("__label__") or (common and (labelled[0] or not table_expected))
 
 
 def parse_fasttext(lines: list[str], place: str) -> Table:
     rows = {}
     for number, line in enumerate(lines, 1):
-        if len(labels := LABEL.findall(line)) > 1:
+        if len(labels := _LABEL.findall(line)) > 1:
             raise InputError(f"{place}, line {number}: has {len(labels)} labels. Keep one.")
         if line.strip():
-            rows[number] = [LABEL.sub("", line).strip(" \t"), "".join(labels)]
+            rows[number] = [_LABEL.sub("", line).strip(" \t"), "".join(labels)]
     return Table(["text", "label"], list(rows.values()), numbers=list(rows))

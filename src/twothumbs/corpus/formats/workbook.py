@@ -17,7 +17,8 @@ def parse_workbook(data: bytes, place: str, wanted: Collection[str], asked: Sequ
     """The sheets asked for; or else the first with a familiar header; or else the longest."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    if zipfile.is_zipfile(file := io.BytesIO(data)):
+    file = io.BytesIO(data)
+    if zipfile.is_zipfile(file):
         check_unpacked_size(sum(p.file_size for p in zipfile.ZipFile(file).infolist()), place)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
