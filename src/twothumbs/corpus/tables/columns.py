@@ -46,10 +46,11 @@ class Columns:
             sizes = {index: len(self.sample(index)) for index in candidates}
             rivals = [index for index in candidates if 2 * sizes[index] >= max(sizes.values())]
             if len(rivals) > 1:
+                or_join = " Repeat it to join several." if role == "text" else ""
                 raise InputError(
                     f"{self.place}: {len(rivals)} columns could hold the {role}: "
                     f"{self.listing(rivals)}. Choose one with --{role}-column (in a study, "
-                    f"{role}_column).{' Repeat it to join several.' * (role == 'text')}"
+                    f"{role}_column).{or_join}"
                 )
             self.chosen[role] = rivals
         return self.chosen[role][0] if role in self.chosen else None
@@ -66,7 +67,7 @@ class Columns:
             return named
         taken = self.called(names.LABEL | names.ID | names.FOLD | names.RATINGS)
         worded = [i for i in worded if i not in taken and any(map(_LETTER.search, samples[i]))]
-        words = {index: fmean(map(_words, samples[index])) for index in worded}
+        words = {index: fmean(map(names.word_count, samples[index])) for index in worded}
         if (most := max(words.values(), default=0)) < 2:  # Single words all: labels repeat.
             variety = {index: len(set(samples[index])) for index in worded}
             return [index for index in worded if variety[index] == max(variety.values())]
@@ -91,8 +92,3 @@ class Columns:
         rows = self.table.rows[:: len(self.table.rows) // 1000 | 1]
         cells = (bare_label(row[index]) for row in rows)
         return [cell for cell in cells if cell.strip().casefold() not in MISSING]
-
-
-def _words(text: str) -> float:
-    """Roughly how many words, also in scripts that put no spaces between them."""
-    return max(len(text.split()), sum(letter >= "\u0e00" for letter in text[:200]) / 2)

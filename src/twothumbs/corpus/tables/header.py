@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from statistics import mode
 
 from twothumbs.corpus.labels import MISSING
-from twothumbs.corpus.tables.names import KNOWN, TEXT, is_value, plain
+from twothumbs.corpus.tables.names import KNOWN, TEXT, TOTAL, is_value, plain, word_count
+from twothumbs.corpus.tables.ratings import RATING
 from twothumbs.corpus.tables.table import Table, check_width
-from twothumbs.errors import InputError
+from twothumbs.errors import InputError, warn
 from twothumbs.wording import counted, listed
 
 _TITLE_ROWS = 20
@@ -42,24 +43,26 @@ def find_table(
     top = [numbered[number] for number in numbers[:1000]]
     check_width(max(map(filled, top), default=0), place)
     at = named_header(top, wanted)
-    at = _unfamiliar_header(top) if at is None else at
-    skipped, header = {"empty row": len(numbered) - len(numbers)}, None
+    notes, header = [], None
+    if at is None and (at := _unfamiliar_header(top)) is not None:
+        notes.append(f"Took row {numbers[at]} for the header.")
+        if any(word_count(name) >= 3 for name in top[at]):
+            warn(
+                f"{place}, row {numbers[at]}: was taken for the header ({listed(top[at], 3)}). "
+                "If it is a document, mend its label. If not, name a column with --text-column."
+            )
+    skipped = {"empty row": len(numbered) - len(numbers)}
     if at is not None:
-        for number, row in zip(numbers, top[:at], strict=False):
-            if filled(row) > max(1, filled(top[at]) / 2) and _recurs(row, top[at + 1 :]):
-                raise InputError(
-                    f"{place}, row {number}: looks like a document, but is above the header in "
-                    f"row {numbers[at]}. Move the header to the top, or delete the rows above it."
-                )
+        notes += _titles(top, at, numbers, place)
         header, below = [name.strip() for name in top[at]], numbers[at + 1 :]
         numbers = [number for number in below if numbered[number] != top[at]]
         skipped["repeated header"] = len(below) - len(numbers)
     if keep_empty and numbers:
-        numbers, skipped = list(range(numbers[0], numbers[-1] + 1)), {}
-    notes = [f"Skipped {counted(count, what)}." for what, count in skipped.items() if count]
-    if at:
-        titles = listed([" ".join(row).strip() for row in top[:at]], most=2)
-        notes.insert(0, f"Skipped {counted(at, 'row')} above the header: {titles}.")
+        numbers = list(range(numbers[0], numbers[-1] + 1))
+    else:
+        notes += [f"Skipped {counted(count, what)}." for what, count in skipped.items() if count]
+    if numbers and _is_total(numbered[numbers[-1]], top):
+        notes.append(f"Skipped row {numbers.pop()}, which gives totals.")
 
     width = len(header) if header else mode([*map(len, top)] or [0])
     if short := [number for number in numbers if 0 < len(numbered[number]) < width]:
@@ -72,9 +75,28 @@ def find_table(
     return Table(header and [header[i] for i in used], rows, notes, numbers)
 
 
+def _titles(rows: list[list[str]], at: int, numbers: list[int], place: str) -> list[str]:
+    """A note of the rows above the header, if there are any. None of them may be a document."""
+    for number, row in zip(numbers, rows[:at], strict=False):
+        if filled(row) > max(1, filled(rows[at]) / 2) and _recurs(row, rows[at + 1 :]):
+            raise InputError(
+                f"{place}, row {number}: looks like a document, but is above the header in "
+                f"row {numbers[at]}. Move the header to the top, or delete the rows above it."
+            )
+    titles = listed([" ".join(row).strip() for row in rows[:at]], most=2)
+    return [f"Skipped {counted(at, 'row')} above the header: {titles}."] if at else []
+
+
+def _is_total(row: list[str], rows: list[list[str]]) -> bool:
+    """Whether a row is a word such as "Total" and numbers, none of them some other row's label."""
+    word, *sums = filter(str.strip, row)
+    numeric = bool(sums) and all(map(RATING.fullmatch, sums))
+    return plain(word) in TOTAL and numeric and not _recurs(row, rows)
+
+
 def _recurs(row: list[str], rows: Sequence[list[str]], only: Sequence[int] = ()) -> bool:
     """Whether a cell of the row is found again in its column, as a label is."""
-    cells = {(at, cell) for at, cell in enumerate(row) if cell.strip() and at in (only or [at])}
+    cells = {(at, row[at]) for at in only or range(len(row)) if row[at].strip()}
     return any(other != row and not cells.isdisjoint(enumerate(other)) for other in rows)
 
 
@@ -89,10 +111,12 @@ def _fit(row: list[str], width: int, number: int, place: str) -> list[str]:
 
 def _unfamiliar_header(rows: list[list[str]]) -> int | None:
     """The first full row, if it is unlike a column of numbers or labels under it."""
-    at = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if filled(row) > 1), len(rows))
+    at = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if filled(row) > 1), None)
+    if at is None:
+        return None
     unlike = False
-    for index, name in enumerate(rows[at] if rows[at:] else ()):
-        below = Counter(c.strip().casefold() for r in rows[at + 1 :] for c in r[index : index + 1])
+    for index, name in enumerate(rows[at]):
+        below = Counter(row[index].strip().casefold() for row in rows[at + 1 :] if index < len(row))
         del below[""]
         if is_value(name) or name.strip().casefold() in below.keys() | MISSING - {""}:
             return None

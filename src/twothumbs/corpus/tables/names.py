@@ -14,6 +14,7 @@ SURELY_LABEL = ("label", "sentiment", "polarity")  # A "class" may be an airline
 RATINGS = {"rating", "star", "starrating", "score", "overall"}
 ID = {"id", "docid", "documentid", "reviewid"}
 FOLD = {"fold", "split"}
+TOTAL = {"total", "grandtotal", "sum"}
 KNOWN = TEXT | LABEL | RATINGS | ID | FOLD | {"body", "content", "message", "title", "predicted"}
 
 
@@ -46,3 +47,8 @@ def is_value(cell: str) -> bool:
         return False
     cell = canonical_label(cell)
     return cell in POLARITIES or cell in ("true", "false", "+", "-") or bool(RATING.fullmatch(cell))
+
+
+def word_count(text: str) -> float:
+    """Roughly how many words, also in scripts that put no spaces between them."""
+    return max(len(text.split()), sum(letter >= "\u0e00" for letter in text[:200]) / 2)

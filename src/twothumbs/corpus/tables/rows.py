@@ -28,17 +28,20 @@ def table_documents(table: Table, settings: CorpusSettings, *, with_labels: bool
         return Corpus([], [], [])
     columns, notes = Columns(table, settings), list(table.notes)
     texts, ids = _texts(columns), _ids(columns, notes)
-    joined = [columns.names[index] for index in columns.chosen["text"]]
-    corpus = Corpus(ids, texts, [""] * len(ids), notes=notes, joined_columns=joined[1:] and joined)
+    corpus = Corpus(ids, texts, [""] * len(ids), notes=notes)
+    if len(columns.chosen["text"]) > 1:
+        corpus.joined_columns.extend(columns.names[index] for index in columns.chosen["text"])
     if not with_labels:
         return replace(corpus, notes=notes + _choices(columns))
 
-    groups, (folds, parts) = _groups(columns, ids, notes), _folds(columns, notes)
+    groups = _groups(columns, ids, notes)
+    folds, parts = _folds(columns, notes)
     label = None if thresholds else columns.choose("label", columns.could_be_labels())
     ratings = _ratings(columns, notes, needed=bool(thresholds or settings.rating_column))
     for index in columns.free:
         name = columns.names[index]
-        corpus.columns[name + f" ({index + 1})" * (name in corpus.columns)] = table.column(index)
+        unique = f"{name} ({index + 1})" if name in corpus.columns else name
+        corpus.columns[unique] = table.column(index)
     notes += _choices(columns)
     corpus = replace(corpus, splits=parts, folds=folds, groups=groups, ratings=ratings)
     if thresholds:
@@ -60,17 +63,25 @@ def _texts(columns: Columns) -> list[str]:
 
 def _ids(columns: Columns, notes: list[str]) -> list[str]:
     if (index := columns.choose("id", columns.called(names.ID)[:1])) is not None:
-        ids, first = [name.strip() for name in columns.table.column(index)], {"": -1}
-        at = next((at for at, name in enumerate(ids) if first.setdefault(name, at) != at), None)
-        if at is None:
+        ids = [name.strip() for name in columns.table.column(index)]
+        fault = _fault_in_ids(ids, columns.table)
+        if not fault:
             return ids
-        fault = f"repeats the id {listed([ids[at]])}" if ids[at] else "has no id"
-        fault = f"row {columns.table.number(at)} {fault}"
         if "id" in columns.asked:
             raise InputError(f"{columns.place}: {fault}. Mend it, or leave out --id-column.")
         del columns.chosen["id"]
         notes.append(f"Numbered the documents from 1, because {fault}.")
     return [str(number + 1) for number in range(len(columns.table.rows))]
+
+
+def _fault_in_ids(ids: list[str], table: Table) -> str | None:
+    seen = set()
+    for position, name in enumerate(ids):
+        if not name or name in seen:
+            fault = f"repeats the id {listed([name])}" if name else "has no id"
+            return f"row {table.number(position)} {fault}"
+        seen.add(name)
+    return None
 
 
 def _labels(columns: Columns, index: int) -> list[str]:
@@ -132,7 +143,7 @@ def _ratings(columns: Columns, notes: list[str], *, needed: bool) -> list[float 
 
 def _choices(columns: Columns) -> list[str]:
     roles = ", ".join(f"{role} in {columns.listing(at)}" for role, at in columns.chosen.items())
-    headless = " (no header)" * (not columns.table.header)
+    headless = "" if columns.table.header else " (no header)"
     return [f"Columns{headless}: {roles}."] if headless or len(columns.names) > 1 else []
 
 

@@ -43,30 +43,25 @@ def from_records(records: Iterable[Iterable[tuple[str, str]]], place: str) -> Ta
     header: list[str] = []
     rows = []
     for record in records:
-        rows.append(row := [""] * len(header))
+        row = [""] * len(header)
         for name, value in record:
-            if (index := columns.setdefault(name.strip().casefold(), len(header))) == len(header):
+            index = columns.setdefault(name.strip().casefold(), len(header))
+            if index == len(header):
                 header.append(name.strip())
                 row.append("")
                 check_width(len(header), place)
             row[index] = value or row[index]
+        rows.append(row)
     return Table(header, [row + [""] * (len(header) - len(row)) for row in rows if row])
 
 
 def stacked(tables: dict[str, Table], place: str) -> Table:
     """The rows of several files or sheets. Columns are matched by name, or else by position."""
-    if len(tables := {name: table for name, table in tables.items() if table.rows}) < 2:
-        return next(iter(tables.values()), Table(None, []))
-    first, names = next(iter(tables.values())), {}
-    prose = first.names[max(range(len(first.names)), key=lambda i: len("".join(first.column(i))))]
-    for source, table in tables.items():
-        by_position = {1: [prose], len(first.names): first.names}.get(len(table.names), [])
-        by_name = table.header and first.header and len(table.names) > 1
-        names[source] = own = table.names if by_name else by_position
-        if prose.casefold() not in (keys := set(map(str.casefold, own))) or len(keys) < len(own):
-            raise InputError(
-                f'{place}: "{source}" needs one column "{prose}". Head them all alike.'
-            )
+    tables = {source: table for source, table in tables.items() if table.rows}
+    first = next(iter(tables.values()), Table(None, []))
+    if len(tables) < 2:
+        return first
+    names = {source: _names_under(first, table, source, place) for source, table in tables.items()}
     rows = [(source, at) for source, table in tables.items() for at in range(len(table.rows))]
     whole = from_records((zip(names[s], tables[s].rows[at], strict=True) for s, at in rows), place)
     notes = [f"{source}: {note}" for source, table in tables.items() for note in table.notes]
@@ -74,6 +69,19 @@ def stacked(tables: dict[str, Table], place: str) -> Table:
     part = {source: PARTS.get(part_word(source), "") for source in tables}
     parts = [part[source] for source, _ in rows] if all(part.values()) else None
     return Table(first.header and whole.header, whole.rows, notes, numbers, parts)
+
+
+def _names_under(first: Table, table: Table, source: str, place: str) -> list[str]:
+    """What a table's columns are called below the first's. Each must have the column of prose."""
+    lengths = [sum(map(len, column)) for column in zip(*first.rows[:1000], strict=True)]
+    prose = first.names[lengths.index(max(lengths))]
+    if len(table.names) == 1:
+        return [prose]
+    names = table.names if table.header and first.header else first.names
+    distinct = set(map(str.casefold, names))
+    if prose.casefold() not in distinct or not len(distinct) == len(names) == len(table.names):
+        raise InputError(f'{place}: "{source}" needs one column "{prose}". Head them all alike.')
+    return names
 
 
 def cell(value: object) -> str:
