@@ -45,7 +45,8 @@ def read_whole(file: IO[bytes], place: str) -> bytes:
     """All of a file, unless it is past the limit. That is found out without filling the memory."""
     data = file.read(min(UNMEASURED_BYTES, limits.MAX_UNPACKED_BYTES))
     if file.seekable() and file.read(1):
-        limits.check_unpacked_size(file.seek(limits.MAX_UNPACKED_BYTES) + len(file.read(1)), place)
+        reached = file.seek(limits.MAX_UNPACKED_BYTES)  # Unpacking this far keeps nothing.
+        limits.check_unpacked_size(reached + len(file.read(1)), place)
         file.seek(len(data))
     return data + file.read()
 
@@ -91,7 +92,8 @@ def locked(folder: Path) -> Iterator[None]:
     with writing(folder):
         made = list(takewhile(lambda each: not each.exists(), (folder, *folder.parents)))
         folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(path := folder.resolve() / ".twothumbs-lock", is_singleton=True)
+        path = folder.resolve() / ".twothumbs-lock"
+        lock = FileLock(path, is_singleton=True)
         try:
             lock.acquire(blocking=False)
         except Timeout:

@@ -133,7 +133,8 @@ def _download(named: NamedSet, folder: Path, progress: Progress) -> Path:
     # pooch expects a progress bar like tqdm's.
     bar = SimpleNamespace(received=0, update=update, reset=lambda: None, close=lambda: None)
     downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=20)
-    level = (logger := pooch.get_logger()).level
+    logger = pooch.get_logger()
+    level = logger.level
     logger.setLevel(logging.ERROR)
     try:
         pooch.retrieve(named.url, named.sha256, named.file_name, folder, downloader=downloader)

@@ -9,7 +9,9 @@ from twothumbs.settings import Settings
 
 
 def _one_or_several(value: Any) -> str | tuple[str, ...] | None:
-    names = value if isinstance(value, list | tuple) else [value] * (value is not None)
+    if value is None:
+        return None
+    names = value if isinstance(value, list | tuple) else [value]
     if any(isinstance(name, bool) or not isinstance(name, str | int) for name in names):
         raise ValueError(f"should be a name, a number or a list of them, not {value!r}")
     return str(names[0]) if len(names) == 1 else tuple(map(str, names)) or None

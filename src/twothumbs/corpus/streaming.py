@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from twothumbs import limits
@@ -38,7 +39,8 @@ def stream_documents(
         with reading(path), path.open("rb") as packed:
             file, suffix = unpacked(packed, path.name)
             blocks = decoder.stream(file, file.read, str(path))
-            if not TableReader(decoder, joined).parser_for(text := next(blocks), suffix, str(path)):
+            text = next(blocks)
+            if not TableReader(decoder, joined).parser_for(text, suffix, str(path)):
                 yield from _batches(text, blocks, decoder, settings)
                 return
     yield read_documents(settings, progress, joined)
@@ -47,17 +49,25 @@ def stream_documents(
 def _batches(
     text: str, blocks: Iterator[str], decoder: Decoder, settings: CorpusSettings
 ) -> Iterator[Corpus]:
-    done, end, said = 0, line_end(text), list[str]()
-    while True:
-        *lines, text = text.split(end)
-        if max(map(len, [*lines, text])) > limits.MAX_DOCUMENT_BYTES:
-            raise limits.too_long(f"{settings.path}, one of its lines")
+    end, done = line_end(text), 0
+    said: list[str] = []
+    for lines in _whole_lines(chain([text], blocks), end, settings.path):
         for start in range(0, len(lines), _BATCH_LINES):
             texts = [line.strip("\r\n") for line in lines[start : start + _BATCH_LINES]]
             ids = [str(done + number) for number in range(1, len(texts) + 1)]
-            notes, said = [note for note in decoder.notes if note not in said], decoder.notes
+            notes = [note for note in decoder.notes if note not in said]
             yield Corpus(ids, texts, [""] * len(ids), bool(settings.pretokenized), notes=notes)
             done += len(texts)
-        if (block := next(blocks, end if text.strip("\r\n") else None)) is None:
-            return
-        text += block
+            said += notes
+
+
+def _whole_lines(blocks: Iterator[str], end: str, place: str) -> Iterator[list[str]]:
+    """The lines that each block completes."""
+    unfinished = ""
+    for block in blocks:
+        *lines, unfinished = (unfinished + block).split(end)
+        if max(map(len, [*lines, unfinished])) > limits.MAX_DOCUMENT_BYTES:
+            raise limits.too_long(f"{place}, one of its lines")
+        yield lines
+    if unfinished.strip("\r\n"):
+        yield [unfinished]

@@ -41,13 +41,15 @@ def read_folder(path: Path, reader: TableReader, progress: Progress) -> Corpus |
         if unnamed := listed(sorted(texts - used)):
             cause = "a file is a class only if it is named pos, neg or neu"
             warn(f"{path}: left out {unnamed}, since {cause}. For other classes, use a table.")
-    elif chosen := parts or tables * (len(texts) < 2):
+    elif parts or (tables and len(texts) < 2):
         if not parts and len(tables) > 1:
             raise InputError(
                 f"{path}: holds several tables, {listed(tables)}. Name one of them, "
                 "unpacked, or keep one for each of train, dev and test."
             )
-        files = open_members(path, used := set(chosen))
+        chosen = parts or tables
+        used = set(chosen)
+        files = open_members(path, used)
         read = {name: reader.read(file, f"{path}/{name}") for name, file in files}
         found = stacked({name: read[name] for name in chosen}, str(path))
         found.notes.insert(0, f"Read {listed(chosen)}.")

@@ -46,7 +46,7 @@ def place_folders(folders: Collection[str], *, archived: bool) -> dict[str, Fold
     leaves = [path for path in paths.values() if path not in parents]
     shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*leaves, strict=False))
     root = tuple(parts[0] for parts in shared)
-    if len(leaves) == 1 and len(root) > archived:
+    if len(leaves) == 1 and len(root) > (1 if archived else 0):
         root = root[:-1]  # A lone folder is a class, unless it is just the archive's wrapper.
     named = {PARTS.get(part.casefold()) for leaf in leaves for part in leaf[len(root) :]}
     nested = any(leaf[len(root)].casefold() in PARTS for leaf in leaves if leaf[len(root) + 1 :])

@@ -79,9 +79,11 @@ def _in_zip(path: Path) -> Iterator[StoredFile]:
             raise InputError(f"{path}: is encrypted or oddly packed. Unpack it first.") from error
 
     with zipfile.ZipFile(path) as archive:
-        check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), path)
-        for position, entry in enumerate(entries := archive.infolist()):
-            if not (name := entry.filename.replace("\\", "/")).endswith("/"):
+        entries = archive.infolist()
+        check_unpacked_size(sum(entry.file_size for entry in entries), path)
+        for position, entry in enumerate(entries):
+            name = entry.filename.replace("\\", "/")
+            if not name.endswith("/"):
                 done = position / len(entries)
                 yield StoredFile(_tidy(name), entry.file_size, partial(opened, entry), done)
 
@@ -91,9 +93,12 @@ def _in_tar(path: Path, *, measured: bool = False) -> Iterator[StoredFile]:
     with path.open("rb") as file, tarfile.open(fileobj=file) as archive:
         while entry := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
-            check_unpacked_size(total := total + entry.size, path)
-            if not measured and total > UNMEASURED_BYTES:  # A tar has no list of its contents.
-                measured = all(_in_tar(path, measured=True))
+            total += entry.size
+            check_unpacked_size(total, path)
+            if not measured and total > UNMEASURED_BYTES:
+                for _ in _in_tar(path, measured=True):  # A tar lists its sizes only as it goes.
+                    pass
+                measured = True
             if not entry.isdir():
                 opener = partial(archive.extractfile, entry) if entry.isfile() else None
                 yield StoredFile(_tidy(entry.name), entry.size, opener, file.tell() / size)  # type: ignore[arg-type]

@@ -33,7 +33,8 @@ def parse_json(text: str, place: str, *, by_line: bool) -> Table:
 
 def tabulate(records: Iterable[Any], place: str) -> Table:
     """A table from objects, from arrays of cells, or from texts."""
-    first: Any = next(records := iter(records), {})
+    records = iter(records)
+    first: Any = next(records, {})
     records = chain([first], records)
     if isinstance(first, list | tuple):
         arrays = (record if isinstance(record, list | tuple) else [record] for record in records)

@@ -16,7 +16,8 @@ def parse_parquet(data: bytes, place: str) -> Table:
     # A copy, because DuckDB would take a * or [ in the user's path for a pattern.
     with tempfile.TemporaryDirectory() as folder, duckdb.connect() as database:
         database.execute("SET autoinstall_known_extensions=false; SET enable_progress_bar=false")
-        Path(copy := f"{folder}/table.parquet").write_bytes(data)
+        copy = f"{folder}/table.parquet"
+        Path(copy).write_bytes(data)
         try:
             check_unpacked_size(database.execute(_SIZE, [copy]).fetchall()[0][0], place)
             table = database.read_parquet(copy)
