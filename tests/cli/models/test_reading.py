@@ -61,6 +61,22 @@ def test_a_test_set_is_joined_as_the_training_texts_were(twothumbs, model, tmp_p
     assert tt.run_study(study, jobs=1, analysis=False).systems["a"].test_sets["again"].accuracy == 1
 
 
+@pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
+def test_results_open_again_whatever_the_reading_options(tmp_path):
+    answers = TABLE.assign(id=range(1, 21), predicted=TABLE.label)
+    answers.to_excel(path := tmp_path / "a.xlsx", sheet_name="Answers", index=False)
+    joining = {"text_column": ["title", "body"], "sheet": "Answers"}
+    given = {"kind": "predictions", "path": str(path), "sheet": "Answers"}
+    study = {
+        "corpus": {"path": str(path), **joining},
+        "background": joining,
+        "systems": {"given": {"classifier": given}},
+    }
+    tt.run_study(study, out=tmp_path / "out", jobs=1, analysis=False)
+    results = tt.load_results(tmp_path / "out")
+    assert (results.background_options, results.systems["given"].accuracy) == (joining, 1)
+
+
 def test_the_recorded_command_repeats_an_option():
     request = StudyOptions().request("demo", ReadingOptions(text_column=["title", "body"]))
     assert request.command == "twothumbs run demo --text-column title --text-column body"

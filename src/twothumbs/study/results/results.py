@@ -108,7 +108,7 @@ class Results:
     significance: SignificanceSettings
     report: ReportSettings
     analysis_settings: AnalysisSettings
-    background_options: dict[str, str]
+    background_options: dict[str, Any]
     systems: dict[str, SystemResult]
     comparisons: list[Pair]
     test_sets: dict[str, CorpusSummary]
