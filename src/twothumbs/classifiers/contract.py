@@ -65,9 +65,9 @@ class Classifier(Kind):
     """Whether its training rows make any difference."""
     is_baseline: ClassVar[bool] = False
     """Whether it ignores the text."""
-    analysed_apart: ClassVar[bool] = False
+    own_family: ClassVar[bool] = False
     """Whether the analysis takes it for another sort of system than others on the same features."""
-    runs_here: ClassVar[bool] = True
+    has_cost: ClassVar[bool] = True
     """Whether its cost can be measured."""
 
     @abstractmethod

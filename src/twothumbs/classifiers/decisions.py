@@ -20,12 +20,12 @@ _SLIGHTLY = 1e-6
 @dataclass(frozen=True, eq=False)
 class Answers:
     decisions: np.ndarray
-    graded: bool = True
+    has_scores: bool = True
     """Whether the size of a decision says how sure the classifier is."""
     strays: list[str] = field(default_factory=list)
     """For each row with no answer, in order, what was said in its place."""
     seconds: float | None = None
-    """How long the labels took, if grading them took longer still."""
+    """How long the labels alone took, if their scores took more time."""
 
 
 def winners(decisions: np.ndarray) -> np.ndarray:
@@ -41,14 +41,14 @@ def winning_labels(decisions: np.ndarray, classes: Sequence[str]) -> list[str]:
 
 def scores(decisions: np.ndarray) -> np.ndarray:
     """The decision value, or with more than two classes, the winner's lead over the runner-up."""
-    decisions = abstaining(decisions)
+    decisions = unanswered_as_zero(decisions)
     if decisions.shape[1] == 1:
         return decisions[:, 0]
     ranked = np.sort(decisions, axis=1)
     return ranked[:, -1] - ranked[:, -2]
 
 
-def abstaining(decisions: np.ndarray) -> np.ndarray:
+def unanswered_as_zero(decisions: np.ndarray) -> np.ndarray:
     """For arithmetic, in which no answer leans neither way."""
     return np.where(np.isnan(decisions), 0.0, decisions)
 
@@ -73,13 +73,15 @@ def class_numbers(
     return np.array([meant[answer] for answer in said], dtype=int)
 
 
-def deciding_for(chosen: np.ndarray, classes: int, grades: np.ndarray | None = None) -> np.ndarray:
-    """Decisions whose winners are `chosen`. `grades`, a column a class, say by how much.
+def decisions_from(
+    chosen: np.ndarray, classes: int, margins: np.ndarray | None = None
+) -> np.ndarray:
+    """Decisions whose winners are `chosen`. `margins`, a column a class, say by how much.
 
-    >>> deciding_for(np.array([1, 0, NO_CLASS]), classes=2).ravel().tolist()
+    >>> decisions_from(np.array([1, 0, NO_CLASS]), classes=2).ravel().tolist()
     [1.0, -1.0, nan]
     """
-    by_class = np.eye(classes)[chosen] if grades is None else np.array(grades, dtype=float)
+    by_class = np.eye(classes)[chosen] if margins is None else np.array(margins, dtype=float)
     overruled = np.flatnonzero(by_class.argmax(axis=1) != chosen)
     top = by_class[overruled].max(axis=1)
     by_class[overruled, chosen[overruled]] = top + _SLIGHTLY * np.maximum(1, np.abs(top))

@@ -33,7 +33,7 @@ class HeldOut:
     rows: np.ndarray
     folds: np.ndarray
     decisions: np.ndarray
-    graded: bool
+    has_scores: bool
     """Whether the size of a decision says how sure the system was."""
     strays: dict[int, str]
     """For each row that got no class, what was said in its place."""
@@ -55,7 +55,7 @@ class HeldOut:
             folds=self.folds.tolist(),
             labels=[corpus.labels[row] for row in self.rows],
             predicted=winning_labels(self.decisions, corpus.classes),
-            scores=scores(self.decisions).tolist() if self.graded else None,
+            scores=scores(self.decisions).tolist() if self.has_scores else None,
         )
 
     def cost(self, representation_seconds: float) -> Cost:
@@ -90,7 +90,7 @@ def pool_folds(parts: list[HeldOut]) -> HeldOut:
         rows[order],
         np.concatenate([part.folds for part in parts])[order],
         np.concatenate([part.decisions for part in parts])[order],
-        all(part.graded for part in parts),
+        all(part.has_scores for part in parts),
         {row: said for part in parts for row, said in part.strays.items()},
         [record for part in parts for record in part.records],
         parts[0].model_cost,
@@ -115,7 +115,7 @@ def _test_fold(
         split.test,
         np.full(len(split.test), split.fold),
         answers.decisions,
-        answers.graded,
+        answers.has_scores,
         dict(zip(unanswered, answers.strays or [""] * len(unanswered), strict=True)),
         [FoldRecord(features, fit.converged, fitting, answering)],
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_softmax
 
-from twothumbs.classifiers.decisions import abstaining
+from twothumbs.classifiers.decisions import unanswered_as_zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,8 @@ class Blend:
 
     def combine(self, decisions: Sequence[np.ndarray]) -> np.ndarray:
         weighted = (
-            weight * abstaining(each) for weight, each in zip(self.weights, decisions, strict=True)
+            weight * unanswered_as_zero(each)
+            for weight, each in zip(self.weights, decisions, strict=True)
         )
         return sum(weighted, start=self.bias)
 
@@ -30,7 +31,7 @@ def fit_blend(decisions: Sequence[np.ndarray], labels: np.ndarray, with_bias: bo
     """Find the positive weights under which held-out `decisions` make `labels` most likely."""
     from scipy.optimize import minimize  # Slow to import, and a saved model never needs it.
 
-    decisions = list(map(abstaining, decisions))
+    decisions = list(map(unanswered_as_zero, decisions))
     spreads = np.array([each.std() or 1.0 for each in decisions])
     standard = np.stack(decisions) / spreads[:, None, None]
     systems, documents, columns = standard.shape

@@ -58,8 +58,8 @@ class System(Settings):
         """What it shares with the systems that are much like it."""
         if not self.features:
             return self.classifier.kind
-        apart = self.classifier.analysed_apart
-        return f"{self.classifier.kind} on {self.features.name}" if apart else self.features.name
+        own = self.classifier.own_family
+        return f"{self.classifier.kind} on {self.features.name}" if own else self.features.name
 
     @property
     def definition(self) -> Definition:

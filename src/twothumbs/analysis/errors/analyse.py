@@ -42,9 +42,9 @@ def analyse_errors(
     divisions, notes = divide(corpus, tokens, top, settings, seed)
     if len(focus) > _MOST_PAIRED:
         notes.append(f"Disagreements are listed among the top {_MOST_PAIRED} systems only.")
-    if ungraded := [name for name in focus if not held_out[name].graded]:
+    if unscored := [name for name in focus if not held_out[name].has_scores]:
         notes.append(
-            f"There are no scores from {listed(ungraded)}, so confidence is not measured there, "
+            f"There are no scores from {listed(unscored)}, so confidence is not measured there, "
             "and mistakes are listed in the corpus's order."
         )
     if len(top.rows) < FEWEST_TO_CALIBRATE:
@@ -72,7 +72,7 @@ def analyse_errors(
                 held_out[name].decisions, labels[top.rows], parts, level, seed, units
             )
             for name in focus
-            if held_out[name].graded
+            if held_out[name].has_scores
         },
         notes=notes,
     )

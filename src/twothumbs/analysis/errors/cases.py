@@ -40,7 +40,7 @@ class Outcomes:
         if self.predicted[place] == NO_CLASS:
             stray = self.held_out.strays[self.held_out.rows[place]]
             return Answer(NO_ANSWER, None, excerpt(stray, _LONGEST_STRAY))
-        score = float(self.scores[place]) if self.held_out.graded else None
+        score = float(self.scores[place]) if self.held_out.has_scores else None
         return Answer(classes[self.predicted[place]], score)
 
 

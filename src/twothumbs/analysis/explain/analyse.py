@@ -60,10 +60,10 @@ def analyse_system(
         notes.append(
             f"Heat maps and manipulations draw on {len(splits)} of the {len(plan.tests)} folds."
         )
-    if not held_out.graded:
+    if not held_out.has_scores:
         notes.append("There are no heat maps, since it gives labels and no scores.")
     outcomes = Outcomes.of(held_out, labels)
-    explainable = covered & ~outcomes.correct & outcomes.answered & held_out.graded
+    explainable = covered & ~outcomes.correct & outcomes.answered & held_out.has_scores
     worst = surest(explainable, [outcomes], settings.examples)
     slow = system.model(fit, tokens.convention).reads_slowly
     edited = edit_reviews(corpus, held_out, np.flatnonzero(covered), seed, slow)

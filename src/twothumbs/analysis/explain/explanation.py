@@ -6,7 +6,7 @@ from twothumbs.analysis.explain.exact import WeightedColumns
 from twothumbs.analysis.explain.findings import Explanation
 from twothumbs.analysis.explain.leave_out import leave_each_out
 from twothumbs.analysis.explain.pieces import cut_into_words
-from twothumbs.classifiers.decisions import abstaining
+from twothumbs.classifiers.decisions import unanswered_as_zero
 from twothumbs.errors import InputError
 from twothumbs.limits import MAX_DOCUMENT_BYTES
 from twothumbs.model.model import Model
@@ -23,7 +23,7 @@ def explain(model: Model, text: str, pretokenized: bool = False) -> Explanation:
     verdict = model.classify([text], pretokenized=pretokenized)
 
     def decide(texts: list[str]) -> np.ndarray:
-        return abstaining(model.decide(texts, pretokenized=pretokenized))
+        return unanswered_as_zero(model.decide(texts, pretokenized=pretokenized))
 
     decision, empty = decide([text, ""])
     positive, negative, direction = _sides(decision)

@@ -10,7 +10,7 @@ from twothumbs.analysis.evidence import Estimate
 from twothumbs.analysis.explain.edits import edits
 from twothumbs.analysis.explain.findings import Manipulation
 from twothumbs.analysis.sampling import affordable
-from twothumbs.classifiers.decisions import abstaining, winners
+from twothumbs.classifiers.decisions import unanswered_as_zero, winners
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.stats.groups.inflation import mean_inflation, number_groups
@@ -64,7 +64,7 @@ def measure_changes(
 ) -> list[Manipulation]:
     """Compare the decisions on edited texts with those on their originals, edit by edit."""
     was, now = winners(before) == labels, winners(after) == labels
-    moves = _lead(abstaining(after), labels) - _lead(abstaining(before), labels)
+    moves = _lead(unanswered_as_zero(after), labels) - _lead(unanswered_as_zero(before), labels)
     # Summing in another order moves the last digits, which is no effect.
     moves[np.abs(moves) < _ROUNDING] = 0
     by_edit = {str(name): names == name for name in dict.fromkeys(names)}

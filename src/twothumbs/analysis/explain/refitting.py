@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from twothumbs.classifiers.decisions import abstaining
+from twothumbs.classifiers.decisions import unanswered_as_zero
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.protocol.plan import Plan, Split
 from twothumbs.model.blend import Blend
@@ -55,7 +55,9 @@ def refit(system: SystemOnCorpus, split: Split, held_out: HeldOut) -> SystemFit:
     labels = system.targets.for_training(split.train)
     fits = [member.fit(split.train, labels, system.seed) for member in system.members]
     pairs = zip(system.members, fits, strict=True)
-    apart = np.column_stack([abstaining(m.decide(fit, split.test)).ravel() for m, fit in pairs])
+    apart = np.column_stack(
+        [unanswered_as_zero(m.decide(fit, split.test)).ravel() for m, fit in pairs]
+    )
     blended = _held_out_on(split, held_out)
     weights, _, rank, _ = np.linalg.lstsq(apart, blended.ravel(), rcond=1e-6)
     if rank < len(fits) or not np.allclose(apart @ weights, blended.ravel()):

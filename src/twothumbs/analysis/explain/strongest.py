@@ -10,7 +10,7 @@ from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.explain.exact import WeightedColumns
 from twothumbs.analysis.explain.findings import Contribution
 from twothumbs.analysis.sampling import sample
-from twothumbs.classifiers.decisions import abstaining
+from twothumbs.classifiers.decisions import unanswered_as_zero
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.model.model import Model
 from twothumbs.text.tokens import Tokens
@@ -44,7 +44,7 @@ def by_imitation(classes: list[str], tokens: Tokens, held_out: HeldOut, seed: in
     bag = bag.keep(np.flatnonzero(bag.holding() > 1))
     if len(places) < _FEWEST_IMITATED or not bag.words:
         return Strongest({}, "There are too few held-out words to find the strongest.")
-    vectors, decisions = unit_length(bag.presence()), abstaining(held_out.decisions[places])
+    vectors, decisions = unit_length(bag.presence()), unanswered_as_zero(held_out.decisions[places])
     kept = len(places) // 5
     imitation = Ridge().fit(vectors[kept:], decisions[kept:])
     fidelity = max(0, imitation.score(vectors[:kept], decisions[:kept]))

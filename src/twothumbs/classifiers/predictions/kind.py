@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from twothumbs.classifiers.contract import Classifier, FittedClassifier
-from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, deciding_for
+from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, decisions_from
 from twothumbs.classifiers.predictions.reading import GivenAnswers, from_column, from_file
 from twothumbs.corpus.settings import NameOrNumber, OneOrSeveral
 from twothumbs.errors import InputError
@@ -32,11 +32,11 @@ class AnswerSheet(FittedClassifier):
         return self
 
     def decide(self, inputs: np.ndarray) -> np.ndarray:
-        return deciding_for(self.chosen[inputs], self.classes)
+        return decisions_from(self.chosen[inputs], self.classes)
 
     def answer(self, inputs: np.ndarray) -> Answers:
         strays = [self.strays[row] for row in inputs.tolist() if row in self.strays]
-        return Answers(self.decide(inputs), graded=False, strays=strays)
+        return Answers(self.decide(inputs), has_scores=False, strays=strays)
 
 
 class OutsideAnswers(Classifier):
@@ -52,8 +52,8 @@ class OutsideAnswers(Classifier):
 
     takes = ("rows",)
     learns = False
-    analysed_apart = True
-    runs_here = False
+    own_family = True
+    has_cost = False
 
     @model_validator(mode="after")
     def _need_a_source(self) -> Self:

@@ -36,7 +36,7 @@ class PythonClassifier(Classifier):
     takes = ("text", *ANY_VECTORS)
     depends_on_seed = True
     cheap_to_refit = False
-    analysed_apart = True
+    own_family = True
 
     @model_validator(mode="wrap")
     @classmethod

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from twothumbs.classifiers.contract import FittedClassifier
-from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, deciding_for
+from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, decisions_from
 from twothumbs.classifiers.python.faults import ErrorLocator, UserCodeError, place_of
 from twothumbs.classifiers.python.origins import (
     UNPICKLABLE,
@@ -22,7 +22,7 @@ from twothumbs.classifiers.solving import ONE_AT_A_TIME
 from twothumbs.timing import Stopwatch, working_elsewhere
 
 _SMALLEST_PROBABILITY = 1e-6
-_LARGEST_GRADE = 1e12
+_LARGEST_MARGIN = 1e12
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class FittedEstimator(FittedClassifier):
             return self.answer(inputs).decisions
         # The analysis can edit a text down to nothing, which no corpus would ask it to read.
         written = [row for row, text in enumerate(inputs) if text.strip()]
-        decisions = deciding_for(np.full(len(inputs), NO_CLASS), len(self.classes))
+        decisions = decisions_from(np.full(len(inputs), NO_CLASS), len(self.classes))
         decisions[written] = self.answer([inputs[row] for row in written]).decisions
         return decisions
 
@@ -46,25 +46,25 @@ class FittedEstimator(FittedClassifier):
         """`predict` gives the labels. Its scores, if it has any, only say how sure it is."""
         count = len(inputs) if isinstance(inputs, list) else inputs.shape[0]
         if not count:
-            return Answers(deciding_for(np.empty(0, int), len(self.classes)))
+            return Answers(decisions_from(np.empty(0, int), len(self.classes)))
         with ONE_AT_A_TIME, self.scope(), self.errors.during("in predict"):
             watch = Stopwatch()
             with working_elsewhere():
                 predicted = np.array(list(self.estimator.predict(inputs)), dtype=object)
             seconds = watch.seconds
-            grades = self._grades(inputs)
+            margins = self._margins(inputs)
         if predicted.shape not in ((count,), (count, 1)):
             raise UserCodeError(
                 f"{self.errors.place}: predict should give one label for each of {count:,} "
                 f"documents, but gave an array of shape {predicted.shape}."
             )
-        if grades is not None and grades.shape != (count, len(self.classes)):
-            grades = None
+        if margins is not None and margins.shape != (count, len(self.classes)):
+            margins = None
         said = ["" if label is None else str(label) for label in predicted.ravel()]
         chosen = class_numbers(said, self.classes)
         strays = [said[row] for row in np.flatnonzero(chosen == NO_CLASS)]
-        decisions = deciding_for(chosen, len(self.classes), grades)
-        return Answers(decisions, grades is not None, strays, seconds)
+        decisions = decisions_from(chosen, len(self.classes), margins)
+        return Answers(decisions, margins is not None, strays, seconds)
 
     def size(self) -> int | None:
         """Its length when pickled, which is only measured."""
@@ -75,26 +75,26 @@ class FittedEstimator(FittedClassifier):
         except UNPICKLABLE:
             return None
 
-    def _grades(self, inputs: Any) -> np.ndarray | None:
+    def _margins(self, inputs: Any) -> np.ndarray | None:
         """A column for each of our classes, if its scores can be matched to them."""
         estimator = self.estimator
         if hasattr(estimator, "decision_function"):
-            grades = np.asarray(estimator.decision_function(inputs), dtype=float)
+            margins = np.asarray(estimator.decision_function(inputs), dtype=float)
         elif hasattr(estimator, "predict_proba"):
             probabilities = np.asarray(estimator.predict_proba(inputs), dtype=float)
-            grades = np.log(np.maximum(probabilities, _SMALLEST_PROBABILITY))
-            if grades.ndim != 2:
+            margins = np.log(np.maximum(probabilities, _SMALLEST_PROBABILITY))
+            if margins.ndim != 2:
                 return None
-            grades -= grades.mean(axis=1, keepdims=True)
+            margins -= margins.mean(axis=1, keepdims=True)
         else:
             return None
-        if grades.ndim == 1:
-            grades = np.column_stack([np.zeros_like(grades), grades])
+        if margins.ndim == 1:
+            margins = np.column_stack([np.zeros_like(margins), margins])
         theirs = list(map(str, getattr(estimator, "classes_", sorted(self.classes))))
         columns = class_numbers(theirs, self.classes)
-        if sorted(columns) != list(range(len(self.classes))) or grades.shape[1:] != columns.shape:
+        if sorted(columns) != list(range(len(self.classes))) or margins.shape[1:] != columns.shape:
             return None
-        bounded = np.nan_to_num(grades).clip(-_LARGEST_GRADE, _LARGEST_GRADE)
+        bounded = np.nan_to_num(margins).clip(-_LARGEST_MARGIN, _LARGEST_MARGIN)
         return bounded[:, np.argsort(columns)]
 
 

@@ -81,7 +81,7 @@ def _commonest_strays(held_out: HeldOut) -> dict[str, int]:
 
 def _cost(experiment: Experiment, name: str, held_out: HeldOut) -> Cost | None:
     systems = experiment.systems(name)
-    if not all(system.classifier.runs_here for system in systems):
+    if not all(system.classifier.has_cost for system in systems):
         return None
     # One that does not learn needs no fitting, though its answers are worked out in advance.
     learning = [system for system in systems if system.classifier.learns]
