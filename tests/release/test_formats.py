@@ -26,7 +26,8 @@ def holds(whole, part):
 
 def test_a_model_predicts_as_it_did(folder):
     model, then = tt.load_model(folder / "model.tt"), pd.read_csv(folder / "model-predictions.csv")
-    now = model.classify(tt.read_corpus(folder / "reviews.csv").texts)
+    reviews = tt.read_corpus(folder / "reviews.csv", text_column=model.joined_columns)
+    now = model.classify(reviews.texts)
     # doc2vec's sums differ in their last bits between processors.
     np.testing.assert_allclose(now.scores, then.score, atol=1e-2)
     np.testing.assert_allclose(now.probabilities, then.probability, atol=1e-2)
