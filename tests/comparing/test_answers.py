@@ -60,6 +60,14 @@ def test_a_map_names_the_classes():
         tt.compare(a, b, mapping={"LABEL_0": 0, "LABEL_1": 2})
 
 
+def test_the_output_of_predict_takes_the_truth_from_a_file_that_has_it():
+    bare = table(predicted=wrong_on(10), score=0.3, probability=0.9, no_known_words=False)
+    assert correct(tt.compare(bare[::-1], table(label=TRUTH, predicted=wrong_on(4)))) == [30, 36]
+    assert correct(tt.compare(bare, bare, gold=table(label=TRUTH))) == [30, 30]
+    with pytest.raises(tt.InputError, match="no true labels"):
+        tt.compare(bare, bare)
+
+
 def test_kept_columns_hold_the_truth_and_unlabelled_rows_are_left_out():
     labels = [*TRUTH[:38], None, None]
     a = table(sentiment=labels, predicted="theirs", twothumbs_predicted=wrong_on(4))

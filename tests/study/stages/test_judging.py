@@ -158,3 +158,23 @@ def test_too_few_groups_are_a_caveat_and_widen_the_analysis(sample):
         return np.array([each.interval.high - each.interval.low for each in estimates])
 
     assert (widths(grouped) > 1.2 * widths(plain)).all()
+
+
+def test_copies_do_not_reverse_the_order_on_the_alexa_reviews(real_data):
+    columns = {"text_column": "verified_reviews", "label_column": "feedback"}
+    raw = tt.read_corpus(real_data / "tables" / "amazon_alexa.tsv", **columns)
+    systems = {
+        kind: {
+            "features": {"orders": orders, "weight": "presence"},
+            "classifier": {"kind": kind, "class_weight": "balanced"},
+        }
+        for kind, orders in {"naive-bayes": [1], "nbsvm": [1, 2]}.items()
+    }
+
+    def winner(corpus, duplicates, metric):
+        tables = {"protocol": {"duplicates": duplicates}, "significance": {"metric": metric}}
+        return run(corpus, systems=systems, **tables).verdict.winner
+
+    distinct = tt.read_corpus(real_data / "suite" / "alexa.csv")
+    assert winner(raw, "ignore", "accuracy") == "nbsvm"
+    assert winner(raw, "together", "auto") == winner(distinct, "ignore", "auto") == "naive-bayes"

@@ -10,6 +10,7 @@ from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.comparison.pairing import line_up, pair_by_id
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.comparing.gold import Gold, gold_rows
+from twothumbs.exchange.comparing.prediction_tables import no_truth
 from twothumbs.limits import MAX_CLASSES
 from twothumbs.wording import counted, listed
 
@@ -24,12 +25,10 @@ def marked(
     paired = line_up(_sharing_ids(systems, by_row, gold))
     if gold:
         place, first = next(iter(paired.items()))
-        truth = gold_rows(gold, place, first.ids)
-        labelled = {
-            place: rows if any(rows.labels) else replace(rows, labels=truth.labels)
-            for place, rows in paired.items()
-        }
-        paired = {f"the truth in {gold.place}": truth, **labelled}
+        paired = {f"the truth in {gold.place}": gold_rows(gold, place, first.ids), **paired}
+    if not (truth := next((rows.labels for rows in paired.values() if any(rows.labels)), None)):
+        raise no_truth(f"{next(iter(systems))}:")
+    paired = {at: r if any(r.labels) else replace(r, labels=truth) for at, r in paired.items()}
     paired = pair_by_id(_with_one_spelling(paired, mapping))
     place, first = next(iter(paired.items()))
     kept = [row for row, label in enumerate(first.labels) if label]
@@ -83,8 +82,6 @@ def _with_one_spelling(
 
 def _classes(place: str, labels: list[str]) -> list[str]:
     classes = in_class_order(labels)
-    if not classes:
-        raise InputError(f"{place}: no item has a true label. Fill them in, or give --gold.")
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{place}: has {len(classes):,} classes, such as {listed(classes, 3)}, and the limit "

@@ -11,7 +11,6 @@ from twothumbs.stats.paired import LARGEST_SCORE
 
 _FOLD = re.compile(r"([0-9]{1,9})(?:\.0*)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
-_GIVE_GOLD = "Give the truth with --gold (in Python, gold=), or add a column of it named label."
 
 
 def interpret(columns: Columns, has_gold: bool) -> Predictions | Measurements:
@@ -25,11 +24,8 @@ def interpret(columns: Columns, has_gold: bool) -> Predictions | Measurements:
     truth = columns.find("label") or (None if has_gold and answers else columns.find("class"))
     if not answers and (has_gold or (sole and names_classes(sole))):
         answers, truth = truth or (sole if sole != "score" else None), None
-    if answers and not (truth or has_gold):
-        raise InputError(
-            f'{columns.place}: "{answers}" holds answers, but there are no true labels to mark '
-            f"them by. {_GIVE_GOLD}"
-        )
+        if not has_gold:
+            raise no_truth(f'{columns.place}: "{answers}"')
     if answers:
         labels = columns.cells(truth) if truth else [""] * len(ids)
         guesses, groups = columns.cells(answers), columns.groups(ids)
@@ -41,6 +37,13 @@ def interpret(columns: Columns, has_gold: bool) -> Predictions | Measurements:
         raise columns.lacks("id")
     scores = _numbers(columns.place, ids, columns.filled(_score(columns), ids))
     return Measurements(ids, scores, columns.groups(ids))
+
+
+def no_truth(subject: str) -> InputError:
+    return InputError(
+        f"{subject} holds answers, but there are no true labels to mark them by. "
+        "Give the truth with --gold (in Python, gold=), or add a column of it named label."
+    )
 
 
 def _folds(columns: Columns) -> list[int] | None:
