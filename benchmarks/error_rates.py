@@ -25,7 +25,9 @@ from twothumbs.stats.fisher import fisher_p
 from twothumbs.stats.groups.links import link_interval, link_test
 
 LEVEL = 0.05
-SETTINGS = SignificanceSettings(resamples=499)
+DEFAULTS = SignificanceSettings()
+QUICK = SignificanceSettings(resamples=499)
+"""For classifiers, whose test of macro-F1 is slow. So few draws move a level by about a point."""
 GAIN = 0.3
 """The power is that against a system which makes this share fewer mistakes."""
 
@@ -99,7 +101,7 @@ def classifiers(world, random):
         return Predictions(ids, None, truth, list(map(str, predicted)), None, world.names(groups))
 
     def against(misses):
-        return compare_pairs({"other": system(misses), "first": first}, SETTINGS, seed=0)[0]
+        return compare_pairs({"other": system(misses), "first": first}, QUICK, seed=0)[0]
 
     first, fewer = system(world.misses), tuple((1 - GAIN) * rate for rate in world.misses)
     same, better = against(world.misses), against(fewer)
@@ -133,7 +135,7 @@ def real_scores(world, random):
 
     first = system(0)
     same, better = (
-        compare_measurements({"other": system(gain), "first": first}, SETTINGS, seed=0)[0]
+        compare_measurements({"other": system(gain), "first": first}, DEFAULTS, seed=0)[0]
         for gain in (0, 0.04)
     )
     yield rejections("permutation, real scores", same.permutation_p, better.permutation_p)
