@@ -36,6 +36,13 @@ def test_a_submission_holds_answers_and_needs_the_truth(name):
     )
 
 
+def test_with_gold_a_label_is_an_answer_only_if_nothing_else_could_be():
+    gold, piped = table(label=TRUTH), table(text="Fine.", label=wrong_on(4), score=0.9)
+    assert correct(tt.compare(piped, piped, gold=gold)) == [36, 36]
+    with pytest.raises(tt.InputError, match='no "predicted" column'):
+        tt.compare(piped, table(label=TRUTH, my_model=wrong_on(4)), gold=gold)
+
+
 def test_a_sole_column_of_outcomes_is_still_a_score():
     result = tt.compare(table(correct=[1] * 40), table(correct=TRUTH))
     assert result.to_frame()["mean"].tolist() == [1, 0.5]

@@ -111,11 +111,10 @@ def _on_own_parts_if_any(corpus: Corpus, protocol: Protocol, copies: Copies, see
     dealt = protocol.model_copy(update={"split": "round-robin", "refit": False})
     notes = []
     if has_test_part or use_dev or corpus.folds:
+        held = protocol.validation_fold
         own = {
             "split": "round-robin" if use_dev and not has_test_part else "given",
-            "validation_fold": (protocol.validation_fold or 0)
-            if use_dev
-            else dealt.validation_fold,
+            "validation_fold": (held or 0) if use_dev else held,
             "refit": protocol.refit and has_test_part,
         }
         try:

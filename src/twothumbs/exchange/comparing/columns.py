@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -128,10 +128,12 @@ class Columns:
             else None
         )
 
-    def sole_column(self) -> str | None:
+    def sole_column(self, ignoring: Collection[str] = ()) -> str | None:
         """The one column beside the ids, folds and groups, if there is just one."""
         taken = {self.id_column(), self.find("fold"), self.find("group"), ""}
-        others = [name for name in self.names if name not in taken]
+        others = [
+            name for name in self.names if name not in taken and known.plain(name) not in ignoring
+        ]
         return others[0] if len(others) == 1 else None
 
     def ids(self) -> list[str] | None:

@@ -3,12 +3,14 @@
 import math
 import re
 
+from twothumbs.corpus.tables.names import TEXT
 from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.comparison.measurements import Measurements
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.comparing.columns import NEEDED, Columns, names_classes, row_numbers
 from twothumbs.stats.paired import LARGEST_SCORE
 
+_NO_ANSWERS = {*TEXT, "score", "probability", "prob", "confidence"}
 _FOLD = re.compile(r"([0-9]{1,9})(?:\.0*)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
@@ -22,10 +24,11 @@ def interpret(columns: Columns, has_gold: bool) -> Predictions | Measurements:
     answers, sole = columns.find("predicted"), columns.sole_column()
     # The gold file is the truth, so no other column need be guessed at.
     truth = columns.find("label") or (None if has_gold and answers else columns.find("class"))
-    if not answers and (has_gold or (sole and names_classes(sole))):
-        answers, truth = truth or (sole if sole != "score" else None), None
-        if not has_gold:
-            raise no_truth(f'{columns.place}: "{answers}"')
+    if not answers and has_gold:
+        # Beside any other column that could be the answers, a label is more likely the truth.
+        answers, truth = columns.sole_column(ignoring=_NO_ANSWERS), None
+    elif not answers and sole and names_classes(sole):
+        raise no_truth(f'{columns.place}: "{sole}"', " If they are scores, name the column score.")
     if answers:
         labels = columns.cells(truth) if truth else [""] * len(ids)
         guesses, groups = columns.cells(answers), columns.groups(ids)
@@ -39,10 +42,10 @@ def interpret(columns: Columns, has_gold: bool) -> Predictions | Measurements:
     return Measurements(ids, scores, columns.groups(ids))
 
 
-def no_truth(subject: str) -> InputError:
+def no_truth(subject: str, also: str = "") -> InputError:
     return InputError(
         f"{subject} holds answers, but there are no true labels to mark them by. "
-        "Give the truth with --gold (in Python, gold=), or add a column of it named label."
+        f"Give the truth with --gold (in Python, gold=), or add a column of it named label.{also}"
     )
 
 
@@ -50,8 +53,7 @@ def _folds(columns: Columns) -> list[int] | None:
     cells = columns.cells("fold") if columns.find("fold") else []
     numbers = [int(match[1]) for match in map(_FOLD.fullmatch, cells) if match]
     if any(cells) and len(numbers) < len(cells):
-        message = f"{columns.place}: not every fold is a whole number, so folds are not scored."
-        warn(message)
+        warn(f"{columns.place}: not every fold is a whole number, so folds are not scored.")
         return None
     return numbers or None
 
