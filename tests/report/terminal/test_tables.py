@@ -6,12 +6,8 @@ from rich.console import Console
 from twothumbs.evaluation.comparison.pairs import SignificanceSettings, compare_pairs
 from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.report.terminal.tables import (
-    pair_table,
-    significance_matrix,
-    system_details,
-    systems_table,
-)
+from twothumbs.report.terminal.pairs import pair_table, significance_matrix
+from twothumbs.report.terminal.tables import system_details, systems_table
 
 DEFAULT = SignificanceSettings()
 LONG_NAMES = [f"svm-unigrams-frequency-stem-{i:02}" for i in range(24)]

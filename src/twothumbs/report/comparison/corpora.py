@@ -12,7 +12,8 @@ from twothumbs.report.comparison.presented import Presented
 from twothumbs.report.formats import capitalised, p_value, points, signed
 from twothumbs.report.notebook import frame_of
 from twothumbs.report.tables.layout import Column, Table, filled
-from twothumbs.report.terminal import tables as terminal
+from twothumbs.report.terminal.grid import plain_table
+from twothumbs.report.terminal.pairs import verdict_lines
 from twothumbs.version import __version__
 from twothumbs.wording import joined, quoted
 
@@ -114,8 +115,8 @@ class CorpusComparison(Presented, AcrossCorpora):
         return [Figure("ranks", caption, rank_chart(ranks, unbroken_runs(names, apart)))]
 
     def _sections(self) -> Iterator[RenderableType]:
-        yield from map(terminal.plain_table, self._tables())
-        yield terminal.verdict_lines(self._sentences(), self.verdict.other_caveats)
+        yield from map(plain_table, self._tables())
+        yield verdict_lines(self._sentences(), self.verdict.other_caveats)
 
     def _footer(self) -> str:
         return f"metric:{self.verdict.metric}|level:{self.level}|twothumbs:{__version__}"

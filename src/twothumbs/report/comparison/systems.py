@@ -14,9 +14,10 @@ from twothumbs.report.notebook import frame_of, standing_cells
 from twothumbs.report.prose.standing import state_standing, state_verdict
 from twothumbs.report.prose.verdicts import describe_resampling
 from twothumbs.report.ranking import Ranking
-from twothumbs.report.tables import pairs, scores
+from twothumbs.report.tables import pairs, standing
 from twothumbs.report.tables.layout import Column, Table, filled
 from twothumbs.report.terminal import tables as terminal
+from twothumbs.report.terminal.pairs import pair_table, significance_matrix, verdict_lines
 from twothumbs.wording import counted
 
 if TYPE_CHECKING:
@@ -58,13 +59,13 @@ class Comparison(Presented, OnOneTestSet):
         ranked = [self.systems[name] for name in ranking.names]
         classified = [each for each in ranked if isinstance(each, Scores)]
         columns = filled(
-            *scores.standing_columns(ranking),
-            *scores.classifier_columns(ranking, classified),
+            *standing.standing_columns(ranking),
+            *standing.classifier_columns(ranking, classified),
             Column("No class", [f"{s.unanswered or ''}" for s in classified], "detail"),
         )
         caption = f"Scores{' (%)' * bool(classified)} on {counted(ranked[0].total, 'item')}."
-        notes = [*scores.standing_notes(ranking), describe_resampling(self.groups, "item")]
-        bars = scores.standing_bars(ranking) if classified else []
+        notes = [*standing.standing_notes(ranking), describe_resampling(self.groups, "item")]
+        bars = standing.standing_bars(ranking) if classified else []
         systems = Table("systems", caption, columns, notes, bars)
         return [systems, pairs.matrix_table(ranking), pairs.pairs_table(ranking)]
 
@@ -81,10 +82,10 @@ class Comparison(Presented, OnOneTestSet):
             yield terminal.means_table(means, settings.level)
         if len(names) <= _MOST_SYSTEMS_IN_DETAIL:
             yield from (terminal.system_details(*system) for system in classified.items())
-            yield terminal.pair_table(names, self.comparisons, settings)
-        yield terminal.significance_matrix(names, self.comparisons, settings, self.groups)
-        standing = [sentence.text for sentence in state_standing(Ranking(self))]
-        yield terminal.verdict_lines(standing, self.verdict.other_caveats)
+            yield pair_table(names, self.comparisons, settings)
+        yield significance_matrix(names, self.comparisons, settings, self.groups)
+        sentences = [sentence.text for sentence in state_standing(Ranking(self))]
+        yield verdict_lines(sentences, self.verdict.other_caveats)
 
     def _footer(self) -> str:
         return self.signature

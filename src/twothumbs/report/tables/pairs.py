@@ -7,7 +7,7 @@ from twothumbs.report.formats import capitalised, p_value, signed
 from twothumbs.report.prose.verdicts import describe_test
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Column, Table, filled
-from twothumbs.report.tables.scores import holm_key, interval_heading, numbered_systems
+from twothumbs.report.tables.standing import holm_key, interval_heading, numbered_systems
 from twothumbs.report.trends import find_trends
 from twothumbs.stats.power import POWER
 from twothumbs.study.results.results import Results

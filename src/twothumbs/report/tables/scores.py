@@ -1,18 +1,21 @@
 """Tables of how the systems scored. All list the systems in the verdict's order."""
 
 import math
-from collections.abc import Sequence
 
-from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.evaluation.protocol.settings import Metric
 from twothumbs.evaluation.tuning import Tuning
-from twothumbs.evaluation.verdict import MEASURE_NAMES
-from twothumbs.report.formats import capitalised, confidence, points, signed, span
-from twothumbs.report.prose.verdicts import describe_test
+from twothumbs.report.formats import points, signed, span
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Column, Table, filled
-from twothumbs.stats.intervals import Interval
+from twothumbs.report.tables.standing import (
+    classifier_columns,
+    interval_heading,
+    metric_heading,
+    standing_bars,
+    standing_columns,
+    standing_notes,
+)
 from twothumbs.study.results.results import Results, SystemResult
 from twothumbs.wording import assignments, counted, quoted
 
@@ -45,39 +48,6 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
     return Table("systems", caption, columns, notes, standing_bars(ranking))
 
 
-def standing_columns(ranking: Ranking) -> list[Column]:
-    """Each system with the score that decides, its mark against the winner, and its interval."""
-    names, scale = ranking.names, ranking.scale
-    return [
-        *numbered_systems(ranking, names),
-        Column(ranking.heading, [scale.bare(ranking.score(name)) for name in names]),
-        Column("", [ranking.mark(ranking.top, name) for name in names], "mark"),
-        Column(
-            interval_heading(ranking.settings), [scale.span(ranking.interval(n)) for n in names]
-        ),
-    ]
-
-
-def classifier_columns(ranking: Ranking, systems: Sequence[Scores]) -> list[Column]:
-    """The count of right answers, and the metric that does not decide."""
-    other = "accuracy" if ranking.metric == "macro-f1" else "macro-f1"
-    return [
-        Column("Correct", [f"{s.correct:,}" for s in systems], "detail"),
-        Column(_heading(other), [points(s.score(other)) for s in systems], "detail"),
-    ]
-
-
-def standing_bars(ranking: Ranking) -> list[tuple[float, Interval]]:
-    return [(ranking.score(name), ranking.interval(name)) for name in ranking.names]
-
-
-def standing_notes(ranking: Ranking) -> list[str]:
-    test = describe_test(ranking.settings)
-    if any(marks := [ranking.mark(ranking.top, name) for name in ranking.names]):
-        return [f"Marked systems are significantly below system 1 ({test}), {holm_key(marks)}."]
-    return [f"No system is significantly below system 1 ({test})."] * (len(marks) > 1)
-
-
 def tuning_table(results: Results, ranking: Ranking) -> Table:
     tuned = {name: t for name in ranking.names if (t := results.systems[name].tuning)}
     metric = next((tuning.shown_metric for tuning in tuned.values()), "accuracy")
@@ -85,7 +55,7 @@ def tuning_table(results: Results, ranking: Ranking) -> Table:
     columns = filled(
         Column("System", [ranking.titles[name] for name in tuned], "words"),
         Column("Chosen", [assignments(trial.changes) for trial in chosen], "words"),
-        Column(_heading(metric), [points(trial.score(metric)) for trial in chosen]),
+        Column(metric_heading(metric), [points(trial.score(metric)) for trial in chosen]),
         Column(
             interval_heading(results.significance),
             [span(t.intervals[t.chosen]) for t in tuned.values()],
@@ -113,10 +83,10 @@ def trials_table(results: Results, tuning: Tuning) -> Table:
     scores = [trial.score(metric) for trial in trials]
     columns = [
         Column("Candidate", [assignments(trial.changes) for trial in trials], "words"),
-        Column(_heading(metric), list(map(points, scores))),
+        Column(metric_heading(metric), list(map(points, scores))),
         Column("", ["chosen" * (at == tuning.chosen) for at in range(len(trials))], "mark"),
         Column(interval_heading(results.significance), list(map(span, tuning.intervals))),
-        Column(_heading(other), [points(trial.score(other)) for trial in trials], "detail"),
+        Column(metric_heading(other), [points(trial.score(other)) for trial in trials], "detail"),
     ]
     skipped = [f"Skipped {assignments(each.changes)}: {each.cause}" for each in tuning.skipped]
     bars = list(zip(scores, tuning.intervals, strict=True))
@@ -190,23 +160,3 @@ def classes_table(scores: Scores) -> Table:
     folds = ", ".join(points(fold.accuracy) for fold in scores.folds)
     notes = [f"Accuracy by fold: {folds}."] if len(scores.folds) > 1 else []
     return Table("classes", "Scores (%) and predictions by class.", columns, notes)
-
-
-def numbered_systems(ranking: Ranking, names: list[str]) -> list[Column]:
-    return [
-        Column("#", [str(place + 1) for place in range(len(names))]),
-        Column("System", [ranking.titles[name] for name in names], "words"),
-    ]
-
-
-def interval_heading(settings: SignificanceSettings) -> str:
-    return f"{confidence(settings.level)} interval"
-
-
-def _heading(metric: str) -> str:
-    return capitalised(MEASURE_NAMES[metric])
-
-
-def holm_key(marks: list[str]) -> str:
-    meanings = {"‡": "also after Holm’s adjustment (‡)", "†": "only before Holm’s adjustment (†)"}
-    return " or ".join(meaning for mark, meaning in meanings.items() if mark in marks)

@@ -10,13 +10,8 @@ from twothumbs.evaluation.verdict import MEASURE_NAMES
 from twothumbs.report.escaping import printable
 from twothumbs.report.prose.standing import state_standing
 from twothumbs.report.ranking import Ranking
-from twothumbs.report.terminal.tables import (
-    costs_table,
-    pair_table,
-    significance_matrix,
-    systems_table,
-    verdict_lines,
-)
+from twothumbs.report.terminal.pairs import pair_table, significance_matrix, verdict_lines
+from twothumbs.report.terminal.tables import costs_table, systems_table
 from twothumbs.settings import in_brief
 from twothumbs.study.results.results import Results, SystemResult
 
