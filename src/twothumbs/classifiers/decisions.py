@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from twothumbs.corpus.labels import canonical_label
+from twothumbs.corpus.labels import canonical_label, numbers_by_spelling
 
 NO_CLASS = -1
 NO_ANSWER = ""
@@ -67,8 +67,7 @@ def class_numbers(
     >>> class_numbers(["Positive.", "0", "Hard to say"], ["neg", "pos"], {"0": "neg"}).tolist()
     [1, 0, -1]
     """
-    number = {canonical_label(label): at for at, label in enumerate(classes)}
-    number |= {canonical_label(a): number[canonical_label(b)] for a, b in (mapping or {}).items()}
+    number = numbers_by_spelling(classes, mapping or {})
     meant = {answer: number.get(canonical_label(answer), NO_CLASS) for answer in set(said)}
     return np.array([meant[answer] for answer in said], dtype=int)
 

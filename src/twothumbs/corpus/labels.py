@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from twothumbs.errors import InputError
 from twothumbs.wording import listed
@@ -75,6 +75,12 @@ def merge_spellings(labels: Sequence[str]) -> tuple[list[str], list[str]]:
     return [chosen[label.strip()] for label in labels], notes
 
 
+def numbers_by_spelling(classes: Sequence[str], mapping: Mapping[str, str]) -> dict[str, int]:
+    """Each class's number, under its canonical label and under those that are mapped to it."""
+    own = {canonical_label(label): number for number, label in enumerate(classes)}
+    return own | {canonical_label(old): own[canonical_label(new)] for old, new in mapping.items()}
+
+
 def match_labels(
     labels: Iterable[str], classes: Sequence[str], mapping: dict[str, str]
 ) -> list[str]:
@@ -84,18 +90,17 @@ def match_labels(
     ['POS', 'NEG']
     """
     labels = list(labels)
-    known = {canonical_label(name): name for name in classes}
     for source, target in mapping.items():
-        if canonical_label(target) not in known:
+        if canonical_label(target) not in map(canonical_label, classes):
             raise InputError(
                 f'"{source}" is mapped to "{target}", which is not a class of the model. '
                 f"Map it to one of {listed(classes)}."
             )
-    known |= {canonical_label(old): known[canonical_label(new)] for old, new in mapping.items()}
+    known = numbers_by_spelling(classes, mapping)
     meanings = {label: canonical_label(label) for label in set(labels)}
     if unknown := sorted(label for label, meant in meanings.items() if meant not in known):
         raise InputError(
             f"The model's classes are {listed(classes)}, but the test set has {listed(unknown)}. "
             "Say which is which with --map FROM=TO, once for each label (in a study, the key map)."
         )
-    return [known[meanings[label]] for label in labels]
+    return [classes[known[meanings[label]]] for label in labels]
