@@ -17,6 +17,8 @@ from twothumbs.pretrained.settings import ModelSettings
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
+torch.set_num_threads(1)  # Its idle threads spin, which starves the other tests.
+
 SHAPE = {
     "hidden_size": 32,
     "num_hidden_layers": 2,

@@ -117,11 +117,8 @@ def model_names(used: Sequence[PretrainedKind]) -> str:
 
 def reading_details(used: Sequence[PretrainedKind]) -> Iterator[str]:
     """Sentences for a report's methods."""
-    limited = any(each.windows for each in used)
-    yield (
-        "A long text is read in windows, counted from its end"
-        f"{' and limited in number' * limited}, and their results are averaged."
-    )
+    extent = "in a limited number of" if any(each.windows for each in used) else "whole, in"
+    yield f"A long text is read {extent} windows counted from its end, whose results are averaged."
 
 
 def _find(workspace: Workspace, model: str, revision: str | None) -> tuple[Snapshot, Recipe]:
