@@ -29,7 +29,9 @@ def setup() -> None:
 def test() -> None:
     """Run the tests."""
     setup()
-    run(program("pytest"), "--numprocesses", "auto", "--dist", "loadfile", PYTHONUTF8="1")
+    # Every core has tests of its own, so a library's idle threads must not spin on it.
+    variables = {"PYTHONUTF8": "1", "OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_NUM_THREADS": "1"}
+    run(program("pytest"), "--numprocesses", "auto", "--dist", "loadfile", **variables)
 
 
 def lint() -> None:

@@ -143,19 +143,27 @@ def defaults():
 
 
 def predictions(name, corpus, folder):
-    """A hash of each n-gram system's rows. doc2vec's last bits depend on the processor."""
+    return row_hashes(ngram_results(name, corpus, folder))
+
+
+def ngram_results(name, corpus, folder, jobs=1):
+    """A preset without doc2vec, whose last bits depend on the processor."""
     study = preset(name, folder)
     study.get("systems", {}).pop("doc2vec", None)
+    return quietly(study, corpus, jobs)
+
+
+def row_hashes(results):
     return {
         system: hashlib.sha256(repr([r.ids, r.folds, r.predicted]).encode()).hexdigest()[:16]
-        for system, r in quietly(study, corpus).predictions.items()
+        for system, r in results.predictions.items()
     }
 
 
-def quietly(study, corpus):
+def quietly(study, corpus, jobs=1):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", tt.TwoThumbsWarning)
-        return tt.run_study(study, corpus=corpus, jobs=1, analysis=False)
+        return tt.run_study(study, corpus=corpus, jobs=jobs, analysis=False)
 
 
 def record(data):

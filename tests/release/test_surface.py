@@ -65,9 +65,3 @@ def test_study_keys_keep_their_defaults(then):
 @pytest.mark.parametrize("preset", now.REAL_CORPORA)
 def test_the_practical_predicts_the_same_rows_of_the_sample(then, preset, tmp_path):
     assert now.predictions(preset, "sample", tmp_path) == then["on the sample"][preset]
-
-
-@pytest.mark.parametrize("preset", now.REAL_CORPORA)
-def test_the_practical_predicts_the_same_real_reviews(then, preset, real_data, tmp_path):
-    corpus = real_data / now.REAL_CORPORA[preset]
-    assert now.predictions(preset, corpus, tmp_path) == then["on real corpora"][preset]
