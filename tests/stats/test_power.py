@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 from statsmodels.stats.power import TTestPower
 
-from twothumbs.stats.macro_f1 import macro_f1_test
+from twothumbs.stats.macro_f1.counts import Answers
+from twothumbs.stats.macro_f1.permutation import macro_f1_test
 from twothumbs.stats.mcnemar import mcnemar_test
 from twothumbs.stats.permutation import permutation_test
 from twothumbs.stats.power import detectable_difference, detectable_mean_difference
@@ -26,7 +27,7 @@ def rejection_rates(gap, seed):
             "sign": sign_test(a, b),
             "mcnemar": mcnemar_test(a, b),
             "permutation": permutation_test(a, b, seed=trial),
-            "macro-f1": macro_f1_test(labels, labels ^ ~a, labels ^ ~b, 999, seed=trial),
+            "macro-f1": macro_f1_test(*Answers.of(labels, labels ^ ~a, labels ^ ~b), 999, trial),
         }
         p_values.append([result.p_value for result in results.values()])
     return dict(zip(results, np.mean(np.array(p_values) <= LEVEL, axis=0), strict=True))
