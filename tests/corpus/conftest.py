@@ -27,3 +27,15 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def folder(save, tmp_path):
+    """Write files by name into one folder, and give its path."""
+
+    def make(files):
+        for name, content in files.items():
+            save(f"films/{name}", content)
+        return tmp_path / "films"
+
+    return make

@@ -11,16 +11,6 @@ ROWS = "text,label\nA real treat,1\nA real bore,0\n"
 LINES = "__label__1 A real treat\n__label__0 A real bore\n"
 
 
-@pytest.fixture
-def folder(save, tmp_path):
-    def make(files):
-        for name, content in files.items():
-            save(f"set/{name}", content)
-        return tmp_path / "set"
-
-    return make
-
-
 @pytest.mark.parametrize(
     "files",
     [
@@ -39,7 +29,7 @@ def folder(save, tmp_path):
 )
 def test_a_benchmark_as_it_is_published(folder, tmp_path, files):
     path = folder(files)
-    for source in path, shutil.make_archive(tmp_path / "packed", "gztar", tmp_path, "set"):
+    for source in path, shutil.make_archive(tmp_path / "packed", "gztar", tmp_path, path.name):
         corpus = read_corpus(source)
         assert (corpus.texts, corpus.labels) == (["A real treat", "A real bore"] * 3, [*"101010"])
         assert corpus.splits == ["train"] * 4 + ["test"] * 2

@@ -15,16 +15,6 @@ from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError, TwoThumbsWarning
 
 
-@pytest.fixture
-def folder(save, tmp_path):
-    def make(files):
-        for name, content in files.items():
-            save(f"films/{name}", content)
-        return tmp_path / "films"
-
-    return make
-
-
 def packed(folder, kind):
     return Path(shutil.make_archive(folder.parent / "packed", kind, folder.parent, folder.name))
 
