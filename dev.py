@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -29,18 +30,22 @@ def setup() -> None:
 def test() -> None:
     """Run the tests."""
     setup()
+    prepare_page_tools()
     # Every core has tests of its own, so a library's idle threads must not spin on it.
     variables = {"PYTHONUTF8": "1", "OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_NUM_THREADS": "1"}
     run(program("pytest"), "--numprocesses", "auto", "--dist", "loadfile", **variables)
 
 
 def lint() -> None:
-    """Check style, types and the direction of imports."""
+    """Check style, types and the direction of imports, and the page's scripts and styles."""
     setup()
     run(program("ruff"), "check")
     run(program("ruff"), "format", "--check")
     run(program("mypy"))
     run(program("lint-imports"))
+    if not prepare_page_tools():
+        sys.exit("Checking the page's scripts and styles needs Node.js, with npm.")
+    run("node", ROOT / "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings")
 
 
 def wheel_check() -> None:
@@ -82,6 +87,13 @@ def prepare(package: str) -> None:
         venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
     install(HOME, *PINS, "--editable", package)
     done.touch()
+
+
+def prepare_page_tools() -> bool:
+    """Install the linter and the accessibility checker in package.json, if npm is there."""
+    if npm := shutil.which("npm"):
+        run(npm, "install", "--silent", "--no-audit", "--no-fund", "--prefer-offline")
+    return bool(npm)
 
 
 def install(env: Path, *arguments: str | Path) -> None:

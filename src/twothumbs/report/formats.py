@@ -89,6 +89,7 @@ class Scale:
     with_unit: Callable[[float], str]
     signed: Callable[[float], str]
     span: Callable[[Interval], str]
+    tick: Callable[[float], str]
     unit_of_difference: str
 
 
@@ -96,11 +97,12 @@ def _real(value: float, sign: str = "") -> str:
     return f"{value:{sign}#.4g}".replace("-", "−")
 
 
-PERCENTAGES = Scale(points, percent, signed, span, " (points)")
+PERCENTAGES = Scale(points, percent, signed, span, lambda at: f"{100 * at:.10g}%", " (points)")
 REAL_NUMBERS = Scale(
     _real,
     _real,
     partial(_real, sign="+"),
     lambda ends: f"{_real(ends.low)} to {_real(ends.high)}",
+    lambda at: f"{at:.10g}".replace("-", "−"),
     "",
 )

@@ -1,10 +1,12 @@
 """The HTML report: one file, which asks no host for anything."""
 
-from base64 import b64encode
 from collections.abc import Mapping
 
-from twothumbs.report.figures.study import Figure
-from twothumbs.report.paper.compose import describe_failures, reproduction
+from twothumbs.report.answer.study import answer_study
+from twothumbs.report.figures.figure import Figure
+from twothumbs.report.figures.scores import scores_plot
+from twothumbs.report.figures.tuning import tuning_plots
+from twothumbs.report.paper.compose import reproduction
 from twothumbs.report.prose.costs import state_cost
 from twothumbs.report.prose.findings import (
     state_replication,
@@ -26,18 +28,16 @@ from twothumbs.study.results.results import Results
 def as_page(
     results: Results, ranking: Ranking, tables: Mapping[str, Table], figures: Mapping[str, Figure]
 ) -> str:
-    images = {
-        name: (figure.caption, b64encode(figure.svg.encode()).decode())
-        for name, figure in figures.items()
-    }
     return fill(
         "page.html",
         results=results,
         analysis=results.analysis,
         ranking=ranking,
         tables=tables,
-        images=images,
-        notices=[*results.disclosures, *describe_failures(results)],
+        figures=figures,
+        answer=answer_study(results, ranking),
+        scores=scores_plot(ranking),
+        tuning_plots=tuning_plots(results, ranking),
         verdict=[*state_verdict(ranking), *state_replication(results, ranking)],
         cost=list(state_cost(results, ranking)),
         trends=list(state_trends(results, ranking)),

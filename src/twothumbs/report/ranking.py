@@ -14,26 +14,24 @@ from twothumbs.wording import quoted
 
 class Ranking:
     def __init__(self, results: Results | OnOneTestSet) -> None:
-        self._systems, self.verdict = results.systems, results.verdict
+        self.systems, self.verdict = results.systems, results.verdict
         self.settings, self.pairs = results.significance, results.comparisons
         self.metric, self.top = self.verdict.metric, self.verdict.winner
         self.metric_name = MEASURE_NAMES[self.metric]
         self.heading = capitalised(self.metric_name)
         self.scale = REAL_NUMBERS if self.metric == "mean" else PERCENTAGES
-        self.names = sorted(self._systems, key=lambda name: (name != self.top, -self.score(name)))
-        titles = {
-            name: getattr(each, "title", None) or name for name, each in self._systems.items()
-        }
+        self.names = sorted(self.systems, key=lambda name: (name != self.top, -self.score(name)))
+        titles = {name: getattr(each, "title", None) or name for name, each in self.systems.items()}
         uses = Counter(titles.values())
         self.titles = {name: title if uses[title] == 1 else name for name, title in titles.items()}
         """What to call each system: its title, if that tells it from the others."""
         self._pairs = {frozenset((pair.a, pair.b)): pair for pair in self.pairs}
 
     def score(self, name: str) -> float:
-        return self._systems[name].score(self.metric)
+        return self.systems[name].score(self.metric)
 
     def interval(self, name: str) -> Interval:
-        return self._systems[name].interval_of(self.metric)
+        return self.systems[name].interval_of(self.metric)
 
     def lead(self, first: str, second: str) -> tuple[float, Interval]:
         """How far `first` is ahead, with the interval."""
@@ -60,6 +58,11 @@ class Ranking:
     def is_below_top(self, name: str) -> bool:
         """Whether the verdict puts this system below the winner."""
         return name not in self.verdict.tied and self.beats(self.top, name)
+
+    @property
+    def is_decisive(self) -> bool:
+        """Whether the verdict puts every other system below the winner."""
+        return all(map(self.is_below_top, self.names[1:]))
 
     def mark(self, winner: str, loser: str) -> str:
         """A dagger for a significant win, doubled if it survives Holm's adjustment."""

@@ -1,12 +1,25 @@
 """Fill the templates. Whatever goes into a page is escaped."""
 
+import re
+from base64 import b64encode
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup
 
 from twothumbs.report import escaping, formats
+from twothumbs.report.glossary import explain_terms
 from twothumbs.report.tables.layout import as_markdown
 from twothumbs.wording import assignments, counted
+
+_IMPORT = re.compile(r"^import [^;]*;\n", re.MULTILINE)
+
+
+def _inline(*names: str) -> Markup:
+    """Styles or scripts, joined. Modules that share one element need not import each other."""
+    folder = files("twothumbs.report") / "templates"
+    return Markup("".join(_IMPORT.sub("", (folder / name).read_text("utf-8")) for name in names))
 
 
 def _printable(value: Any) -> Any:
@@ -16,23 +29,26 @@ def _printable(value: Any) -> Any:
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader("twothumbs.report"),
-    autoescape=select_autoescape(["html"]),
+    autoescape=select_autoescape(["html", "svg"]),
     undefined=StrictUndefined,
     finalize=_printable,
     trim_blocks=True,
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+_ENVIRONMENT.globals["inline"] = _inline
 _ENVIRONMENT.filters |= {
     "as_markdown": as_markdown,
     "assignments": assignments,
     "counted": counted,
     "counts": lambda counts: ", ".join(f"{name} ({count:,})" for name, count in counts.items()),
+    "explain_terms": explain_terms,
     "markdown": escaping.markdown,
     "one_line": escaping.one_line,
     "p_value": formats.p_value,
     "percent": formats.percent,
     "signed": formats.signed,
+    "svg_address": lambda svg: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
     "thousands": "{:,}".format,
 }
 

@@ -8,7 +8,10 @@ from rich.console import RenderableType
 
 from twothumbs.evaluation.comparison.corpora import AcrossCorpora, CorpusPair
 from twothumbs.evaluation.verdict import MEASURE_NAMES, nothing_beats
+from twothumbs.report.answer.corpora import answer_corpora
+from twothumbs.report.answer.parts import PlainAnswer
 from twothumbs.report.comparison.presented import Presented
+from twothumbs.report.figures.figure import Figure
 from twothumbs.report.formats import capitalised, p_value, points, signed
 from twothumbs.report.notebook import frame_of
 from twothumbs.report.tables.layout import Column, Table, filled
@@ -19,8 +22,6 @@ from twothumbs.wording import joined, quoted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from twothumbs.report.figures.study import Figure
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -101,9 +102,11 @@ class CorpusComparison(Presented, AcrossCorpora):
             ),
         ]
 
-    def _figures(self) -> list["Figure"]:
+    def _answer(self) -> PlainAnswer:
+        return answer_corpora(self)
+
+    def _figures(self) -> list[Figure]:
         from twothumbs.report.figures.charts import rank_chart
-        from twothumbs.report.figures.study import Figure
 
         names = self._ranked
         apart = {frozenset((pair.a, pair.b)) for pair in self._significant}

@@ -4,7 +4,6 @@ import io
 import json
 import os
 from abc import ABC, abstractmethod
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,13 +14,14 @@ from rich.text import Text
 from twothumbs.errors import InputError
 from twothumbs.evaluation.verdict import Verdict
 from twothumbs.files import locked, spare_inputs, write_text
+from twothumbs.report.answer.parts import PlainAnswer
+from twothumbs.report.figures.figure import Figure
+from twothumbs.report.figures.intervals import IntervalPlot
 from twothumbs.report.output import RESULTS
 from twothumbs.report.tables.layout import Table, as_latex, as_markdown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from twothumbs.report.figures.study import Figure
 
 
 class Presented(ABC):
@@ -53,9 +53,10 @@ class Presented(ABC):
         page = fill(
             "comparison.html",
             sentences=self._sentences(),
-            caveats=self.verdict.other_caveats,
+            answer=self._answer(),
+            plot=self._plot(),
             tables=self._tables(),
-            images=[(each.caption, b64encode(each.svg.encode()).decode()) for each in figures],
+            figures=figures,
             footer=self._footer(),
         )
         texts = {
@@ -97,7 +98,13 @@ class Presented(ABC):
         """That of the systems comes first."""
 
     @abstractmethod
-    def _figures(self) -> list["Figure"]: ...
+    def _answer(self) -> PlainAnswer: ...
+
+    def _plot(self) -> IntervalPlot | None:
+        return None
+
+    def _figures(self) -> list[Figure]:
+        return []
 
     @abstractmethod
     def _sections(self) -> Iterator[RenderableType]:

@@ -9,7 +9,11 @@ from rich.console import RenderableType
 from twothumbs.evaluation.comparison.measurements import MeanScore
 from twothumbs.evaluation.comparison.systems import OnOneTestSet
 from twothumbs.evaluation.metrics import Scores
+from twothumbs.report.answer.comparison import answer_comparison
+from twothumbs.report.answer.parts import PlainAnswer
 from twothumbs.report.comparison.presented import Presented
+from twothumbs.report.figures.intervals import IntervalPlot
+from twothumbs.report.figures.scores import scores_plot
 from twothumbs.report.notebook import frame_of, standing_cells
 from twothumbs.report.prose.standing import state_standing, state_verdict
 from twothumbs.report.prose.verdicts import describe_resampling
@@ -22,8 +26,6 @@ from twothumbs.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from twothumbs.report.figures.study import Figure
 
 _MOST_SYSTEMS_IN_DETAIL = 5
 
@@ -69,8 +71,11 @@ class Comparison(Presented, OnOneTestSet):
         systems = Table("systems", caption, columns, notes, bars)
         return [systems, pairs.matrix_table(ranking), pairs.pairs_table(ranking)]
 
-    def _figures(self) -> list["Figure"]:
-        return []
+    def _answer(self) -> PlainAnswer:
+        return answer_comparison(Ranking(self))
+
+    def _plot(self) -> IntervalPlot:
+        return scores_plot(Ranking(self))
 
     def _sections(self) -> Iterator[RenderableType]:
         names, settings = list(self.systems), self.significance

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from twothumbs.errors import TwoThumbsWarning
-from twothumbs.report.figures.study import Figure
+from twothumbs.report.answer.study import describe_failures
+from twothumbs.report.figures.figure import Figure
 from twothumbs.report.prose.findings import state_results
 from twothumbs.report.prose.insights import state_analysis
 from twothumbs.report.prose.methods import describe_data, describe_method
@@ -100,10 +101,6 @@ def write_paper(
         notes=[*results.notes, *_analysis_notes(results, ranking)],
         sources=list_sources(results),
     )
-
-
-def describe_failures(results: Results) -> list[str]:
-    return [f"“{part}” failed, and is left out: {why}" for part, why in results.failures.items()]
 
 
 def reproduction(results: Results) -> list[tuple[str, str]]:

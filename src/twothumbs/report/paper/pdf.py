@@ -3,10 +3,10 @@
 import json
 from dataclasses import asdict
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import typst
 
 from twothumbs.report.escaping import one_line
@@ -15,10 +15,16 @@ from twothumbs.report.paper.compose import Paper
 
 def as_pdf(paper: Paper) -> bytes:
     template = files("twothumbs.report").joinpath("templates", "paper.typ").read_bytes()
-    # These hold the figures' typeface, and scripts that typst's own fonts lack.
-    fonts = typst.Fonts(font_paths=[Path(matplotlib.get_data_path(), "fonts", "ttf")])
+    fonts = typst.Fonts(font_paths=[_matplotlib_fonts()])
     data = json.dumps(_tidy(asdict(paper)))
     return typst.compile(template, format="pdf", font_paths=fonts, sys_inputs={"paper": data})
+
+
+def _matplotlib_fonts() -> Path:
+    """The figures' typeface, with scripts that typst's own fonts lack. This imports nothing."""
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    return Path(spec.origin).with_name("mpl-data") / "fonts" / "ttf"
 
 
 def _tidy(value: Any) -> Any:

@@ -37,7 +37,7 @@ def describe_data(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     if rated := audit.rating_phrases.documents:
         text = f"A rating, which can give the label away, appears in {counted(rated, 'text')}."
         yield Sentence(text, Need.LOW)
-    models = [model for name in ranking.names if (model := results.systems[name].doc2vec)]
+    models = [model for name in ranking.names if (model := results.systems[name].pretraining)]
     sources = dict.fromkeys(
         f"{counted(model.documents, 'document')} of "
         + (

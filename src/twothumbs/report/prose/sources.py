@@ -37,7 +37,7 @@ def list_sources(results: Results) -> list[tuple[str, str]]:
         ("Adjustment", "Holm", len(results.comparisons) > 1),
         ("Intervals", "Wilson", True),
     ]
-    models = [system.doc2vec for system in results.systems.values() if system.doc2vec]
+    models = [system.pretraining for system in results.systems.values() if system.pretraining]
     corpora = [results.corpus, *results.test_sets.values()]
     credits = dict.fromkeys([*(c.citation for c in corpora), *(m.citation for m in models)])
     data = [("Data", _in_full(credit)) for credit in credits if credit]

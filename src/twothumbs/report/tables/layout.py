@@ -8,6 +8,7 @@ from twothumbs.report.escaping import latex, markdown
 from twothumbs.stats.intervals import Interval
 
 _MOST_ROWS_ON_A_PAGE = 36
+_NARROWEST_WORDS = 19
 _LATEX_ALIGNMENT = {"words": "l", "number": "r", "detail": "r", "mark": "c"}
 _MARKDOWN_ALIGNMENT = {"words": ":--", "number": "--:", "detail": "--:", "mark": ":-:"}
 
@@ -18,6 +19,8 @@ class Column:
     cells: list[str]
     kind: Literal["words", "number", "detail", "mark"] = "number"
     """A detail is a number that a narrow screen shows last."""
+    links: list[str] = field(default_factory=list)
+    """Where each cell leads on a page, if anywhere."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,17 @@ class Table:
     @property
     def rows(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.cells for column in self.columns), strict=True))
+
+    @property
+    def least_width(self) -> int:
+        """In characters, once its headings and its words have wrapped."""
+
+        def width(column: Column) -> int:
+            longest = max(map(len, column.cells), default=0)
+            cells = min(longest, _NARROWEST_WORDS) if column.kind == "words" else longest
+            return 2 + max([cells, *map(len, column.heading.split())])
+
+        return sum(map(width, self.columns))
 
     def noting(self, notes: Sequence[str]) -> "Table":
         return replace(self, notes=[*self.notes, *notes])

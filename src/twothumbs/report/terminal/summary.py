@@ -83,12 +83,12 @@ def _details(system: SystemResult) -> Iterator[str]:
             f"({ends.low:.1%} to {ends.high:.1%}), "
             f"with {tuning.indistinguishable} more inside that interval."
         )
-    if doc2vec := system.doc2vec:
+    if model := system.pretraining:
         yield (
-            f"trained on {doc2vec.documents:,} documents; "
-            f"{doc2vec.unknown_token_rate:.1%} of the corpus's tokens are unknown to it."
+            f"trained on {model.documents:,} documents; "
+            f"{model.unknown_token_rate:.1%} of the corpus's tokens are unknown to it."
         )
-        yield from doc2vec.notes
+        yield from model.notes
     if seeds := system.seeds:
         yield (
             f"over {len(seeds.seeds)} seeds, {seeds.mean:.2%} on average, with a standard "

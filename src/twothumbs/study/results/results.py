@@ -78,6 +78,11 @@ class SystemResult(Scores):
     cost: Cost | None = None
 
     @property
+    def pretraining(self) -> Pretraining | None:
+        """Any kind of features may have one. It is stored under the name of the first that did."""
+        return self.doc2vec
+
+    @property
     def members(self) -> tuple[str, ...]:
         """The systems that it blends, if it is an ensemble."""
         return self.settings.ensemble if isinstance(self.settings, Ensemble) else ()

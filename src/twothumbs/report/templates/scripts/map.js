@@ -8,7 +8,9 @@ for (const plane of document.querySelectorAll(".plane")) {
     return { x, y, ...path.dataset };
   });
   const show = (event) => {
-    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      svg.getScreenCTM().inverse(),
+    );
     const distance = (point) => Math.hypot(point.x - at.x, point.y - at.y);
     const nearest = points.reduce((a, b) => (distance(b) < distance(a) ? b : a));
     ring.setAttribute("cx", nearest.x);

@@ -1,0 +1,1 @@
+"""The plain answer that opens every page, for a reader who knows no statistics."""

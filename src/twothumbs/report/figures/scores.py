@@ -1,0 +1,35 @@
+"""The one picture of an answer: each system's score, with its interval."""
+
+from twothumbs.report.figures.intervals import IntervalPlot, Row
+from twothumbs.report.formats import confidence
+from twothumbs.report.ranking import Ranking
+
+
+def scores_plot(ranking: Ranking, most: int = 8) -> IntervalPlot:
+    """The first few systems, each with a word for where the verdict puts it."""
+
+    def row(name: str) -> Row:
+        score, interval = ranking.score(name), ranking.interval(name)
+        filled = not ranking.is_below_top(name)
+        return Row(ranking.titles[name], score, interval, filled, standing_word(ranking, name))
+
+    caption = (
+        "A dot is the score in this test. Its bar is the "
+        f"{confidence(ranking.settings.level)} interval, where the true score probably lies."
+    )
+    if len(ranking.names) > 1:
+        caption += " Bars can overlap even when one system is clearly better."
+    if len(ranking.names) > most:
+        caption += f" These are the first {most} of {len(ranking.names)} systems."
+    rows = list(map(row, ranking.names[:most]))
+    return IntervalPlot(caption, ranking.heading, rows, ranking.scale)
+
+
+def standing_word(ranking: Ranking, name: str) -> str:
+    if len(ranking.names) == 1:
+        return ""
+    if name == ranking.top:
+        return "best" if ranking.is_decisive else "highest"
+    if name in ranking.verdict.tied:
+        return "tied"
+    return "worse" if ranking.is_below_top(name) else "wins more often"

@@ -1,0 +1,112 @@
+"""Explain each term of art where a page first uses it."""
+
+import re
+
+from markupsafe import Markup
+
+# For each term: what its uses look like, and what it means.
+_TERMS = {
+    "System": (r"\bsystems?\b", "One way of labelling text: a kind of model with its settings."),
+    "Confidence": (
+        r"\bconfiden(?:ce|t)\b",
+        "The chance that an answer is right, judged from how often the system’s similar scores "
+        "were right on other reviews.",
+    ),
+    "Class": (r"\bclass(?:es)?\b", "One of the labels that a review can have."),
+    "Accuracy": (r"\baccura(?:cy|cies)\b", "The share of answers that are right."),
+    "Precision": (r"\bprecision\b", "Of the reviews called this class, the share that are."),
+    "Recall": (r"\brecall\b", "Of the reviews in this class, the share that were found."),
+    "F1": (r"(?<!-)\bF1\b", "Precision and recall in one score, which is high only if both are."),
+    "Macro-F1": (
+        r"\bmacro-F1\b",
+        "A score up to 100% for finding each class without false alarms. A rare class counts as "
+        "much as a common one.",
+    ),
+    "Interval": (
+        r"\bintervals?\b",
+        "The range in which the true figure probably lies. A 95% interval holds it in 95 of 100 "
+        "tests like this one.",
+    ),
+    "Significant": (r"\bsignifican(?:t|tly|ce)\b", "Too large for luck to explain, by the test."),
+    "p": (
+        r"\bp-values?\b|\b(?:Holm|Sign|Permutation|McNemar|Wilcoxon) p\b|\(p [=&]",
+        "How often luck alone would give so large a difference, if there were really none.",
+    ),
+    "Level": (r"\bat level\b", "A difference is significant if its p is no more than this."),
+    "Two-sided": (r"\btwo-sided\b", "The test looks for a difference in either direction."),
+    "Holm’s adjustment": (
+        r"\bHolm\b",
+        "Many tests give luck many chances, so each is held to a stricter standard.",
+    ),
+    "Permutation test": (
+        r"\bpermutation\b",
+        "Swaps results at random, many times, to see what differences luck makes.",
+    ),
+    "Sign test": (r"\bsign (?:test|p|and)\b", "Counts the reviews that each system wins."),
+    "McNemar’s test": (r"\bMcNemar\b", "Counts the reviews on which just one of two is right."),
+    "Fisher’s test": (r"\bFisher\b", "Asks whether a share differs between two sets of reviews."),
+    "Friedman’s test": (r"\bFriedman\b", "Asks whether the systems’ ranks differ at all."),
+    "Wilcoxon’s test": (r"\bWilcoxon\b", "Asks whether one of two systems tends to score higher."),
+    "Power": (r"% power\b", "The chance that the test notices a difference that is really there."),
+    "Held out": (r"\bheld[- ]out\b", "Kept out of training, so that a test on it is fair."),
+    "Fold": (
+        r"\bfolds?\b",
+        "One of the parts that the reviews are dealt into. Each part is tested by a model that "
+        "was trained on the others.",
+    ),
+    "SD": (r"\bSD\b", "Standard deviation: how far a score typically strays from its mean."),
+    "Corpus": (r"\bcorp(?:us|ora)\b", "A collection of texts. Each text is a document."),
+    "Baseline": (r"\bbaseline\b", "A simple system, which a useful one should beat."),
+    "Feature": (r"\bfeatures?\b", "Something that a system measures in a text, such as a word."),
+    "N-gram": (r"\b(?:n-|uni|bi|tri)grams?\b", "A run of words or characters. A bigram has two."),
+    "Token": (r"\btokens?\b", "A word or a punctuation mark, as the text was cut up."),
+    "Ensemble": (r"\bensembles?\b", "A system that blends the scores of several others."),
+    "Validation": (r"\bvalidation (?!over)", "Reviews set aside for choosing settings."),
+    "Candidate": (r"\bcandidates?\b", "One choice of settings that tuning tried."),
+    "Seed": (r"\bseeds?\b", "The number that fixes all random choices, so that a run repeats."),
+    "Slice": (r"\bslices?\b", "The reviews that share a trait, such as being long."),
+    "Calibration": (r"\bcalibrat", "How well a stated chance of being right matches the facts."),
+    "Epoch": (r"\bepochs?\b", "One pass through the training text."),
+    "Loss": (r"\bloss\b", "How badly a model predicts its training text. It should fall."),
+    "Vector": (r"\bvectors?\b", "A list of numbers that stands for a text. Like texts lie close."),
+    "Bag of words": (r"\bbags? of words\b", "A text’s words, counted, with their order ignored."),
+    "Cosine": (r"\bcosines?\b", "How alike two vectors are, from −1 to 1."),
+    "t-SNE": (r"\bt-SNE\b", "Draws vectors on a flat map, keeping near neighbours near."),
+    "Perplexity": (r"\bperplexity\b", "About how many neighbours the map tries to keep."),
+}
+_PLACE = "<!--terms-->"
+_LANDMARKS = re.compile(f"({_PLACE}|<details[^>]*>|</details>)")
+# What these elements hold is the user's text, or else not prose.
+_UNREAD = re.compile(r"<(bdi|blockquote|code|h1|nav|script|select)\b.*?</\1>|<[^>]*>", re.DOTALL)
+
+
+def explain_terms(page: str) -> Markup:
+    """At each `<!--terms-->`, define the terms that the markup before it is the first to use.
+
+    A reader may never open a closed part, so what is defined there is defined again outside it.
+    """
+    known: list[set[str]] = [set()]
+    unexplained, pieces = "", []
+    for piece in _LANDMARKS.split(page):
+        if piece == _PLACE:
+            text, unexplained = _UNREAD.sub(" ", unexplained), ""
+            new = [
+                term
+                for term, (uses, _) in _TERMS.items()
+                if term not in known[-1] and re.search(uses, text, re.IGNORECASE)
+            ]
+            known[-1].update(new)
+            piece = _definitions(new)
+        elif piece.startswith("<details"):
+            known.append(known[-1] if " open" in piece else set(known[-1]))
+        elif piece == "</details>":
+            known.pop()
+        else:
+            unexplained += piece
+        pieces.append(piece)
+    return Markup("".join(pieces))
+
+
+def _definitions(terms: list[str]) -> str:
+    entries = "".join(f"<div><dt>{term}</dt> <dd>{_TERMS[term][1]}</dd></div>" for term in terms)
+    return entries and f'<dl class="terms">{entries}</dl>'
