@@ -61,7 +61,7 @@ def lowest_check() -> None:
     setup()
     with TemporaryDirectory() as folder:
         env = demo_from(Path(folder), "--resolution", "lowest-direct", ROOT)
-        install(env, *PINS, "hypothesis", "openpyxl", "pytest")
+        install(env, *PINS, "hypothesis", "pytest")
         tests = "tests/corpus", "tests/text", "tests/test_files.py"
         run(program("pytest", env), "--quiet", "-p", "no:cacheprovider", *tests, TWOTHUMBS_DATA="")
 
