@@ -27,6 +27,10 @@ PositiveMin = Annotated[
     float | None,
     typer.Option("--positive-min", metavar="RATING", help="Ratings from this up are positive."),
 ]
+Neutral = Annotated[
+    bool | None,
+    typer.Option("--neutral", help="Keep the ratings between the two as a third class, neu."),
+]
 Encoding = Annotated[
     str | None,
     typer.Option("--encoding", metavar="NAME", help="The text's encoding, such as cp1251."),
@@ -79,6 +83,7 @@ class ReadingOptions:
     rating_column: RatingColumn = None
     negative_max: NegativeMax = None
     positive_min: PositiveMin = None
+    neutral: Neutral = None
     encoding: Encoding = None
     pretokenized: Pretokenized = None
     sheet: Sheet = None

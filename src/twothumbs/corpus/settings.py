@@ -42,6 +42,7 @@ class CorpusSettings(Settings):
     positive_min: float | None = None
     sheet: OneOrSeveral = None
     separator: str | None = None
+    neutral: bool | None = None
 
     @property
     def column_names(self) -> list[str]:
@@ -51,4 +52,5 @@ class CorpusSettings(Settings):
     @property
     def for_tables(self) -> list[str]:
         """The keys that are set, and that only a table has a use for."""
-        return list(self.model_dump(exclude_none=True, exclude=_FOR_ANY_SOURCE))
+        given = self.model_dump(exclude_none=True, exclude=_FOR_ANY_SOURCE)
+        return [key for key, value in given.items() if value is not False]

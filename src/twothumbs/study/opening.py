@@ -20,6 +20,8 @@ from twothumbs.tasks.local import local_executor
 from twothumbs.tasks.runner import Runner
 from twothumbs.wording import command_line, listed
 
+_OPPOSITES = {"pretokenized": "--raw"}
+
 
 @dataclass(frozen=True)
 class Request:
@@ -43,7 +45,7 @@ class Request:
         words = ["twothumbs", "run", os.fspath(self.study)]
         for key, value in (given | dict(overrides.reading)).items():
             if isinstance(value, bool):
-                words.append("--pretokenized" if value else "--raw")
+                words.append(f"--{key}" if value else _OPPOSITES[key])
             elif value is not None:
                 for each in value if isinstance(value, list) else [value]:
                     words += [f"--{key.replace('_', '-')}", str(each)]

@@ -161,3 +161,11 @@ def test_ratings_in_words(rating):
 def test_what_only_holds_a_number_is_no_rating(rating):
     with pytest.raises(InputError, match="is not a rating"):
         read({"rating_column": "r"}, text=LONG, r=[rating] * 4)
+
+
+def test_neutral_keeps_the_middle_ratings():
+    rows = [{"text": f"Film {stars}", "stars": stars} for stars in (1, 2, 3, 4, 5, "")]
+    corpus = read_corpus(rows, negative_max=2, positive_min=4, neutral=True)
+    assert (corpus.labels, corpus.between_thresholds) == (["neg", "neg", "neu", "pos", "pos"], 0)
+    with pytest.raises(InputError, match="two thresholds"):
+        read_corpus(rows, neutral=True)

@@ -49,7 +49,7 @@ def parse_ratings(cells: Sequence[str], row: Callable[[int], object]) -> list[fl
 
 def thresholds_of(settings: CorpusSettings) -> tuple[float, float] | None:
     low, high = settings.negative_max, settings.positive_min
-    if low is None and high is None:
+    if low is None and high is None and not settings.neutral:
         return None
     if low is None or high is None or low >= high:
         raise InputError(
@@ -61,17 +61,22 @@ def thresholds_of(settings: CorpusSettings) -> tuple[float, float] | None:
     return low, high
 
 
-def label_by_rating(corpus: Corpus, low: float, high: float, place: str) -> Corpus:
-    ratings = corpus.ratings or []
-    rows = [row for row, rating in enumerate(ratings) if rating is None or not low < rating < high]
+def label_by_rating(
+    corpus: Corpus, low: float, high: float, place: str, *, neutral: bool = False
+) -> Corpus:
+    """Ratings between the thresholds are left out, unless they are to be `neutral`."""
+    labels = [
+        "" if rating is None else "neg" if rating <= low else "pos" if rating >= high else "neu"
+        for rating in corpus.ratings or []
+    ]
+    ends, between = f"Labelled ratings up to {low:g} neg and from {high:g} pos", labels.count("neu")
+    if neutral:
+        corpus.notes.append(f"{ends}, and {counted(between, 'document')} in between neu.")
+        return replace(corpus, labels=labels)
+    rows = [row for row, label in enumerate(labels) if label != "neu"]
     if not rows:
         raise InputError(f"{place}: every rating is between {low:g} and {high:g}. Narrow the gap.")
-    labels = ["" if rating is None else "neg" if rating <= low else "pos" for rating in ratings]
-    between = len(corpus) - len(rows)
-    corpus.notes.append(
-        f"Labelled ratings up to {low:g} neg and from {high:g} pos, "
-        f"and left out {counted(between, 'document')} in between."
-    )
+    corpus.notes.append(f"{ends}, and left out {counted(between, 'document')} in between.")
     return replace(corpus, labels=labels, between_thresholds=between).select(rows)
 
 

@@ -45,7 +45,7 @@ def table_documents(table: Table, settings: CorpusSettings, *, with_labels: bool
     notes += _choices(columns)
     corpus = replace(corpus, splits=parts, folds=folds, groups=groups, ratings=ratings)
     if thresholds:
-        return label_by_rating(corpus, *thresholds, settings.path)
+        return label_by_rating(corpus, *thresholds, settings.path, neutral=bool(settings.neutral))
     if label is None:
         return replace(corpus, notes=[*notes, _how_to_label(columns)])
     return replace(corpus, labels=_labels(columns, label))
