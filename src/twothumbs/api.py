@@ -14,6 +14,7 @@ from rich.console import Console, Group
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError, TwoThumbsWarning
 from twothumbs.evaluation.predictions import Predictions
+from twothumbs.exchange.suspects_file import Suspect
 from twothumbs.files import locked
 from twothumbs.model.model import Model
 from twothumbs.progress import Progress, silent
@@ -26,6 +27,7 @@ from twothumbs.study.opening import Request, opened
 from twothumbs.study.results.results import Outcome, Results
 from twothumbs.study.stages.conduct import conduct
 from twothumbs.study.training import train
+from twothumbs.study.winner import find_winner
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,12 +40,13 @@ class StudyResults(Results):
     predictions: dict[str, Predictions]
     test_predictions: dict[str, dict[str, Predictions]]
     """By extra test set, then by system."""
+    suspects: list[Suspect] | None = None
+    """The rows of suspects.csv."""
 
     def save(self, folder: StrPath) -> Path:
         """Write results.json, the predictions and the reports, and return where they went."""
-        return output.write_output(
-            Outcome(self, self.predictions, self.test_predictions), Path(folder)
-        )
+        outcome = Outcome(self, self.predictions, self.test_predictions, self.suspects)
+        return output.write_output(outcome, Path(folder))
 
     def to_latex(self) -> str:
         return tables.to_latex(self)
@@ -130,7 +133,7 @@ def load_results(folder: StrPath) -> StudyResults:
 
 def train_model(
     study: StrPath | Mapping[str, Any],
-    system: str,
+    system: str | None = None,
     *,
     corpus: StrPath | Corpus | None = None,
     background: StrPath | None = None,
@@ -141,11 +144,16 @@ def train_model(
     progress: Progress = silent,
     allow_code: bool = False,
 ) -> Model:
-    """Tune and test one of a study's systems, then fit it on the whole corpus."""
+    """Tune and test a study's system, by default its winner, then fit it on the whole corpus."""
     overrides = Overrides(None, background, engine)
     request = _on(corpus, Request(study, overrides, jobs, scheduler, cache, allow_code=allow_code))
     with opened(request, progress, system) as experiment:
-        return train(experiment, system)
+        if system is not None:
+            return train(experiment, system)
+        winner = find_winner(experiment)
+        for caveat in winner.caveats:
+            warnings.warn(caveat, TwoThumbsWarning, stacklevel=2)
+        return train(winner.experiment, winner.name)
 
 
 def _presented(outcome: Outcome) -> StudyResults:
@@ -153,6 +161,7 @@ def _presented(outcome: Outcome) -> StudyResults:
         **vars(outcome.results),
         predictions=outcome.predictions,
         test_predictions=outcome.test_predictions,
+        suspects=outcome.suspects,
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_softmax
 
-from twothumbs.classifiers.decisions import unanswered_as_zero
+from twothumbs.classifiers.decisions import NO_CLASS, unanswered_as_zero, winners
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,11 @@ class Blend:
     def probabilities(self, decisions: Sequence[np.ndarray]) -> np.ndarray:
         """A column for each class."""
         return np.exp(_log_probabilities(self.combine(decisions)))
+
+    def chances(self, decisions: np.ndarray) -> np.ndarray:
+        """That each of one system's answers is right. It need not name the likeliest class."""
+        chosen, by_class = winners(decisions), self.probabilities([decisions])
+        return np.where(chosen == NO_CLASS, 0, by_class[np.arange(len(chosen)), chosen])
 
 
 def fit_blend(decisions: Sequence[np.ndarray], labels: np.ndarray, with_bias: bool) -> Blend:

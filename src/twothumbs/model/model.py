@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from twothumbs.classifiers.decisions import scores, winners, winning_labels
+from twothumbs.classifiers.decisions import scores, winning_labels
 from twothumbs.corpus.reader import joined_texts
+from twothumbs.errors import InputError
 from twothumbs.model.blend import Blend
 from twothumbs.model.card import Card
 from twothumbs.model.fitted import FittedSystem
+from twothumbs.model.track_record import TrackRecord
 from twothumbs.model.training_texts import TrainingTexts
 from twothumbs.text.batch import TextBatch, as_texts
 from twothumbs.text.words import Convention
@@ -28,6 +30,8 @@ class Classified:
     """That the prediction is right, if the model is calibrated."""
     known_words: np.ndarray
     words: np.ndarray
+    by_class: np.ndarray | None = None
+    """The probability of each class, if the model is calibrated."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +46,7 @@ class Model:
     trained_on: TrainingTexts | None = None
     joined_columns: list[str] = field(default_factory=list)
     """The columns that its training texts were put together from, if there were several."""
+    track_record: TrackRecord | None = None
 
     def __repr__(self) -> str:
         return f"<Model {self.card.system if self.card else ''!r} for {self.classes}>"
@@ -55,6 +60,12 @@ class Model:
         """The label of each text."""
         return winning_labels(self.decide(texts, pretokenized=pretokenized), self.classes)
 
+    def predict_proba(self, texts: Iterable[str], *, pretokenized: bool = False) -> np.ndarray:
+        """Calibrated probabilities: a row for each text, and a column for each of `classes`."""
+        if not self.calibration:
+            raise InputError("This model has no probabilities. Make one with `twothumbs train`.")
+        return self.calibration.probabilities([self.decide(texts, pretokenized=pretokenized)])
+
     def classify(self, texts: Iterable[str], *, pretokenized: bool = False) -> Classified:
         """The label of each text, with its score, its probability and how much of it was known."""
         return self.classify_batches(self.batches(texts, pretokenized))
@@ -66,12 +77,14 @@ class Model:
         ]
         decisions = np.concatenate([decided for decided, _ in read])
         known, words = np.concatenate([np.max(counts, axis=0) for _, counts in read], axis=1)
-        probabilities = None
-        if self.calibration:
-            by_class = self.calibration.probabilities([decisions])
-            probabilities = by_class[np.arange(len(decisions)), winners(decisions)]
+        calibration = self.calibration
         return Classified(
-            winning_labels(decisions, self.classes), scores(decisions), probabilities, known, words
+            winning_labels(decisions, self.classes),
+            scores(decisions),
+            calibration.chances(decisions) if calibration else None,
+            known,
+            words,
+            calibration.probabilities([decisions]) if calibration else None,
         )
 
     def decide(self, texts: Iterable[str], *, pretokenized: bool = False) -> np.ndarray:

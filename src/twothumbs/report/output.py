@@ -8,14 +8,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from twothumbs.errors import InputError
+from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.exchange.predictions_file import read_predictions, write_predictions
+from twothumbs.exchange.suspects_file import Suspect, read_suspects, write_suspects
 from twothumbs.files import locked, write_text, writing
 from twothumbs.study.results.results import Outcome, Results
 from twothumbs.study.results.stored import read_results
 
 RESULTS = "results.json"
+SUSPECTS = "suspects.csv"
 _INCOMPLETE = "incomplete"
 _MANIFEST = ".twothumbs-files"
 _DRAFT = ".twothumbs-draft-"
@@ -35,6 +37,8 @@ def write_output(outcome: Outcome, folder: Path) -> Path:
             for test_set, systems in [("", outcome.predictions), *outcome.test_predictions.items()]:
                 for system, rows in systems.items():
                     write_predictions(rows, _predictions_file(draft, test_set, system))
+            if outcome.suspects is not None:
+                write_suspects(outcome.suspects, draft / SUSPECTS)
             write_text(draft / RESULTS, results.to_json())
             write_text(draft / _MANIFEST, json.dumps(_files_in(draft)))
             _publish(draft, folder, _written_before(folder))
@@ -49,9 +53,8 @@ def read_output(folder: Path) -> Outcome:
         names = [n for n, s in results.systems.items() if not test_set or test_set in s.test_sets]
         return {name: read_predictions(_predictions_file(folder, test_set, name)) for name in names}
 
-    return Outcome(
-        results, predictions(""), {name: predictions(name) for name in results.test_sets}
-    )
+    deployed = {name: predictions(name) for name in results.test_sets}
+    return Outcome(results, predictions(""), deployed, _suspects_in(folder))
 
 
 def write_reports(results: Results, folder: Path) -> None:
@@ -70,6 +73,15 @@ def check_writable(folder: Path) -> None:
         # Not by `tempfile`, which on Windows keeps trying other names if it has no permission.
         (probe := existing / f".{secrets.token_hex(8)}.partial").touch()
         probe.unlink()
+
+
+def _suspects_in(folder: Path) -> list[Suspect] | None:
+    """People work through this file in a spreadsheet, which must not stop the rest from opening."""
+    try:
+        return read_suspects(folder / SUSPECTS) if (folder / SUSPECTS).exists() else None
+    except InputError as error:
+        warn(str(error))
+        return None
 
 
 def _predictions_file(folder: Path, test_set: str, system: str) -> Path:

@@ -4,14 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from twothumbs.classifiers.decisions import winners
 from twothumbs.corpus.labels import count_classes
 from twothumbs.errors import InputError
 from twothumbs.model.blend import fit_blend
 from twothumbs.model.card import Card
 from twothumbs.model.model import Model
 from twothumbs.model.on_corpus import SystemOnCorpus
+from twothumbs.model.track_record import RISK, TrackRecord
 from twothumbs.model.training_texts import TrainingTexts
+from twothumbs.stats.groups.inflation import mean_inflation
 from twothumbs.study.experiment import Experiment
+from twothumbs.study.file.study import Study
 from twothumbs.study.stages.conduct import library_versions, sign
 from twothumbs.study.stages.disclosures import disclosures
 from twothumbs.study.stages.judging import copies_caveat
@@ -22,10 +26,8 @@ from twothumbs.text.sameness import text_digests
 def train(experiment: Experiment, name: str) -> Model:
     """Tune and test the system as the study does, then fit it on every document."""
     runner, workspace = experiment.runner, experiment.workspace
-    for each, system in experiment.study.candidates():
-        if reason := system.why_not_saved:
-            subject = "it" if each == name else f'its member "{each}"'
-            raise InputError(f"systems.{name}: cannot be saved, since {subject} {reason}.")
+    if obstacle := why_not_saved(experiment.study, name):
+        raise InputError(f"systems.{name}: cannot be saved, since {obstacle}.")
     systems = experiment.settle(name)
     tasks = [task for each in experiment.study.systems for task in scoring_tasks(experiment, each)]
     runner.run([workspace.tokens, *tasks])
@@ -38,13 +40,24 @@ def train(experiment: Experiment, name: str) -> Model:
     runner.progress(f"Training {name}", 1)
     model = on_corpus.model(fit, tokens.convention)
     labels = on_corpus.targets.labels[held_out.rows]
+    calibration = fit_blend([held_out.decisions], labels, with_bias=True)
+    right = winners(held_out.decisions) == labels
+    inflation = mean_inflation(right, experiment.inputs.plan.units[held_out.rows], 2 * RISK)
     return replace(
         model,
-        calibration=fit_blend([held_out.decisions], labels, with_bias=True),
+        calibration=calibration,
+        track_record=TrackRecord.of(calibration.chances(held_out.decisions), right, inflation),
         card=_card(experiment, name, model, fit.converged),
         trained_on=TrainingTexts(text_digests(tokens.plain)),
         joined_columns=experiment.inputs.corpus.joined_columns,
     )
+
+
+def why_not_saved(study: Study, name: str) -> str | None:
+    for each, system in study.narrowed_to(name).candidates():
+        if reason := system.why_not_saved:
+            return f"it {reason}" if each == name else f'its member "{each}" {reason}'
+    return None
 
 
 def _card(experiment: Experiment, name: str, model: Model, converged: bool) -> Card:

@@ -5,7 +5,7 @@ import numpy as np
 from twothumbs.analysis.errors.findings import CalibrationBin, Confidence, CoveragePoint
 from twothumbs.analysis.estimates import share
 from twothumbs.analysis.evidence import Estimate
-from twothumbs.classifiers.decisions import NO_CLASS, scores, winners
+from twothumbs.classifiers.decisions import scores, winners
 from twothumbs.model.blend import fit_blend
 
 FEWEST_TO_CALIBRATE = 40
@@ -30,17 +30,19 @@ def measure_confidence(
     def accuracy(places: np.ndarray) -> Estimate:
         return share(correct[places], level, groups[shuffled[places]])
 
-    ranked = np.argsort(-np.abs(scores(decisions)), kind="stable")
+    calibrated = len(labels) >= FEWEST_TO_CALIBRATE
+    # Ranked as `predict --target-accuracy` ranks them, wherever there is enough to calibrate on.
+    chances = _cross_fitted(decisions, labels, parts) if calibrated else np.abs(scores(decisions))
+    ranked = np.argsort(-chances, kind="stable")
     sizes = np.unique(-(-len(ranked) * np.arange(1, _STEPS + 1) // _STEPS)).tolist()
     coverage = [CoveragePoint(size / len(ranked), accuracy(ranked[:size])) for size in sizes]
-    if len(labels) < FEWEST_TO_CALIBRATE:
+    if not calibrated:
         return Confidence(coverage, [], None)
 
-    probabilities = _cross_fitted(decisions, labels, parts)
     count = min(_STEPS, len(labels) // _SMALLEST_BIN)
     bins = [
-        CalibrationBin(float(probabilities[places].mean()), accuracy(places))
-        for places in np.array_split(np.argsort(probabilities, kind="stable"), count)
+        CalibrationBin(float(chances[places].mean()), accuracy(places))
+        for places in np.array_split(np.argsort(chances, kind="stable"), count)
     ]
     gaps = sum(
         each.accuracy.documents * abs(each.probability - each.accuracy.value) for each in bins
@@ -50,10 +52,9 @@ def measure_confidence(
 
 def _cross_fitted(decisions: np.ndarray, labels: np.ndarray, parts: np.ndarray) -> np.ndarray:
     """The probability that each prediction is right."""
-    by_class = np.empty((len(labels), max(2, decisions.shape[1])))
+    chances = np.empty(len(labels))
     for part in np.unique(parts):
         inside = parts == part
         calibration = fit_blend([decisions[~inside]], labels[~inside], with_bias=True)
-        by_class[inside] = calibration.probabilities([decisions[inside]])
-    chosen = winners(decisions)
-    return np.where(chosen == NO_CLASS, 0, by_class[np.arange(len(labels)), chosen])
+        chances[inside] = calibration.chances(decisions[inside])
+    return chances

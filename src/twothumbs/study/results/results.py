@@ -17,6 +17,7 @@ from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Protocol
 from twothumbs.evaluation.tuning import Tuning
 from twothumbs.evaluation.verdict import Verdict
+from twothumbs.exchange.suspects_file import Suspect
 from twothumbs.features.contract import Pretraining
 from twothumbs.model.system import Definition, Methods, System
 from twothumbs.settings import Settings
@@ -155,3 +156,5 @@ class Outcome:
     predictions: dict[str, Predictions]
     test_predictions: dict[str, dict[str, Predictions]]
     """By extra test set, then by system."""
+    suspects: list[Suspect] | None = None
+    """The labels most likely to be wrong, first. None in the results of format 1."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from twothumbs.analysis.errors.suspects import find_suspects
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import count_classes
 from twothumbs.corpus.settings import CorpusSettings
@@ -12,6 +13,8 @@ from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.pairs import compare_pairs
 from twothumbs.evaluation.comparison.signature import signature
 from twothumbs.evaluation.comparison.systems import count_groups
+from twothumbs.evaluation.verdict import ranked_by
+from twothumbs.exchange.suspects_file import Suspect
 from twothumbs.model.system import System, describe_methods
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.results.results import CorpusSummary, Outcome, Results
@@ -48,7 +51,8 @@ def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outco
         test_set: {name: each.deployed[test_set] for name, each in scored.items() if each.deployed}
         for test_set in results.test_sets
     }
-    return Outcome(replace(results, failures=failures), predictions, deployed)
+    suspects = _suspects(experiment, results)
+    return Outcome(replace(results, failures=failures), predictions, deployed, suspects)
 
 
 def first_tasks(experiment: Experiment) -> list[Task[Any]]:
@@ -76,6 +80,13 @@ def _later_tasks(experiment: Experiment) -> list[Task[Any]]:
         with suppress(TaskError):  # Scoring the system meets the failure again, and records it.
             tasks += scoring_tasks(experiment, name)
     return tasks
+
+
+def _suspects(experiment: Experiment, results: Results) -> list[Suspect]:
+    ranked = ranked_by(results.verdict.metric, results.systems)
+    judges = [name for name in ranked if not results.systems[name].is_baseline]
+    held_out = [experiment.runner.result(experiment.test_task(name)) for name in judges]
+    return find_suspects(experiment.inputs.corpus, held_out)
 
 
 def _results(experiment: Experiment, scored: dict[str, Scored], command: str) -> Results:
