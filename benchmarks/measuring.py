@@ -1,8 +1,10 @@
-"""The time and peak memory of a Python process, with its workers."""
+"""The time and peak memory of a process, with its workers."""
 
+import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,25 +15,50 @@ import psutil
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    processor_seconds: float
     gigabytes: float
     output: str
 
     def __str__(self):
-        return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB"
+        processors = f"{self.processor_seconds:.1f} s of processor time"
+        return f"{self.seconds:.2f} s ({processors}), {self.gigabytes:.2f} GB"
 
 
-def measure(*arguments):
+def release_python():
+    """The Python of an environment that holds the earlier version to compare with."""
+    if not (python := os.environ.get("TWOTHUMBS_RELEASE")):
+        sys.exit("Install the release in an environment, and set TWOTHUMBS_RELEASE to its python.")
+    return python
+
+
+def measure(*arguments, python=sys.executable):
     """Run Python with these arguments, from start-up to exit."""
-    with tempfile.TemporaryFile("w+") as output:
-        start, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=output)
-        while process.poll() is None:
+    return measure_command(python, *arguments)
+
+
+def measure_command(*command, **options):
+    """Run any program. The options are those of `subprocess.Popen`."""
+    sizes, ended = [0], threading.Event()
+
+    def watch_memory():
+        while not ended.wait(0.1):
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
-            time.sleep(0.1)
+                sizes.append(sum(each.memory_info().rss for each in family))
+
+    with tempfile.TemporaryFile("w+") as output:
+        start, worked = time.perf_counter(), _children_s_time()
+        process = psutil.Popen(list(map(str, command)), stdout=output, **options)
+        threading.Thread(target=watch_memory, daemon=True).start()
+        process.communicate()
         seconds = time.perf_counter() - start
+        ended.set()
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         output.seek(0)
-        return Cost(seconds, peak / 1e9, output.read().strip())
+        return Cost(seconds, _children_s_time() - worked, max(sizes) / 1e9, output.read().strip())
+
+
+def _children_s_time():
+    times = os.times()
+    return times.children_user + times.children_system

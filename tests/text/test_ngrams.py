@@ -1,9 +1,10 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from twothumbs.text.ngrams import NgramFinder, learn_ngrams
+from twothumbs.text.ngrams import NgramFinder, learn_ngrams, tally
 from twothumbs.text.tokenize import split_tokens
 
 documents = st.lists(st.lists(st.sampled_from("abcd"), max_size=9), min_size=1, max_size=6)
@@ -11,6 +12,15 @@ documents = st.lists(st.lists(st.sampled_from("abcd"), max_size=9), min_size=1, 
 
 def starting_at_each_token(lists, order):
     return [tuple(each[start : start + order]) for each in lists for start in range(len(each))]
+
+
+@pytest.fixture(scope="module", autouse=True, params=["NumPy", "kernels"])
+def _both_ways(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "kernels":
+            patch.setattr("twothumbs.text.keys._PLAINLY_UP_TO", -1)
+            patch.setattr("twothumbs.text.table._BLOCK_TOKENS", 5)
+        yield
 
 
 @given(documents, documents, st.integers(1, 4), st.integers(1, 3))
@@ -27,3 +37,15 @@ def test_ngrams_are_those_of_plain_slicing(training, new, order, min_count):
             names.index(g) if g in names else -1 for g in starting_at_each_token(lists, order)
         ]
         assert rows.tolist() == expected
+
+
+@given(documents, st.integers(1, 3), st.randoms())
+def test_ngrams_are_found_and_tallied_in_whatever_order_they_are_listed(lists, order, random):
+    table = split_tokens(map(" ".join, lists))
+    grams = learn_ngrams(table, order)[0]
+    grams = grams[random.sample(range(len(grams)), len(grams) // 2)]
+    counts = tally(NgramFinder(grams).find(table.ids, table.offsets), table, len(grams))
+    names = [tuple(table.types[i] for i in row) for row in grams]
+    expected = [[starting_at_each_token([each], order).count(n) for n in names] for each in lists]
+    assert counts.toarray().tolist() == expected
+    assert counts.has_canonical_format

@@ -1,12 +1,14 @@
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from twothumbs.corpus import Corpus
+from twothumbs.corpus.reader import read_documents
+from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.text import tokenize as module
-from twothumbs.text.chunks import number_chunks
-from twothumbs.text.tokenize import split_tokens, tokenize
+from twothumbs.text.table import TokenTable
+from twothumbs.text.tokenize import Tokeniser, split_tokens, tokenize
 from twothumbs.text.tokens import corpus_tokens
 from twothumbs.text.words import Convention
 
@@ -72,16 +74,50 @@ def test_supplied_tokens_are_kept():
     assert split_tokens(["2\u00a01/2 Stars,\n<br>"]).tokens(0) == ["2\u00a01/2", "Stars,", "<br>"]
 
 
-@given(st.lists(st.text(alphabet="aB.,'\"(é 1\n\0", max_size=40), max_size=8))
-def test_a_text_s_tokens_do_not_depend_on_its_batch(texts):
+def tokenised(texts, convention, **limits):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "_BATCH_BYTES", 30)
-        table = tokenize(texts)
-    assert [table.tokens(row) for row in range(len(table))] == [tokens(text) for text in texts]
+        for name, limit in limits.items():
+            patch.setattr(module, name, limit)
+        table = Tokeniser(convention).table(texts)
+    return table.types, table.ids.tolist(), table.offsets.tolist()
 
 
-@given(st.lists(st.sampled_from([b"aaaaaaaa", b"a", b"b", b"\0", b" ", b"\t\r", b"\x1c"])))
-def test_chunks_are_those_of_bytes_split(pieces):
-    text = b"".join(pieces * 3)
-    chunks, numbers = number_chunks(text)
-    assert [chunks[number] for number in numbers] == text.split()
+def plainly(texts, convention):
+    return tokenised(texts, convention, _PLAINLY_UP_TO=10**9, _BATCH_BYTES=10**9)
+
+
+conventions = st.none() | st.builds(Convention, *[st.booleans()] * 4)
+awkward = st.sampled_from(
+    [*"aB.,'\"(é1\n\0 ", "n't", "<br />", "&amp;", "\\n", ":)", "ﷺ", "\ud800"]
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(awkward | st.text(max_size=3)).map("".join), max_size=8), conventions)
+def test_the_kernels_give_the_plain_tokens_of_any_text_in_any_batch(texts, convention):
+    compiled = tokenised(texts, convention, _PLAINLY_UP_TO=-1, _BATCH_BYTES=30)
+    assert compiled == plainly(texts, convention)
+
+
+@pytest.mark.parametrize(
+    ("name", "convention"),
+    [
+        ("tables/airline_tweets.csv.gz", Convention()),
+        ("tables/barbie_reviews.csv", Convention(lowercase=True)),
+        ("tables/three_class.jsonl.gz", Convention(treebank_escapes=True)),
+        ("suite/korean.csv", Convention()),
+        ("suite/chinese.csv", Convention(lowercase=True)),
+        ("sentence_polarity.zip", None),
+    ],
+)
+def test_the_kernels_give_the_plain_tokens_of_real_reviews(real_data, name, convention):
+    texts = read_documents(CorpusSettings(path=str(real_data / name))).texts[:3_000]
+    assert tokenised(texts, convention, _BATCH_BYTES=100_000) == plainly(texts, convention)
+
+
+def test_a_tokeniser_s_numbers_hold_from_block_to_block(sample):
+    tokeniser = Tokeniser()
+    blocks = [sample.texts[:2], sample.texts * 2, [], sample.texts[5:7]]
+    for texts, (ids, offsets) in zip(blocks, [*map(tokeniser.number, blocks)], strict=True):
+        table = TokenTable(tokeniser.types, ids, offsets)
+        assert [table.tokens(row) for row in range(len(table))] == [*map(tokens, texts)]

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 import twothumbs as tt
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.text import tokenize as tokenising
 from twothumbs.text.sameness import text_digests
-from twothumbs.text.tokenize import tokenize
+from twothumbs.text.tokenize import Tokeniser, tokenize
 from twothumbs.text.tokens import corpus_tokens
 
 PIECES = [
@@ -49,8 +48,8 @@ def test_so_they_are_on_real_corpora(real_data, file):
 @pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
 def test_a_study_tokenises_its_corpus_once(sample, monkeypatch, tmp_path):
     whole = text_digests(tokenize(sample.texts))
-    tables, tabulate = [], tokenising._tabulate
-    monkeypatch.setattr(tokenising, "_tabulate", lambda *a: tables.append(t := tabulate(*a)) or t)
+    tables, tabulate = [], Tokeniser.table
+    monkeypatch.setattr(Tokeniser, "table", lambda *a: tables.append(t := tabulate(*a)) or t)
     doc2vec = {"features": {"kind": "doc2vec", "dimensions": 8, "epochs": 2}}
     study = {"systems": {"svm": {}, "nb": {"features": {"stem": True}}, "doc2vec": doc2vec}}
     study["protocol"] = {"duplicates": "together"}

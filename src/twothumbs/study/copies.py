@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.progress import silent
+from twothumbs.tasks.cores import usable_cores
 from twothumbs.tasks.runner import Runner
 from twothumbs.tasks.task import Task
 from twothumbs.text.near_copies import Copies, corpus_copies
@@ -34,7 +35,7 @@ class CopySearch:
     def _perform(self, task: Task[T], argument: object) -> T:
         progress = self._runner.progress if self._runner else silent
         progress(task.label, 0)
-        watch = Stopwatch()
+        watch = Stopwatch(usable_cores())
         value = task.call.function(argument)
         self._unstored.append((task, value, watch.seconds))
         progress(task.label, 1)

@@ -16,7 +16,8 @@ from twothumbs.study.file.load import Overrides, StrPath, load_study
 from twothumbs.study.file.study import Study
 from twothumbs.study.inputs import gather
 from twothumbs.tasks.cache import Cache
-from twothumbs.tasks.local import local_executor
+from twothumbs.tasks.cores import MOST_THREADS, limited_to
+from twothumbs.tasks.local import cores_for, local_executor
 from twothumbs.tasks.runner import Runner
 from twothumbs.wording import command_line, listed
 
@@ -61,6 +62,7 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
     if not request.allow_code:
         _refuse_code(study)
     with ExitStack() as stack:
+        stack.enter_context(limited_to(min(cores_for(request.jobs), MOST_THREADS)))
         if request.scheduler:
             if not find_spec("distributed"):
                 raise InputError("--scheduler needs Dask. Install twothumbs's extra `cluster`.")

@@ -24,12 +24,16 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 _KILLED = Failure("its process was killed twice, most likely for lack of memory. Try --jobs 1.")
 
 
-def local_executor(jobs: int | None) -> Executor:
-    """Use `jobs` cores, or with None or -1, all that this process is allowed."""
+def cores_for(jobs: int | None) -> int:
+    """`jobs` cores, or with None or -1, all that this process is allowed."""
     if jobs is not None and jobs < 1 and jobs != -1:
         raise InputError(f"jobs: give a number of cores from 1, not {jobs}.")
     allowed = loky.cpu_count()
-    cores = allowed if jobs in (None, -1) else min(jobs, allowed)
+    return allowed if jobs is None or jobs == -1 else min(jobs, allowed)
+
+
+def local_executor(jobs: int | None) -> Executor:
+    cores = cores_for(jobs)
     if cores == 1:
         return run_inline
     return lambda tasks, cache, progress: _Schedule(tasks, cache, progress, cores).run()

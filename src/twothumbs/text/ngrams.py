@@ -1,10 +1,13 @@
 """N-grams as integer arithmetic: each is the number of its prefix, paired with its last token."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 
-from twothumbs.text.table import TokenTable
+from twothumbs.tasks.threads import map_on_cores
+from twothumbs.text.keys import KeyIndex, distinct, first_of_runs, in_order
+from twothumbs.text.table import Block, TokenTable, blocks_of, offsets_of
 
 _SHIFT = 31  # A token id fits in this many bits.
 
@@ -19,23 +22,31 @@ def learn_ngrams(
     grams = np.arange(len(table.types), dtype=np.int32)[:, None]
     grams, at = _drop_rare(grams, table.ids, min_count)
     for length in range(1, order):
-        keys, fits = _extend(at, table.ids, table.offsets, length)
-        rows, distinct = pd.factorize(keys, sort=True)
-        last = (distinct & (1 << _SHIFT) - 1).astype(np.int32)
-        grams = np.column_stack([grams[distinct >> _SHIFT], last])
-        grams, at = _drop_rare(grams, _scatter(rows, fits), min_count)
+        level = KeyIndex.of(_with_next(distinct, at, table.ids, table.offsets, length))
+        last = (level.keys & (1 << _SHIFT) - 1).astype(np.int32)
+        grams = np.column_stack([grams[level.keys >> _SHIFT], last])
+        at = np.concatenate([*_with_next(level.find, at, table.ids, table.offsets, length)])
+        if min_count > 1:
+            grams, at = _drop_rare(grams, at, min_count)
     return grams, at
 
 
 def tally(at: np.ndarray, table: TokenTable, columns: int) -> csr_array:
     """Count by document what starts at each of the table's tokens. -1 is nothing."""
-    # One sort of (document, n-gram) pairs is several times faster than SciPy's sort of each row.
-    firsts = np.arange(len(table) + 1) << 32
-    cells = (np.repeat(firsts[:-1], table.lengths) + at)[at >= 0]
-    cells, counts = np.unique(cells, return_counts=True)
-    # scikit-learn's solvers take 32-bit indices only. Narrowing a cell leaves its n-gram.
-    parts = (part.astype(np.int32) for part in (counts, cells, cells.searchsorted(firsts)))
-    return csr_array(tuple(parts), shape=(len(table), columns))
+
+    def count(block: Block) -> tuple[np.ndarray, ...]:
+        # One sort of (document, n-gram) pairs is several times faster than a sort of each row.
+        firsts = np.arange(len(block.offsets)) << 32
+        cells = in_order(np.repeat(firsts[:-1], np.diff(block.offsets)) | at[block.tokens])
+        runs = first_of_runs(cells)
+        counts, cells = np.diff(runs, append=len(cells)), cells[runs]
+        # scikit-learn's solvers take 32-bit indices only. Narrowing a cell leaves its n-gram.
+        return counts.astype(np.int32), cells.astype(np.int32), np.diff(cells.searchsorted(firsts))
+
+    parts = zip(*map_on_cores(count, blocks_of(table.offsets)), strict=True)
+    counts, found, sizes = map(np.concatenate, parts)
+    starts = offsets_of(sizes).astype(np.int32)
+    return csr_array((counts, found, starts), shape=(len(table), columns))
 
 
 class NgramFinder:
@@ -44,39 +55,50 @@ class NgramFinder:
     def __init__(self, grams: np.ndarray) -> None:
         self._levels = []
         prefixes = np.zeros(len(grams), dtype=np.int64)
-        for tokens in grams.T:
-            # Numbered by first appearance, so at the last level each n-gram gets its own row.
-            prefixes, distinct = pd.factorize(prefixes << _SHIFT | tokens)
-            self._levels.append(pd.Index(distinct))
+        self._order = _sorting(grams)
+        for tokens in (grams if self._order is None else grams[self._order]).T:
+            keys = prefixes << _SHIFT | tokens
+            runs = first_of_runs(keys)
+            self._levels.append(KeyIndex(keys[runs]))
+            prefixes = np.repeat(np.arange(len(runs)), np.diff(runs, append=len(keys)))
 
     def find(self, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """For each token, the row that starts there, or -1. Unknown tokens are given as -1."""
-        at = self._levels[0].get_indexer(ids.astype(np.int64)).astype(np.int32)
-        for length, level in enumerate(self._levels[1:], start=1):
-            keys, fits = _extend(at, ids, offsets, length)
-            at = _scatter(level.get_indexer(keys), fits)
-        return at
+        first, *later = self._levels
+        at = first.find(np.append(np.arange(ids.max(initial=0) + 1), -1))[ids]
+        for length, level in enumerate(later, start=1):
+            at = np.concatenate([*_with_next(level.find, at, ids, offsets, length)])
+        return at if self._order is None else np.append(self._order, -1).astype(np.int32)[at]
 
 
-def _extend(
-    at: np.ndarray, ids: np.ndarray, offsets: np.ndarray, length: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Pair each n-gram of `length` with the next token, where its document has a known one."""
-    following = np.full_like(ids, -1)
-    following[:-length] = ids[length:]
-    ends = offsets[1:] - length
-    following[ends[ends >= offsets[:-1]]] = -1
-    fits = (at >= 0) & (following >= 0)
-    keys = at[fits].astype(np.int64)
-    keys <<= _SHIFT
-    keys |= following[fits]
-    return keys, fits
+def _sorting(grams: np.ndarray) -> np.ndarray | None:
+    """The order that sorts the rows, or None if they are sorted already."""
+    rises = np.zeros(max(len(grams) - 1, 0), dtype=bool)
+    for tokens in grams.T[::-1]:
+        rises = (tokens[1:] > tokens[:-1]) | ((tokens[1:] == tokens[:-1]) & rises)
+    return None if rises.all() else np.lexsort(grams.T[::-1])
 
 
-def _scatter(rows: np.ndarray, fits: np.ndarray) -> np.ndarray:
-    at = np.full(len(fits), -1, dtype=np.int32)
-    at[fits] = rows
-    return at
+def _with_next(
+    use: Callable[[np.ndarray], np.ndarray],
+    at: np.ndarray,
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    length: int,
+) -> Iterator[np.ndarray]:
+    """Pair each n-gram of `length` with the next token, and `use` the keys a block at a time.
+
+    A key is negative where either is unknown, or the document ends.
+    """
+
+    def keys_of(block: Block) -> np.ndarray:
+        keys, following = at[block.tokens].astype(np.int64) << _SHIFT, ids[block.tokens][length:]
+        keys[: len(following)] |= following
+        ends = block.offsets[1:] - length
+        keys[ends[ends >= block.offsets[:-1]]] = -1
+        return use(keys)
+
+    return map_on_cores(keys_of, blocks_of(offsets))
 
 
 def _drop_rare(grams: np.ndarray, at: np.ndarray, min_count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -84,6 +106,8 @@ def _drop_rare(grams: np.ndarray, at: np.ndarray, min_count: int) -> tuple[np.nd
     counts = np.zeros(len(grams) + 1, dtype=np.int64)
     np.add.at(counts, at, 1)
     kept = counts >= min_count
+    if kept[:-1].all():
+        return grams, at.copy()
     kept[-1] = False
     renumbered = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)
     return grams[kept[:-1]], renumbered[at]

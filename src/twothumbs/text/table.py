@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 # "NOT_" is a mark, and what follows an "_" or "@" is a tag or a position.
 _WORD = re.compile(r"^(?:NOT_)?+[^\w@]*[^\W_]")
+_BLOCK_TOKENS = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +89,26 @@ class TokenTable:
             for place, name in zip(places, self.types, strict=True)
         ]
         return np.array(found, dtype=np.int32)[self.ids]
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Some consecutive documents of a table."""
+
+    tokens: slice
+    """Where they lie in its ids."""
+    offsets: np.ndarray
+    """Where each begins, counting from the block's first token, and where the last ends."""
+
+
+def blocks_of(offsets: np.ndarray) -> list[Block]:
+    """Documents in blocks whose arrays fit in the processor's cache. There is at least one."""
+    cuts = offsets.searchsorted(np.arange(_BLOCK_TOKENS, offsets[-1], _BLOCK_TOKENS))
+    firsts = sorted({0, *cuts[cuts < len(offsets) - 1].tolist()})
+    return [
+        Block(slice(offsets[first], offsets[end]), offsets[first : end + 1] - offsets[first])
+        for first, end in pairwise([*firsts, len(offsets) - 1])
+    ]
 
 
 def offsets_of(lengths: ArrayLike) -> np.ndarray:

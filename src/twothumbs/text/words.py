@@ -69,6 +69,12 @@ class Convention:
         mine = self.split_clitics, self.treebank_escapes
         return mine == (other.split_clitics, other.treebank_escapes)
 
+    @property
+    def marks(self) -> bytes:
+        """The punctuation that is parted from letters before any other rule applies."""
+        # Treebank tells opening from closing quotes by their neighbours, so those stay attached.
+        return b".,;:!?()/*" + (b"" if self.treebank_escapes else b'"')
+
     def clean(self, text: str) -> str:
         """What is left of a whole text once its markup is gone."""
         return strip_markup(undo_escapes(text) if self.unify_spellings else text)

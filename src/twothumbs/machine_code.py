@@ -1,0 +1,161 @@
+"""Loops that numba compiles once, and that later processes load without importing numba.
+
+Importing numba and reading its own cache takes as long as tokenising 25,000 reviews. So a kernel's
+machine code is kept where numba would keep it, beside Python's bytecode, and llvmlite alone loads
+it. Models and the task cache hold none.
+
+A kernel's arguments are whole numbers and flat arrays, as annotated. It sees an array as a bare
+pointer, so it must be told lengths, and nothing checks its indices. It allocates nothing,
+and it releases the GIL.
+"""
+
+import ctypes
+import hashlib
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar, cast, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twothumbs.errors import InputError
+from twothumbs.files import replacing
+
+Bytes = NDArray[np.uint8]
+Int32s = NDArray[np.int32]
+Int64s = NDArray[np.int64]
+UInt32s = NDArray[np.uint32]
+
+P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
+_DIGEST_BYTES = hashlib.sha256().digest_size
+_unregistered_steps: list[Callable[..., Any]] = []
+_lock = Lock()
+
+
+def step(function: F) -> F:
+    """Mark a part of a kernel, to be inlined into it. It must be in the kernel's own file."""
+    _unregistered_steps.append(function)
+    return function
+
+
+def kernel(function: Callable[P, int]) -> Callable[P, int]:
+    """Mark a function that runs as machine code."""
+
+    @wraps(function)
+    def run(*arguments: Any) -> int:
+        with _lock:
+            loaded = _load(function)
+        # In numba's calling convention, the result and any exception come before the arguments.
+        result, exception = ctypes.c_int64(), ctypes.c_void_p()
+        if loaded(ctypes.byref(result), ctypes.byref(exception), *arguments):
+            raise RuntimeError(f"the kernel {function.__name__} raised an exception")
+        return result.value
+
+    return cast(Callable[P, int], run)
+
+
+@cache
+def _load(function: Callable[..., int]) -> Callable[..., int]:
+    from llvmlite import binding as llvm
+
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(_kept_or_compiled(function)))
+    engine.finalize_object()
+    parameters = [
+        np.ctypeslib.ndpointer(dtype, flags="C") if dtype else ctypes.c_int64
+        for dtype in _dtypes(function)
+    ]
+    address = engine.get_function_address(function.__name__)
+    loaded: Any = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 2, *parameters)(address)
+    loaded.engine = engine  # It owns the memory that the code is in.
+    return loaded
+
+
+def _kept_or_compiled(function: Callable[..., int]) -> bytes:
+    for path in _places(function):
+        with suppress(OSError):
+            kept = path.read_bytes()
+            if hashlib.sha256(code := kept[_DIGEST_BYTES:]).digest() == kept[:_DIGEST_BYTES]:
+                return code
+    code = _compile(function)
+    for path in _places(function):
+        with suppress(InputError), replacing(path) as draft:
+            draft.write_bytes(hashlib.sha256(code).digest() + code)
+        if path.exists():
+            break
+    return code
+
+
+def _places(function: Callable[..., int]) -> list[Path]:
+    """Beside the source, or else in the user's own folder. The name covers all that matters."""
+    import llvmlite
+    from platformdirs import user_cache_path
+
+    source = Path(inspect.getfile(function))
+    made_of = [source.read_bytes(), Path(__file__).read_bytes(), llvmlite.__version__, _processor()]
+    digest = hashlib.sha256(repr(made_of).encode()).hexdigest()[:16]
+    name = f"{source.stem}.{function.__name__}.{digest}.kernel"
+    return [source.parent / "__pycache__" / name, user_cache_path("twothumbs") / "kernels" / name]
+
+
+def _compile(function: Callable[..., int]) -> bytes:
+    import numba
+    from llvmlite import binding as llvm
+    from numba.extending import register_jitable
+
+    while _unregistered_steps:
+        register_jitable(forceinline=True, **_OPTIONS)(_unregistered_steps.pop())
+    parameters = [
+        numba.types.CPointer(numba.from_dtype(dtype)) if dtype else numba.int64
+        for dtype in _dtypes(function)
+    ]
+    compiled: Any = numba.njit(numba.int64(*parameters), **_OPTIONS)(function)
+    [(signature, overload)] = compiled.overloads.items()
+    module = llvm.parse_assembly(compiled.inspect_llvm(signature))
+    module.get_function(overload.fndesc.mangled_name).name = function.__name__
+    needed = [each.name for each in module.functions if each.is_declaration]
+    if foreign := [name for name in needed if not name.startswith("llvm.")]:
+        raise TypeError(f"{function.__name__} needs {foreign}, which only numba has")
+    return _machine().emit_object(module)
+
+
+def _dtypes(function: Callable[..., int]) -> list[Any]:
+    """For each parameter, the type of an array's items, or None for a whole number."""
+    annotations = [each.annotation for each in inspect.signature(function).parameters.values()]
+    return [None if each is int else _item_type(each) for each in annotations]
+
+
+def _item_type(annotation: Any) -> Any:
+    while arguments := get_args(annotation):
+        annotation = arguments[-1]
+    return annotation
+
+
+def _machine() -> Any:
+    from llvmlite import binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, name, features = _processor()
+    return llvm.Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True)
+
+
+def _processor() -> tuple[str, str, str]:
+    from llvmlite import binding as llvm
+
+    features = ""
+    with suppress(RuntimeError):  # LLVM cannot list them on every system.
+        features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features

@@ -1,0 +1,143 @@
+"""Sort and look up many whole numbers at once. A negative one stands for nothing."""
+
+from collections.abc import Iterable
+from threading import Lock
+
+import numpy as np
+
+from twothumbs.machine_code import Int32s, Int64s, kernel, step
+
+_PLAINLY_UP_TO = 1 << 15
+"""NumPy deals with so few keys before the kernels would have loaded."""
+_DIGIT_BITS = 11
+_DIGITS = 1 << _DIGIT_BITS
+
+
+def in_order(keys: Int64s) -> Int64s:
+    """The keys that are not negative, sorted. It may overwrite them.
+
+    >>> in_order(np.array([8, -1, 3, 8])).tolist()
+    [3, 8, 8]
+    """
+    if len(keys) <= _PLAINLY_UP_TO:
+        return np.sort(keys[keys >= 0])
+    return keys[: _sort(keys, len(keys), np.empty_like(keys), np.empty(_DIGITS, np.int64))]
+
+
+def distinct(keys: Int64s) -> Int64s:
+    """As `in_order`, with each key once."""
+    keys = in_order(keys)
+    return keys[first_of_runs(keys)]
+
+
+def first_of_runs(keys: np.ndarray) -> np.ndarray:
+    """Where each run of equal keys begins.
+
+    >>> first_of_runs(np.array([3, 3, 5, 8, 8])).tolist()
+    [0, 2, 3]
+    """
+    differs = np.ones(len(keys), dtype=bool)
+    np.not_equal(keys[1:], keys[:-1], out=differs[1:])
+    return np.flatnonzero(differs)
+
+
+class KeyIndex:
+    """Finds the places of keys among some that are sorted, distinct and not negative.
+
+    >>> KeyIndex.of([np.array([8, 3]), np.array([-1, 3])]).find(np.array([8, 5, 3, -1])).tolist()
+    [1, -1, 0, -1]
+    """
+
+    def __init__(self, keys: Int64s) -> None:
+        self.keys = keys
+        self._slots: Int32s | None = None
+        self._lock = Lock()
+
+    @classmethod
+    def of(cls, blocks: Iterable[Int64s]) -> "KeyIndex":
+        """Of all the keys in some blocks, but for the negative ones."""
+        return cls(distinct(np.concatenate([*blocks])))
+
+    def find(self, wanted: Int64s) -> Int32s:
+        """The place of each key, or -1."""
+        places = np.full(len(wanted), -1, np.int32)
+        if len(wanted) > _PLAINLY_UP_TO:
+            slots = self._hash_table()
+            _find(self.keys, slots, len(slots), wanted, len(wanted), places)
+        elif len(self.keys):
+            nearest = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
+            np.copyto(places, nearest, where=self.keys[nearest] == wanted)
+        return places
+
+    def _hash_table(self) -> Int32s:
+        with self._lock:
+            if self._slots is None:
+                self._slots = np.full(2 << len(self.keys).bit_length(), -1, np.int32)
+                _fill(self.keys, len(self.keys), self._slots, len(self._slots))
+            return self._slots
+
+
+@kernel
+def _sort(keys: Int64s, size: int, spare: Int64s, places: Int64s) -> int:
+    """A radix sort, several times as fast as NumPy's on some processors. Says how many are left."""
+    count = bits = 0
+    for at in range(size):
+        keys[count] = key = keys[at]
+        count += key >= 0
+        bits |= max(key, 0)
+    shift, source, target = 0, keys, spare
+    while bits:
+        while not bits & 1:  # Bits that no key has need no pass.
+            bits, shift = bits >> 1, shift + 1
+        _sort_by_digit(source, target, count, shift, places)
+        bits, shift, source, target = bits >> _DIGIT_BITS, shift + _DIGIT_BITS, target, source
+    for at in range(count):
+        keys[at] = source[at]
+    return count
+
+
+@step
+def _sort_by_digit(source: Int64s, target: Int64s, count: int, shift: int, places: Int64s) -> None:
+    for digit in range(_DIGITS):
+        places[digit] = 0
+    for at in range(count):
+        places[source[at] >> shift & _DIGITS - 1] += 1
+    before = 0
+    for digit in range(_DIGITS):
+        places[digit], before = before, before + places[digit]
+    for at in range(count):
+        digit = source[at] >> shift & _DIGITS - 1
+        target[places[digit]] = source[at]
+        places[digit] += 1
+
+
+@kernel
+def _fill(keys: Int64s, count: int, slots: Int32s, size: int) -> int:
+    for place in range(count):
+        slot = _first_slot(keys[place], size)
+        while slots[slot] >= 0:
+            slot = (slot + 1) & (size - 1)
+        slots[slot] = place
+    return count
+
+
+@kernel
+def _find(
+    keys: Int64s, slots: Int32s, size: int, wanted: Int64s, count: int, places: Int32s
+) -> int:
+    # With no branch in the first loop, the processor waits for many reads from memory at once.
+    for at in range(count):
+        places[at] = slots[_first_slot(wanted[at], size)]
+    for at in range(count):
+        slot, place = _first_slot(wanted[at], size), places[at]
+        while place >= 0 and keys[place] != wanted[at]:
+            slot = (slot + 1) & (size - 1)
+            place = slots[slot]
+        places[at] = place
+    return count
+
+
+@step
+def _first_slot(key: int, size: int) -> int:
+    mixed = key * 0x5851F42D4C957F2D
+    return ((mixed ^ (mixed >> 32)) * 0x5851F42D4C957F2D >> 32) & (size - 1)
