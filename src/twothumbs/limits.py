@@ -20,6 +20,12 @@ def too_long(place: str) -> InputError:
     )
 
 
+def check_document(text: str, place: str, name: object) -> None:
+    limit = MAX_DOCUMENT_BYTES
+    if len(text) > limit // 4 and len(text.encode(errors="replace")) > limit:
+        raise too_long(f"{place}, document {name}")
+
+
 def check_unpacked_size(size: int, place: object) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise InputError(

@@ -100,7 +100,7 @@ def _read(
     found.notes[:0] = decoder.notes
 
     if isinstance(found, Table):
-        entries = table_documents(found, _joining(joined, found, settings), with_labels=with_labels)
+        entries = table_documents(found, joining(joined, found, settings), with_labels=with_labels)
         if with_labels and not any(entries.labels) and (label := class_of_file(path.name)):
             note = f'All lines are "{label}". To read every class, name the folder of their files.'
             entries = replace(entries, labels=[label] * len(entries), notes=[*found.notes, note])
@@ -127,7 +127,7 @@ def _read(
     )
 
 
-def _joining(joined: Sequence[str], table: Table, settings: CorpusSettings) -> CorpusSettings:
+def joining(joined: Sequence[str], table: Table, settings: CorpusSettings) -> CorpusSettings:
     """Join the columns that a model's training texts were joined from, unless others are named."""
     if joined and not settings.text_column and len(table.names) > 1:
         if set(map(plain, joined)) <= set(map(plain, table.names)):
@@ -142,10 +142,8 @@ def _check_texts(entries: Corpus, place: str) -> None:
             f"{place}: holds no documents. Give a table with a row for each, or a folder of .txt "
             f"files for each class. {' '.join(entries.notes)}".rstrip()
         )
-    limit = limits.MAX_DOCUMENT_BYTES
     for name, text in zip(entries.ids, entries.texts, strict=True):
-        if len(text) > limit // 4 and len(text.encode(errors="replace")) > limit:
-            raise limits.too_long(f"{place}, document {name}")
+        limits.check_document(text, place, name)
 
 
 def _labelled(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpus:

@@ -1,70 +1,75 @@
 """`twothumbs predict`: label new text with a saved model."""
 
-import csv
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option
 
 from twothumbs.cli.reading import TextOptions
 from twothumbs.cli.streams import output_has_failed
-from twothumbs.files import replacing, spare_inputs
+from twothumbs.files import spare_inputs
 
-_COLUMNS = ["id", "predicted", "score", "probability", "no_known_words"]
+if TYPE_CHECKING:
+    from twothumbs.exchange.sheets.sheet import Row
 
 
 def predict(
-    model_file: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`.")],
-    path: Annotated[str, typer.Argument(help="Reviews, or - for lines from standard input.")],
+    model_file: Annotated[Path, Argument(metavar="MODEL", help="A file from `train`.")],
+    path: Annotated[str, Argument(help="Reviews, or - for lines from standard input.")],
     reading: TextOptions,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the CSV here, and do not print it.")
+        Path | None,
+        Option(metavar="FILE", help="Write a .xlsx, .csv, .parquet or .json file."),
     ] = None,
+    keep_columns: Annotated[
+        bool, Option("--keep-columns", help="Give back every row and column.")
+    ] = False,
+    target_accuracy: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Mark rows for review, so that the rest are this accurate."),
+    ] = None,
+    sample: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Draw N rows for a person to check, for `shares`."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", min=0, help="Draws another sample.")] = 0,
 ) -> None:
-    """Label reviews with a saved model, as CSV."""
-    from twothumbs.cli.console import remark
-    from twothumbs.corpus.streaming import stream_documents
+    """Label reviews with a saved model."""
+    from twothumbs.exchange.sheets.job import Job
+    from twothumbs.exchange.sheets.writers.formats import CSV, format_of
+    from twothumbs.exchange.sheets.writers.separated import stream_separated
     from twothumbs.model.saved import load_model
     from twothumbs.report.escaping import printable
-    from twothumbs.spreadsheet import spreadsheet_text
-    from twothumbs.wording import counted
 
     if out:
         spare_inputs(out, [model_file, path])
-    model, unknown = load_model(model_file), 0
-    with _destination(out) as file:
-        writer, header = csv.writer(file, lineterminator="\n"), [_COLUMNS]
-        shown = printable if file.isatty() else str
-        for batch in stream_documents(reading.settings(path), joined=model.joined_columns):
-            for note in batch.notes:
-                remark(note)
-            verdicts = model.classify(batch.texts, pretokenized=batch.pretokenized)
-            probabilities = verdicts.probabilities
-            rows = zip(
-                map(shown, map(spreadsheet_text, batch.ids)),
-                map(shown, map(spreadsheet_text, verdicts.predicted)),
-                verdicts.scores.tolist(),
-                [""] * len(batch.ids) if probabilities is None else probabilities.round(6).tolist(),
-                ["true" if known == 0 else "false" for known in verdicts.known_words],
-                strict=True,
-            )
-            writer.writerows([*header, *rows])
-            file.flush()
-            header, unknown = [], unknown + int((verdicts.known_words == 0).sum())
-            if output_has_failed():
-                break
-        writer.writerows(header)
-    if unknown:
-        remark(f"warning: {counted(unknown, 'text')} had no word that the model knows.", "yellow")
+    written_as = format_of(out) if out else CSV
+    job = Job(load_model(model_file), keep_columns, target_accuracy, sample, seed)
+    work = job.start(reading.settings(path), written_as.check_length)
+    batches = _remarking(work.rows(), work.notes)
+    if out:
+        written_as.save(out, work.columns, batches, work.notes)
+    else:
+        shown = printable if sys.stdout.isatty() else str
+        stream_separated(sys.stdout, work.columns, batches, work.notes, shown=shown)
+    _remark(work.notes)
+    _remark(work.summary(out))
 
 
-@contextmanager
-def _destination(out: Path | None) -> Iterator[TextIO]:
-    if out is None:
-        yield sys.stdout
-        return
-    with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        yield file
+def _remarking(batches: Iterable[list["Row"]], notes: list[str]) -> Iterator[list["Row"]]:
+    """Say how the input was read as soon as that is known, since it may never end."""
+    for rows in batches:
+        _remark(notes)
+        yield rows
+        if output_has_failed():
+            return
+
+
+def _remark(notes: list[str]) -> None:
+    while notes:
+        from twothumbs.cli.console import remark
+
+        note = notes.pop(0)
+        remark(note, "yellow" if note.startswith("warning") else None)

@@ -29,6 +29,10 @@ class Decoder:
         except (LookupError, ValueError):
             raise InputError(f'"{encoding}" is no known encoding. Please {_REMEDY}') from None
         self.encoding, self._quiet = encoding, quiet
+        self.start_counting()
+
+    def start_counting(self) -> None:
+        """Forget what the notes count, so that a source that is read again is not counted twice."""
         self._guessed: Counter[str] = Counter()
         self._replaced: Counter[str] = Counter()
 

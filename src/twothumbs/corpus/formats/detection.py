@@ -2,10 +2,12 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO, Any
@@ -27,8 +29,8 @@ TABLE_NAME = re.compile(
     r"\.(csv|tsv|jsonl?|ndjson|xls[xmb]?|ods|parquet|pq)(\.(gz|bz2|xz))?$", re.IGNORECASE
 )
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-_PARQUET = {".parquet", ".pq"}
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+PARQUET = {".parquet", ".pq"}
 _JSON = {".json", ".jsonl", ".ndjson"}
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[^\w\r\n]*(?=[\r\n])')
 
@@ -44,40 +46,43 @@ class TableReader:
 
     def read(self, file: IO[bytes], place: str) -> Table:
         file, suffix = unpacked(file, place)
-        if self.sheets and suffix not in _WORKBOOKS:
-            raise InputError(f"{place}: is not a workbook. Leave out --sheet.")
-        if self.separator and suffix in _WORKBOOKS | _PARQUET | _JSON:
-            raise InputError(f"{place}: has no separators. Leave out --separator.")
-        if suffix in _WORKBOOKS:
+        self.check_options(suffix, place)
+        if suffix in WORKBOOKS:
             return parse_workbook(read_whole(file, place), place, self.wanted, as_list(self.sheets))
-        if suffix in _PARQUET:
-            return parse_parquet(read_whole(file, place), place)
+        if suffix in PARQUET:
+            return parse_parquet(io.BytesIO(read_whole(file, place)), place)
         text = self.decoder.decode(read_whole(file, place), place)
         if parse := self.parser_for(text, suffix, place):
             return parse()
         return Table(["text"], [[line] for line in split_lines(text)], ["Read a document a line."])
 
-    def parser_for(self, text: str, suffix: str, place: str) -> Callable[[], Table] | None:
+    def check_options(self, suffix: str, place: str) -> None:
+        if self.sheets and suffix not in WORKBOOKS:
+            raise InputError(f"{place}: is not a workbook. Leave out --sheet.")
+        if self.separator and suffix in WORKBOOKS | PARQUET | _JSON:
+            raise InputError(f"{place}: has no separators. Leave out --separator.")
+
+    def parser_for(self, text: str, suffix: str, place: str) -> partial[Table] | None:
         """How to parse a file that starts with this text, or None if each line is a document."""
         separator = self.separator and one_character(self.separator)
         if hint := _EXCEL_HINT.match(text):
             text, separator = text[hint.end() :], separator or hint[1]
         if separator:
-            return lambda: parse_separated(text, separator, place, self.wanted)
+            return partial(parse_separated, text, separator, place, self.wanted)
         head = list(islice(filter(str.strip, lines_with_ends(text)), 200))
         if not head or suffix in (".pos", ".neg", ".neu"):
             return None
         if suffix == ".tag":
-            return lambda: Table(["text"], [[parse_tagged(text)[0]]])
+            return partial(Table, ["text"], [[parse_tagged(text)[0]]])
         if suffix in _JSON or (head[0].startswith("{") and is_json(head[0])):
             alone = len(head) == 1 and (suffix == ".json" or head[0].startswith("[{"))
-            return lambda: parse_json(text, place, by_line=not alone and is_json(head[0]))
+            return partial(parse_json, text, place, by_line=not alone and is_json(head[0]))
         expected = suffix in (".csv", ".tsv")
         if is_fasttext(head, table_expected=expected):
-            return lambda: parse_fasttext(split_lines(text), place)
+            return partial(parse_fasttext, split_lines(text), place)
         found = find_separator(text, self.wanted, expected=expected)
         if found or expected:
-            return lambda: parse_separated(text, found or NO_SEPARATOR, place, self.wanted)
+            return partial(parse_separated, text, found or NO_SEPARATOR, place, self.wanted)
         return None
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
@@ -22,11 +23,23 @@ def is_json(line: str) -> bool:
 
 
 def parse_json(text: str, place: str, *, by_line: bool) -> Table:
+    with shallow_enough(place):
+        records = records_by_line(split_lines(text), place) if by_line else records_of(text, place)
+        return tabulate(records, place)
+
+
+def records_of(text: str, place: str) -> Iterable[Any]:
+    return _records(_load(text, place, 0), place)
+
+
+def records_by_line(lines: Iterable[str], place: str) -> Iterator[Any]:
+    return (_load(line, place, at) for at, line in enumerate(lines) if line.strip())
+
+
+@contextmanager
+def shallow_enough(place: str) -> Iterator[None]:
     try:
-        if not by_line:
-            return tabulate(_records(_load(text, place, 0), place), place)
-        lines = enumerate(split_lines(text))
-        return tabulate((_load(line, place, at) for at, line in lines if line.strip()), place)
+        yield
     except RecursionError:
         raise InputError(f"{place}: is nested too deeply. Make it a list of objects.") from None
 

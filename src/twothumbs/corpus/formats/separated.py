@@ -13,15 +13,29 @@ from twothumbs.errors import InputError, warn
 
 NO_SEPARATOR = "\ud800"
 """For a file of one column, whose cells may still be quoted. No text holds half a character."""
+LITERAL_QUOTES = "Took quotes as part of the text."
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _QUOTE = 'If a quote is part of a text, write it twice (""), and put quotes around that text.'
 _Rows = dict[int, list[str]]  # Each row's cells, by the number of its last line.
 
 
 def parse_separated(text: str, separator: str, place: str, wanted: Collection[str]) -> Table:
+    rows, fault = settle_rows(text, separator, place)
+    table = find_table(rows.values(), place, wanted, keep_empty=separator == NO_SEPARATOR)
+    if fault:
+        table.notes.append(LITERAL_QUOTES)
+    return table
+
+
+def misplaced_quote(place: str, line: int) -> InputError:
+    return InputError(f"{place}, line {line}: a quoted cell has a misplaced quote. {_QUOTE}")
+
+
+def settle_rows(text: str, separator: str, place: str) -> tuple[_Rows, int | None]:
+    """The rows, and if quotes had to be taken as part of the text, the line that showed it."""
     rows, fault = split_rows(text, separator)
     if fault and separator not in ("\t", NO_SEPARATOR) and not _a_row_a_line(text, separator):
-        raise InputError(f"{place}, line {fault}: a quoted cell has a misplaced quote. {_QUOTE}")
+        raise misplaced_quote(place, fault)
     spanning = [n for n, row in rows.items() if any("\n" in c and separator in c for c in row)]
     if spanning and _a_row_a_line(text, separator):
         if separator == "\t":  # TSV has no quoting of its own, and stray quotes pair up.
@@ -30,10 +44,7 @@ def parse_separated(text: str, separator: str, place: str, wanted: Collection[st
         else:
             warn(f"{place}, line {spanning[0]}: ends a quoted cell that looks like rows. {_QUOTE}")
     _refuse_cut_rows(rows, text, place)
-    table = find_table(rows.values(), place, wanted, keep_empty=separator == NO_SEPARATOR)
-    if fault:
-        table.notes.append("Took quotes as part of the text.")
-    return table
+    return rows, fault
 
 
 def split_rows(text: str, separator: str, most: int | None = None) -> tuple[_Rows, int | None]:

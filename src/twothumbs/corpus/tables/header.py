@@ -11,6 +11,8 @@ from twothumbs.corpus.tables.table import Table, check_width
 from twothumbs.errors import InputError, warn
 from twothumbs.wording import counted, listed
 
+TOP_ROWS = 1000
+"""How many filled rows are looked at to find the header."""
 _TITLE_ROWS = 20
 
 
@@ -40,20 +42,10 @@ def find_table(
 ) -> Table:
     numbered = dict(enumerate(cells, 1))
     numbers = [number for number, row in numbered.items() if filled(row)]
-    top = [numbered[number] for number in numbers[:1000]]
-    check_width(max(map(filled, top), default=0), place)
-    at = named_header(top, wanted)
-    notes, header = [], None
-    if at is None and (at := _unfamiliar_header(top)) is not None:
-        notes.append(f"Took row {numbers[at]} for the header.")
-        if any(word_count(name) >= 3 for name in top[at]):
-            warn(
-                f"{place}, row {numbers[at]}: was taken for the header ({listed(top[at], 3)}). "
-                "If it is a document, mend its label. If not, name a column with --text-column."
-            )
-    skipped = {"empty row": len(numbered) - len(numbers)}
+    top = [numbered[number] for number in numbers[:TOP_ROWS]]
+    at, notes = find_header(top, numbers, place, wanted)
+    header, skipped = None, {"empty row": len(numbered) - len(numbers)}
     if at is not None:
-        notes += _titles(top, at, numbers, place)
         header, below = [name.strip() for name in top[at]], numbers[at + 1 :]
         numbers = [number for number in below if numbered[number] != top[at]]
         skipped["repeated header"] = len(below) - len(numbers)
@@ -61,18 +53,34 @@ def find_table(
         numbers = list(range(numbers[0], numbers[-1] + 1))
     else:
         notes += [f"Skipped {counted(count, what)}." for what, count in skipped.items() if count]
-    if numbers and _is_total(numbered[numbers[-1]], top):
+    if numbers and is_total(numbered[numbers[-1]], top):
         notes.append(f"Skipped row {numbers.pop()}, which gives totals.")
 
     width = len(header) if header else mode([*map(len, top)] or [0])
     if short := [number for number in numbers if 0 < len(numbered[number]) < width]:
         how_many = counted(len(short), "short row")
         notes.append(f"Took the last cells to be empty in {how_many}, from row {short[0]}.")
-    rows = [_fit(numbered[number], width, number, place) for number in numbers]
+    rows = [to_width(numbered[number], width, number, place) for number in numbers]
     used = [i for i in range(width) if (header and header[i]) or any(r[i].strip() for r in rows)]
     if len(used) < width:
         rows = [[row[i] for i in used] for row in rows]
     return Table(header and [header[i] for i in used], rows, notes, numbers)
+
+
+def find_header(
+    top: list[list[str]], numbers: list[int], place: str, wanted: Collection[str]
+) -> tuple[int | None, list[str]]:
+    """The header's position among the first filled rows, which have these numbers, and notes."""
+    check_width(max(map(filled, top), default=0), place)
+    at, notes = named_header(top, wanted), []
+    if at is None and (at := _unfamiliar_header(top)) is not None:
+        notes.append(f"Took row {numbers[at]} for the header.")
+        if any(word_count(name) >= 3 for name in top[at]):
+            warn(
+                f"{place}, row {numbers[at]}: was taken for the header ({listed(top[at], 3)}). "
+                "If it is a document, mend its label. If not, name a column with --text-column."
+            )
+    return at, notes if at is None else notes + _titles(top, at, numbers, place)
 
 
 def _titles(rows: list[list[str]], at: int, numbers: list[int], place: str) -> list[str]:
@@ -87,7 +95,7 @@ def _titles(rows: list[list[str]], at: int, numbers: list[int], place: str) -> l
     return [f"Skipped {counted(at, 'row')} above the header: {titles}."] if at else []
 
 
-def _is_total(row: list[str], rows: list[list[str]]) -> bool:
+def is_total(row: list[str], rows: list[list[str]]) -> bool:
     """Whether a row is a word such as "Total" and numbers, none of them some other row's label."""
     word, *sums = filter(str.strip, row)
     numeric = bool(sums) and all(map(RATING.fullmatch, sums))
@@ -100,7 +108,7 @@ def _recurs(row: list[str], rows: Sequence[list[str]], only: Sequence[int] = ())
     return any(other != row and not cells.isdisjoint(enumerate(other)) for other in rows)
 
 
-def _fit(row: list[str], width: int, number: int, place: str) -> list[str]:
+def to_width(row: list[str], width: int, number: int, place: str) -> list[str]:
     if len(row) > width and filled(row[width:]):
         raise InputError(
             f"{place}, row {number}: has {len(row)} cells where {width} are expected "

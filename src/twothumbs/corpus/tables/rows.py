@@ -1,5 +1,6 @@
 """A table's rows as documents."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from twothumbs.corpus.corpus import Corpus
@@ -32,7 +33,7 @@ def table_documents(table: Table, settings: CorpusSettings, *, with_labels: bool
     if len(columns.chosen["text"]) > 1:
         corpus.joined_columns.extend(columns.names[index] for index in columns.chosen["text"])
     if not with_labels:
-        return replace(corpus, notes=notes + _choices(columns))
+        return replace(corpus, notes=notes + chosen_columns(columns))
 
     groups = _groups(columns, ids, notes)
     folds, parts = _folds(columns, notes)
@@ -42,7 +43,7 @@ def table_documents(table: Table, settings: CorpusSettings, *, with_labels: bool
         name = columns.names[index]
         unique = f"{name} ({index + 1})" if name in corpus.columns else name
         corpus.columns[unique] = table.column(index)
-    notes += _choices(columns)
+    notes += chosen_columns(columns)
     corpus = replace(corpus, splits=parts, folds=folds, groups=groups, ratings=ratings)
     if thresholds:
         return label_by_rating(corpus, *thresholds, settings.path, neutral=bool(settings.neutral))
@@ -51,30 +52,42 @@ def table_documents(table: Table, settings: CorpusSettings, *, with_labels: bool
     return replace(corpus, labels=_labels(columns, label))
 
 
-def _texts(columns: Columns) -> list[str]:
+def text_columns(columns: Columns) -> list[int]:
     if columns.choose("text", columns.could_be_text()) is None:
         raise InputError(
             f"{columns.place}: none of the columns {listed(columns.names, most=20)} seems to hold "
             "text. Choose one with --text-column (in a study, text_column)."
         )
-    cells = zip(*map(columns.table.column, columns.chosen["text"]), strict=True)
+    return columns.chosen["text"]
+
+
+def id_column(
+    columns: Columns, cells: Callable[[int], Iterable[str]], notes: list[str]
+) -> int | None:
+    """The column that gives each row an id of its own, if one does. `cells` reads a column."""
+    if (index := columns.choose("id", columns.called(names.ID)[:1])) is None:
+        return None
+    if not (fault := _fault_in_ids(map(str.strip, cells(index)), columns.table)):
+        return index
+    if "id" in columns.asked:
+        raise InputError(f"{columns.place}: {fault}. Mend it, or leave out --id-column.")
+    del columns.chosen["id"]
+    notes.append(f"Numbered the documents from 1, because {fault}.")
+    return None
+
+
+def _texts(columns: Columns) -> list[str]:
+    cells = zip(*map(columns.table.column, text_columns(columns)), strict=True)
     return ["\n".join(filter(None, pieces)) for pieces in cells]
 
 
 def _ids(columns: Columns, notes: list[str]) -> list[str]:
-    if (index := columns.choose("id", columns.called(names.ID)[:1])) is not None:
-        ids = [name.strip() for name in columns.table.column(index)]
-        fault = _fault_in_ids(ids, columns.table)
-        if not fault:
-            return ids
-        if "id" in columns.asked:
-            raise InputError(f"{columns.place}: {fault}. Mend it, or leave out --id-column.")
-        del columns.chosen["id"]
-        notes.append(f"Numbered the documents from 1, because {fault}.")
-    return [str(number + 1) for number in range(len(columns.table.rows))]
+    if (index := id_column(columns, columns.table.column, notes)) is None:
+        return [str(number + 1) for number in range(len(columns.table.rows))]
+    return [name.strip() for name in columns.table.column(index)]
 
 
-def _fault_in_ids(ids: list[str], table: Table) -> str | None:
+def _fault_in_ids(ids: Iterable[str], table: Table) -> str | None:
     seen = set()
     for position, name in enumerate(ids):
         if not name or name in seen:
@@ -141,7 +154,7 @@ def _ratings(columns: Columns, notes: list[str], *, needed: bool) -> list[float 
         return None
 
 
-def _choices(columns: Columns) -> list[str]:
+def chosen_columns(columns: Columns) -> list[str]:
     roles = ", ".join(f"{role} in {columns.listing(at)}" for role, at in columns.chosen.items())
     headless = "" if columns.table.header else " (no header)"
     return [f"Columns{headless}: {roles}."] if headless or len(columns.names) > 1 else []

@@ -1,0 +1,1 @@
+"""A sheet with its cells as they were, from each format of file."""

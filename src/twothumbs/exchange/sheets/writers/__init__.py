@@ -1,0 +1,1 @@
+"""A sheet into each format of file."""

@@ -1,0 +1,51 @@
+"""A sheet as separated values."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from twothumbs.exchange.own_csv import write_rows
+from twothumbs.exchange.sheets.sheet import Column, Row, as_text
+from twothumbs.spreadsheet import spreadsheet_text
+from twothumbs.wording import counted
+
+
+def write_separated(
+    path: Path,
+    columns: list[Column],
+    batches: Iterable[list[Row]],
+    notes: list[str],
+    separator: str = ",",
+) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        stream_separated(file, columns, batches, notes, separator)
+
+
+def stream_separated(
+    file: TextIO,
+    columns: list[Column],
+    batches: Iterable[list[Row]],
+    notes: list[str],
+    separator: str = ",",
+    shown: Callable[[str], str] = str,
+) -> None:
+    """Each batch is flushed. The header waits for the first, so a refusal comes before it."""
+    header, guarded = [[column.name for column in columns]], 0
+
+    def safe(value: object) -> str:
+        nonlocal guarded
+        text = as_text(value)
+        written = spreadsheet_text(text)
+        guarded += len(written) - len(text)
+        return shown(written)
+
+    for rows in chain(batches, [[]]):
+        write_rows(file, (list(map(safe, row)) for row in chain(header, rows)), separator)
+        file.flush()
+        header = []
+    if guarded:
+        notes.append(
+            f"Put an apostrophe before {counted(guarded, 'cell')} that a spreadsheet would take "
+            "for a formula. A workbook, Parquet or JSON holds the exact text."
+        )
