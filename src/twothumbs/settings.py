@@ -17,7 +17,8 @@ S = TypeVar("S", bound="Settings")
 class Settings(BaseModel):
     """Immutable, hashable settings that refuse unknown keys."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # Deferred, since a command uses few of the many classes.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class SettingsError(InputError):

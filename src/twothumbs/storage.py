@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy
 from pydantic import ConfigDict, TypeAdapter
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
-from scipy.sparse import csr_array
 
 from twothumbs.files import replacing
 
@@ -54,7 +54,7 @@ def load(path: Path, kind: Any, migrate: Callable[[Any], Any] = lambda stored: s
     def take_back(item: dict[str, Any]) -> object:
         if _SPARSE in item:
             *parts, shape = item[_SPARSE]
-            matrix = csr_array(tuple(parts), shape=tuple(shape))
+            matrix = scipy.sparse.csr_array(tuple(parts), shape=tuple(shape))
             matrix.check_format()
             return matrix
         return arrays[item[_ARRAY]] if _ARRAY in item else item
@@ -93,7 +93,7 @@ def _as_arrays(value: object, kind: Any) -> dict[str, np.ndarray]:
     arrays: dict[str, np.ndarray] = {}
 
     def set_aside(item: object) -> object:
-        if isinstance(item, csr_array):
+        if isinstance(item, scipy.sparse.csr_array):
             return {_SPARSE: [item.data, item.indices, item.indptr, item.shape]}
         if not isinstance(item, np.ndarray):
             raise TypeError(f"cannot store {type(item)}")

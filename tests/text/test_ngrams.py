@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from twothumbs.text.ngrams import NgramFinder, learn_ngrams, tally
+from twothumbs.text.table import blocks_of
 from twothumbs.text.tokenize import split_tokens
+from twothumbs.vectors import stacked
 
 documents = st.lists(st.lists(st.sampled_from("abcd"), max_size=9), min_size=1, max_size=6)
 
@@ -31,7 +33,8 @@ def test_ngrams_are_those_of_plain_slicing(training, new, order, min_count):
     counts = Counter(starting_at_each_token(training, order))
     assert names == sorted(g for g, n in counts.items() if len(g) == order and n >= min_count)
 
-    found = NgramFinder(grams).find(other.recode(table.types), other.offsets)
+    numbers = {name: number for number, name in enumerate(table.types)}
+    found = NgramFinder(grams).find(other.recode(numbers), other.offsets)
     for lists, rows in (training, at), (new, found):
         expected = [
             names.index(g) if g in names else -1 for g in starting_at_each_token(lists, order)
@@ -44,7 +47,8 @@ def test_ngrams_are_found_and_tallied_in_whatever_order_they_are_listed(lists, o
     table = split_tokens(map(" ".join, lists))
     grams = learn_ngrams(table, order)[0]
     grams = grams[random.sample(range(len(grams)), len(grams) // 2)]
-    counts = tally(NgramFinder(grams).find(table.ids, table.offsets), table, len(grams))
+    at = NgramFinder(grams).find(table.ids, table.offsets)
+    counts = stacked((tally([at], block) for block in blocks_of(table.offsets)), len(grams))
     names = [tuple(table.types[i] for i in row) for row in grams]
     expected = [[starting_at_each_token([each], order).count(n) for n in names] for each in lists]
     assert counts.toarray().tolist() == expected

@@ -5,11 +5,11 @@ from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field
-from scipy.sparse import csr_array
 
 from twothumbs.classifiers.contract import ClassWeight, VectorClassifier
 from twothumbs.classifiers.linear import LinearClassifier, from_log_probabilities
 from twothumbs.kinds.contract import Method
+from twothumbs.vectors import SparseMatrix
 
 _MCCALLUM = {
     "Naive Bayes": "McCallum and Nigam (1998). A comparison of event models for Naive Bayes text "
@@ -25,7 +25,7 @@ class NaiveBayes(VectorClassifier):
     takes = ("counts",)
     saved_parts = (LinearClassifier,)
 
-    def fit(self, inputs: csr_array, labels: np.ndarray, seed: int) -> LinearClassifier:
+    def fit(self, inputs: SparseMatrix, labels: np.ndarray, seed: int) -> LinearClassifier:
         from sklearn.naive_bayes import MultinomialNB
 
         solver = MultinomialNB(alpha=self.smoothing, fit_prior=self.class_weight is None)

@@ -5,13 +5,13 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
-from scipy.sparse import csr_array
 
 from twothumbs.classifiers.contract import ClassWeight, VectorClassifier
 from twothumbs.classifiers.decisions import one_against_rest
 from twothumbs.classifiers.linear import LinearClassifier
 from twothumbs.classifiers.solving import LIBLINEAR, solve
 from twothumbs.kinds.contract import SCIKIT_LEARN, Method
+from twothumbs.vectors import SparseMatrix, with_values
 
 _WANG = {
     "NBSVM": "Wang and Manning (2012). Baselines and bigrams: simple, good sentiment and topic "
@@ -30,14 +30,14 @@ class Nbsvm(VectorClassifier):
     feature_defaults: ClassVar[Mapping[str, Any]] = {"weight": "presence"}
     saved_parts = (LinearClassifier,)
 
-    def fit(self, inputs: csr_array, labels: np.ndarray, seed: int) -> LinearClassifier:
+    def fit(self, inputs: SparseMatrix, labels: np.ndarray, seed: int) -> LinearClassifier:
         from sklearn.svm import LinearSVC
 
         weights, bias, converged = [], [], True
         for side in one_against_rest(labels):
             ratios = _log_count_ratios(inputs, side, self.smoothing)
             values = inputs.data * ratios[inputs.indices]
-            scaled = csr_array((values, inputs.indices, inputs.indptr), shape=inputs.shape)
+            scaled = with_values(inputs, values)
             solver = LinearSVC(
                 C=self.c, class_weight=self.class_weight, dual=True, tol=0.01, random_state=0
             )
@@ -58,7 +58,7 @@ class Nbsvm(VectorClassifier):
         return Method(phrase, sources=_WANG | SCIKIT_LEARN | LIBLINEAR)
 
 
-def _log_count_ratios(vectors: csr_array, side: np.ndarray, smoothing: float) -> np.ndarray:
+def _log_count_ratios(vectors: SparseMatrix, side: np.ndarray, smoothing: float) -> np.ndarray:
     inside = smoothing + vectors.T @ side.astype(float)
     outside = smoothing + vectors.T @ (~side).astype(float)
     return np.log(inside / inside.sum()) - np.log(outside / outside.sum())

@@ -1,5 +1,6 @@
 """The `twothumbs` command."""
 
+import gc
 import sys
 import warnings
 from typing import Annotated, NoReturn
@@ -49,6 +50,8 @@ def main() -> None:
     """Run the command, turning a user's mistake into one message and exit status 2."""
     warnings.showwarning = _show_warning
     prepare_streams()
+    # Imports and corpora make many objects and few cycles. By default, Python would keep looking.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="twothumbs")
     except InputError as error:

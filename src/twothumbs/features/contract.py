@@ -19,7 +19,7 @@ from twothumbs.kinds.workspace import Workspace
 from twothumbs.tasks.task import Call
 from twothumbs.text.batch import TextBatch
 from twothumbs.timing import Stopwatch
-from twothumbs.vectors import Matrix
+from twothumbs.vectors import Matrix, unit_length
 
 Learned = TypeVar("Learned")
 
@@ -52,6 +52,11 @@ class Reader(ModelPart):
 
     @abstractmethod
     def vectors(self, batch: TextBatch) -> Matrix: ...
+
+    def times(self, batch: TextBatch, weights: np.ndarray, normalize: bool) -> np.ndarray:
+        """The texts' vectors, scaled to length 1 if asked, times a matrix."""
+        vectors = self.vectors(batch)
+        return np.asarray((unit_length(vectors) if normalize else vectors) @ weights)
 
     def count_words(self, batch: TextBatch) -> tuple[np.ndarray, np.ndarray]:
         """For each text, how many of its words are known, and how many it has."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+import scipy
 from pydantic import Field, model_validator
-from scipy.sparse import csr_array, hstack
 
 from twothumbs.features.contract import AnyFeatures, AnyReader, Features, Reader, Representation
 from twothumbs.kinds.contract import Method
@@ -23,7 +23,7 @@ def side_by_side(blocks: Sequence[Matrix], weights: Sequence[float]) -> Matrix:
     scaled = [weight * unit_length(block) for block, weight in zip(blocks, weights, strict=True)]
     if all(isinstance(block, np.ndarray) for block in scaled):
         return np.hstack(scaled)
-    return hstack([csr_array(block) for block in scaled], format="csr")
+    return scipy.sparse.hstack([scipy.sparse.csr_array(block) for block in scaled], format="csr")
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_softmax
+import scipy
 
 from twothumbs.classifiers.decisions import NO_CLASS, unanswered_as_zero, winners
 
@@ -34,8 +34,6 @@ class Blend:
 
 def fit_blend(decisions: Sequence[np.ndarray], labels: np.ndarray, with_bias: bool) -> Blend:
     """Find the positive weights under which held-out `decisions` make `labels` most likely."""
-    from scipy.optimize import minimize  # Slow to import, and a saved model never needs it.
-
     decisions = list(map(unanswered_as_zero, decisions))
     spreads = np.array([each.std() or 1.0 for each in decisions])
     standard = np.stack(decisions) / spreads[:, None, None]
@@ -53,11 +51,13 @@ def fit_blend(decisions: Sequence[np.ndarray], labels: np.ndarray, with_bias: bo
 
     start = np.concatenate([np.ones(systems), np.zeros(columns)])
     bounds = [(1e-6, None)] * systems + [(None, None) if with_bias else (0, 0)] * columns
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    best = scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     return Blend(best[:systems] / spreads, best[systems:])
 
 
 def _log_probabilities(log_odds: np.ndarray) -> np.ndarray:
     if log_odds.shape[1] == 1:
         log_odds = np.hstack([np.zeros_like(log_odds), log_odds])
-    return log_softmax(log_odds, axis=1)
+    # As SciPy's log_softmax, which takes longer to import than a review takes to label.
+    shifted = log_odds - log_odds.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from twothumbs.classifiers.contract import AnyFittedClassifier
+from twothumbs.classifiers.linear import LinearClassifier
 from twothumbs.features.contract import AnyReader
 from twothumbs.kinds.contract import ModelPart
 from twothumbs.text.batch import TextBatch
@@ -25,6 +26,8 @@ class FittedSystem:
         return self.reader.vectors(batch) if self.reader else list(batch.texts)
 
     def decide(self, batch: TextBatch) -> np.ndarray:
+        if self.reader and isinstance(linear := self.classifier, LinearClassifier):
+            return self.reader.times(batch, linear.weights, linear.normalize) + linear.bias
         return self.classifier.decide(self.inputs(batch))
 
     def count_words(self, batch: TextBatch) -> tuple[np.ndarray, np.ndarray]:

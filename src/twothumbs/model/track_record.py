@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import betaincinv
+import scipy
 
 RISK = 0.05
 """The chance that is allowed of the held-out texts having flattered a threshold."""
@@ -47,7 +47,7 @@ class TrackRecord:
         kept, right = last + 1, np.cumsum(self.right)[last]
         # Clopper and Pearson's lower bound, which is 0 where nothing was right.
         wrong = (kept - right) / self.inflation
-        assured = np.nan_to_num(betaincinv(right / self.inflation, wrong + 1, RISK))
+        assured = np.nan_to_num(scipy.special.betaincinv(right / self.inflation, wrong + 1, RISK))
         at = reached[-1] if len(reached := np.flatnonzero(assured >= target)) else assured.argmax()
         probability, accuracy = self.probabilities[last[at]], right[at] / kept[at]
         return Threshold(float(probability), int(kept[at]), float(accuracy), float(assured[at]))

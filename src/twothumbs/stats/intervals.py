@@ -7,8 +7,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import ndtri, stdtrit
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def wilson_interval(
     >>> round(interval.low, 3), round(interval.high, 3)
     (0.766, 0.871)
     """
-    z = -float(ndtri(level / 2)) * math.sqrt(inflation)
+    z = -float(scipy.special.ndtri(level / 2)) * math.sqrt(inflation)
     centre = (correct + z**2 / 2) / (total + z**2)
     reach = z * math.sqrt(correct * (total - correct) / total + z**2 / 4) / (total + z**2)
     # Rounding must not leave a score of none or all outside its own interval.
@@ -49,7 +49,7 @@ def difference_interval(
     total = (plus + minus + null) / inflation + 2
     centre = (plus - minus) / inflation / total
     variance = (((plus + minus) / inflation + 2) / total - centre**2) / total
-    reach = -float(ndtri(level / 2)) * math.sqrt(variance)
+    reach = -float(scipy.special.ndtri(level / 2)) * math.sqrt(variance)
     return Interval(max(-1.0, centre - reach), min(1.0, centre + reach))
 
 
@@ -57,5 +57,5 @@ def mean_interval(values: ArrayLike, level: float = 0.05, inflation: float = 1) 
     """Return Student's interval for the mean of two or more scores, or paired differences."""
     values = np.asarray(values, dtype=np.float64)
     error = values.std(ddof=1) / math.sqrt(len(values) / inflation)
-    reach = -stdtrit(len(values) - 1, level / 2) * error
+    reach = -scipy.special.stdtrit(len(values) - 1, level / 2) * error
     return Interval(float(values.mean() - reach), float(values.mean() + reach))

@@ -9,7 +9,7 @@ import numpy as np
 
 from twothumbs.errors import InputError
 from twothumbs.text.table import TokenTable
-from twothumbs.text.tokenize import split_tokens, tokenize
+from twothumbs.text.tokenize import Tokeniser
 from twothumbs.text.tokens import CASED, Tokens, plain_convention
 from twothumbs.text.words import Convention
 
@@ -22,38 +22,42 @@ class TextBatch:
     pretokenized: bool = False
     convention: Convention = CASED
     """That of the corpus which the model was trained on."""
-    _tables: dict[Convention, TokenTable] = field(default_factory=dict)
+    _tokens: dict[Convention | None, Tokens] = field(default_factory=dict)
+    """By how they were cut, with None for at spaces."""
 
     @classmethod
     def of_plain(cls, table: TokenTable, convention: Convention) -> Self:
         """Texts whose plain tokens are known already."""
         texts = [" ".join(table.tokens(row)) for row in range(len(table))]
-        return cls(texts, False, convention, {plain_convention(convention): table})
+        return cls(
+            texts, False, convention, {plain_convention(convention): Tokens(table, convention)}
+        )
 
     def tokens(self, lowercase: bool) -> Tokens:
         """As the training corpus has them. Asking for lower case lets the tokeniser do it."""
         if self.pretokenized:
-            return Tokens(self.between_spaces, self.convention)
+            return self._cut(None)
         folded = replace(self.convention, lowercase=lowercase or self.convention.lowercase)
-        return Tokens(self._tokenised(folded), self.convention)
+        return self._cut(folded)
 
     @property
     def plain(self) -> TokenTable:
         """As `Tokens.plain`."""
-        return self._tokenised(plain_convention(self.convention))
+        return self._cut(plain_convention(self.convention)).words
 
-    @cached_property
-    def between_spaces(self) -> TokenTable:
-        return split_tokens(self.texts)
+    @property
+    def between_spaces(self) -> Tokens:
+        return self._cut(None)
 
     @cached_property
     def word_counts(self) -> np.ndarray:
         return self.plain.count_words()
 
-    def _tokenised(self, convention: Convention) -> TokenTable:
-        if convention not in self._tables:
-            self._tables[convention] = tokenize(self.texts, convention)
-        return self._tables[convention]
+    def _cut(self, convention: Convention | None) -> Tokens:
+        if convention not in self._tokens:
+            words = Tokeniser(convention).table(self.texts)
+            self._tokens[convention] = Tokens(words, self.convention)
+        return self._tokens[convention]
 
 
 def as_texts(texts: Iterable[str]) -> list[str]:

@@ -9,6 +9,8 @@ from twothumbs.machine_code import Int32s, Int64s, kernel, step
 
 _PLAINLY_UP_TO = 1 << 15
 """NumPy deals with so few keys before the kernels would have loaded."""
+_READ_AHEAD = 512
+_TAKEN = -2  # The first slot that a key might be in holds another.
 _DIGIT_BITS = 11
 _DIGITS = 1 << _DIGIT_BITS
 
@@ -21,13 +23,22 @@ def in_order(keys: Int64s) -> Int64s:
     """
     if len(keys) <= _PLAINLY_UP_TO:
         return np.sort(keys[keys >= 0])
-    return keys[: _sort(keys, len(keys), np.empty_like(keys), np.empty(_DIGITS, np.int64))]
+    return keys[: _sort(keys, len(keys), np.empty_like(keys), np.empty(_DIGITS, np.int32))]
+
+
+def counted(keys: Int64s) -> tuple[Int64s, Int32s]:
+    """As `in_order`, with each key once; and how often each came."""
+    keys = in_order(keys)
+    if len(keys) <= _PLAINLY_UP_TO:
+        runs = first_of_runs(keys)
+        return keys[runs], np.diff(runs, append=len(keys)).astype(np.int32)
+    counts = np.empty(len(keys), np.int32)
+    left = _merge_runs(keys, len(keys), counts)
+    return keys[:left], counts[:left]
 
 
 def distinct(keys: Int64s) -> Int64s:
-    """As `in_order`, with each key once."""
-    keys = in_order(keys)
-    return keys[first_of_runs(keys)]
+    return counted(keys)[0].copy()
 
 
 def first_of_runs(keys: np.ndarray) -> np.ndarray:
@@ -61,10 +72,12 @@ class KeyIndex:
     def find(self, wanted: Int64s) -> Int32s:
         """The place of each key, or -1."""
         places = np.full(len(wanted), -1, np.int32)
+        if not len(self.keys):
+            return places
         if len(wanted) > _PLAINLY_UP_TO:
             slots = self._hash_table()
             _find(self.keys, slots, len(slots), wanted, len(wanted), places)
-        elif len(self.keys):
+        else:
             nearest = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
             np.copyto(places, nearest, where=self.keys[nearest] == wanted)
         return places
@@ -78,7 +91,7 @@ class KeyIndex:
 
 
 @kernel
-def _sort(keys: Int64s, size: int, spare: Int64s, places: Int64s) -> int:
+def _sort(keys: Int64s, size: int, spare: Int64s, places: Int32s) -> int:
     """A radix sort, several times as fast as NumPy's on some processors. Says how many are left."""
     count = bits = 0
     for at in range(size):
@@ -97,7 +110,7 @@ def _sort(keys: Int64s, size: int, spare: Int64s, places: Int64s) -> int:
 
 
 @step
-def _sort_by_digit(source: Int64s, target: Int64s, count: int, shift: int, places: Int64s) -> None:
+def _sort_by_digit(source: Int64s, target: Int64s, count: int, shift: int, places: Int32s) -> None:
     for digit in range(_DIGITS):
         places[digit] = 0
     for at in range(count):
@@ -109,6 +122,18 @@ def _sort_by_digit(source: Int64s, target: Int64s, count: int, shift: int, place
         digit = source[at] >> shift & _DIGITS - 1
         target[places[digit]] = source[at]
         places[digit] += 1
+
+
+@kernel
+def _merge_runs(keys: Int64s, size: int, counts: Int32s) -> int:
+    """Keep one key of each run, with the run's length. Says how many are left."""
+    last, length, before = -1, 0, -1
+    for at in range(size):
+        key = keys[at]
+        # Arithmetic, since the processor could not guess a branch.
+        last, length, before = last + (key != before), length * (key == before) + 1, key
+        keys[last], counts[last] = key, length
+    return last + 1
 
 
 @kernel
@@ -125,16 +150,26 @@ def _fill(keys: Int64s, count: int, slots: Int32s, size: int) -> int:
 def _find(
     keys: Int64s, slots: Int32s, size: int, wanted: Int64s, count: int, places: Int32s
 ) -> int:
-    # With no branch in the first loop, the processor waits for many reads from memory at once.
-    for at in range(count):
-        places[at] = slots[_first_slot(wanted[at], size)]
-    for at in range(count):
-        slot, place = _first_slot(wanted[at], size), places[at]
-        while place >= 0 and keys[place] != wanted[at]:
-            slot = (slot + 1) & (size - 1)
-            place = slots[slot]
-        places[at] = place
+    for start in range(0, count, _READ_AHEAD):
+        end = min(start + _READ_AHEAD, count)
+        # With no branch in these two loops, the processor waits for many reads at once.
+        for at in range(start, end):
+            places[at] = slots[_first_slot(wanted[at], size)]
+        for at in range(start, end):
+            place = places[at]
+            places[at] = _TAKEN if (keys[max(place, 0)] != wanted[at]) & (place >= 0) else place
+        for at in range(start, end):
+            if places[at] == _TAKEN:
+                places[at] = _probe(keys, slots, size, wanted[at])
     return count
+
+
+@step
+def _probe(keys: Int64s, slots: Int32s, size: int, key: int) -> int:
+    slot = _first_slot(key, size)
+    while slots[slot] >= 0 and keys[slots[slot]] != key:
+        slot = (slot + 1) & (size - 1)
+    return slots[slot]
 
 
 @step

@@ -5,6 +5,7 @@ third of their triples (Jaccard's measure). That allows about one word in six to
 proposes the candidates, and the exact measure decides.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
+from twothumbs.machine_code import Int64s, UInt32s, kernel
+from twothumbs.tasks.threads import map_on_cores
+from twothumbs.text.keys import KeyIndex
 from twothumbs.text.table import TokenTable
 from twothumbs.text.tokens import Tokens
 
@@ -21,9 +25,12 @@ _SHARE_OF_PAIRS, _SHARE_OF_TRIPLES = 1 / 2, 1 / 3
 _FEWEST_SHARED_PAIRS = 6
 # Texts at the threshold meet in a band with probability 1 - (1 - 0.5**3)**40 = 0.995.
 _BANDS, _HASHES_A_BAND = 40, 3
-_FACTORS = np.random.default_rng(0).integers(2**32, size=_BANDS * _HASHES_A_BAND, dtype="u4") | 1
+_HASHES = _BANDS * _HASHES_A_BAND
+_FACTORS = np.random.default_rng(0).integers(2**32, size=_HASHES, dtype=np.uint32) | np.uint32(1)
 _LEAST_AGREEMENT = 0.35
 _BATCH = 500
+
+has_letter_or_digit = re.compile(r"[^\W_]").search
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +50,21 @@ def find_copies(plain: TokenTable) -> Copies:
     >>> find_copies(split_tokens(["love it", ":)", "love it !", ":("])).near.tolist()
     [0, 1, 0, 3]
     """
-    is_word = plain.where(lambda token: any(map(str.isalnum, token)))
+    is_word = plain.where(has_letter_or_digit)
     # A text with no word is known by its signs.
-    wordless = plain.keep_tokens(is_word).lengths == 0
-    words = plain.keep_tokens(is_word | np.repeat(wordless, plain.lengths))
-    first: dict[bytes, int] = {}
-    ends = zip(words.offsets[:-1].tolist(), words.offsets[1:].tolist(), strict=True)
-    same = np.array(
-        [first.setdefault(words.ids[a:b].tobytes(), row) for row, (a, b) in enumerate(ends)], int
-    )
+    for row in np.flatnonzero(plain.count_tokens(is_word) == 0):
+        is_word[plain.offsets[row] : plain.offsets[row + 1]] = True
+    words = plain.keep_tokens(is_word)
+    same = first_alike(words, range(len(words)))
     return Copies(same, _joined_when_near(words, same))
+
+
+def first_alike(table: TokenTable, rows: Iterable[int]) -> np.ndarray:
+    """For each of these rows, the first of them that has the same tokens."""
+    ids, offsets = table.ids, table.offsets.tolist()
+    first: dict[bytes, int] = {}
+    alike = [first.setdefault(ids[offsets[row] : offsets[row + 1]].tobytes(), row) for row in rows]
+    return np.array(alike, int)
 
 
 def corpus_copies(tokens: Tokens) -> Copies:
@@ -88,9 +100,8 @@ def _joined_when_near(words: TokenTable, sets: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero((sets == np.arange(len(sets))) & (words.lengths >= _FEWEST_SHARED_PAIRS))
     if len(rows) < 2:
         return sets
-    signatures = np.concatenate([_signatures(words.select(batch)) for batch in _batches(rows)])
-    for band in np.hsplit(signatures, _BANDS):
-        pairs = _candidates(band)
+    signatures = np.concatenate([*map_on_cores(_signatures, map(words.select, _batches(rows)))])
+    for pairs in map_on_cores(_candidates, np.hsplit(signatures, _BANDS)):
         pairs = pairs[sets[rows[pairs[:, 0]]] != sets[rows[pairs[:, 1]]]]
         agreement = (signatures[pairs[:, 0]] == signatures[pairs[:, 1]]).mean(axis=1)
         likely = rows[pairs[agreement >= _LEAST_AGREEMENT]]
@@ -122,13 +133,31 @@ def _shingles(words: TokenTable, order: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _signatures(words: TokenTable) -> np.ndarray:
     pairs, offsets = _shingles(words, 2)
-    return np.column_stack([np.minimum.reduceat(pairs * each, offsets[:-1]) for each in _FACTORS])
+    least = np.full((len(words), len(_FACTORS)), 2**32 - 1, np.uint32)
+    _lower_to_least(pairs, offsets, len(words), _FACTORS, least)
+    return least
+
+
+@kernel
+def _lower_to_least(
+    shingles: UInt32s, offsets: Int64s, documents: int, factors: UInt32s, least: UInt32s
+) -> int:
+    """For each document and factor, find the least product of the factor with a shingle."""
+    for document in range(documents):
+        for each in range(_HASHES):
+            factor, smallest = factors[each], least[document * _HASHES + each]
+            for at in range(offsets[document], offsets[document + 1]):
+                smallest = min(smallest, np.uint32(shingles[at] * factor))
+            least[document * _HASHES + each] = smallest
+    return documents
 
 
 def _candidates(band: np.ndarray) -> np.ndarray:
     """Pair each document with the first of its bucket alone, so a crowded bucket stays linear."""
-    keys = band.astype(np.uint64) @ (np.uint64(1) << np.arange(0, 48, 16, dtype=np.uint64))
-    _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
+    keys = (band.astype(np.int64) @ (1 << np.arange(0, 48, 16))) & (2**63 - 1)
+    buckets = KeyIndex.of([keys]).find(keys)
+    firsts = np.full(len(keys), len(keys))
+    np.minimum.at(firsts, buckets, np.arange(len(keys)))
     later = np.flatnonzero(firsts[buckets] != np.arange(len(band)))
     return np.column_stack([firsts[buckets[later]], later])
 

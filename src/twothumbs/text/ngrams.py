@@ -1,13 +1,13 @@
 """N-grams as integer arithmetic: each is the number of its prefix, paired with its last token."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from twothumbs.tasks.threads import map_on_cores
-from twothumbs.text.keys import KeyIndex, distinct, first_of_runs, in_order
-from twothumbs.text.table import Block, TokenTable, blocks_of, offsets_of
+from twothumbs.text.keys import KeyIndex, counted, distinct, first_of_runs
+from twothumbs.text.table import Block, TokenTable, blocks_of
+from twothumbs.vectors import SparseMatrix, SparseRows, stacked
 
 _SHIFT = 31  # A token id fits in this many bits.
 
@@ -31,44 +31,56 @@ def learn_ngrams(
     return grams, at
 
 
-def tally(at: np.ndarray, table: TokenTable, columns: int) -> csr_array:
-    """Count by document what starts at each of the table's tokens. -1 is nothing."""
+def tally(places: Sequence[np.ndarray], block: Block, starts: Sequence[int] = (0,)) -> SparseRows:
+    """Count by document what starts at each of a block's tokens. -1 is nothing.
 
-    def count(block: Block) -> tuple[np.ndarray, ...]:
-        # One sort of (document, n-gram) pairs is several times faster than a sort of each row.
-        firsts = np.arange(len(block.offsets)) << 32
-        cells = in_order(np.repeat(firsts[:-1], np.diff(block.offsets)) | at[block.tokens])
-        runs = first_of_runs(cells)
-        counts, cells = np.diff(runs, append=len(cells)), cells[runs]
-        # scikit-learn's solvers take 32-bit indices only. Narrowing a cell leaves its n-gram.
-        return counts.astype(np.int32), cells.astype(np.int32), np.diff(cells.searchsorted(firsts))
+    Each of `places` is for the whole table, and its columns are counted from its start.
+    """
+    # One sort of (document, n-gram) pairs is several times faster than a sort of each row.
+    firsts = np.arange(len(block.offsets)) << 32
+    documents = np.repeat(firsts[:-1], np.diff(block.offsets))
+    cells = np.empty((len(places), len(documents)), np.int64)
+    for row, at, start in zip(cells, places, starts, strict=True):
+        own = at[block.tokens]
+        np.bitwise_or(documents, own + start | own >> 31, out=row)  # So -1 stays -1.
+    cells, counts = counted(cells.ravel())
+    # Narrowing a cell leaves its n-gram.
+    return SparseRows(counts, cells.astype(np.int32), cells.searchsorted(firsts))
 
-    parts = zip(*map_on_cores(count, blocks_of(table.offsets)), strict=True)
-    counts, found, sizes = map(np.concatenate, parts)
-    starts = offsets_of(sizes).astype(np.int32)
-    return csr_array((counts, found, starts), shape=(len(table), columns))
+
+def count_types(table: TokenTable) -> SparseMatrix:
+    """How often each document holds each type."""
+    blocks = map_on_cores(lambda block: tally([table.ids], block), blocks_of(table.offsets))
+    return stacked(blocks, len(table.types))
 
 
 class NgramFinder:
     """Finds the rows of `grams` in new text."""
 
     def __init__(self, grams: np.ndarray) -> None:
+        self._rows = _sorting(grams)
+        first, *others = (grams if self._rows is None else grams[self._rows]).T
         self._levels = []
-        prefixes = np.zeros(len(grams), dtype=np.int64)
-        self._order = _sorting(grams)
-        for tokens in (grams if self._order is None else grams[self._order]).T:
-            keys = prefixes << _SHIFT | tokens
-            runs = first_of_runs(keys)
-            self._levels.append(KeyIndex(keys[runs]))
-            prefixes = np.repeat(np.arange(len(runs)), np.diff(runs, append=len(keys)))
+        if not others:
+            self._single_tokens = np.full(first.max(initial=0) + 2, -1, np.int32)
+            self._single_tokens[first] = np.arange(len(first))
+        prefixes = first
+        for length, tokens in enumerate(others, start=1):
+            keys = _paired(prefixes, tokens)
+            if length < len(others):  # Longer n-grams share these prefixes.
+                runs = first_of_runs(keys)
+                prefixes = np.repeat(np.arange(len(runs)), np.diff(runs, append=len(keys)))
+                keys = keys[runs]
+            self._levels.append(KeyIndex(keys))
 
     def find(self, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """For each token, the row that starts there, or -1. Unknown tokens are given as -1."""
-        first, *later = self._levels
-        at = first.find(np.append(np.arange(ids.max(initial=0) + 1), -1))[ids]
-        for length, level in enumerate(later, start=1):
+        at = ids
+        for length, level in enumerate(self._levels, start=1):
             at = np.concatenate([*_with_next(level.find, at, ids, offsets, length)])
-        return at if self._order is None else np.append(self._order, -1).astype(np.int32)[at]
+        if not self._levels:
+            at = self._single_tokens[np.minimum(ids, len(self._single_tokens) - 1)]
+        return at if self._rows is None else np.append(self._rows, -1).astype(np.int32)[at]
 
 
 def _sorting(grams: np.ndarray) -> np.ndarray | None:
@@ -77,6 +89,13 @@ def _sorting(grams: np.ndarray) -> np.ndarray | None:
     for tokens in grams.T[::-1]:
         rises = (tokens[1:] > tokens[:-1]) | ((tokens[1:] == tokens[:-1]) & rises)
     return None if rises.all() else np.lexsort(grams.T[::-1])
+
+
+def _paired(prefixes: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """A key for each pair, which is negative if either is. `tokens` may end sooner."""
+    keys = np.left_shift(prefixes, _SHIFT, dtype=np.int64)
+    keys[: len(tokens)] |= tokens
+    return keys
 
 
 def _with_next(
@@ -92,8 +111,7 @@ def _with_next(
     """
 
     def keys_of(block: Block) -> np.ndarray:
-        keys, following = at[block.tokens].astype(np.int64) << _SHIFT, ids[block.tokens][length:]
-        keys[: len(following)] |= following
+        keys = _paired(at[block.tokens], ids[block.tokens][length:])
         ends = block.offsets[1:] - length
         keys[ends[ends >= block.offsets[:-1]]] = -1
         return use(keys)

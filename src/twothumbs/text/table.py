@@ -1,17 +1,20 @@
 """The token table: a corpus as one array of integers."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise
+from functools import cached_property
+from itertools import compress, pairwise, repeat
+from operator import ne
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from twothumbs.vectors import sum_pieces
+
 # "NOT_" is a mark, and what follows an "_" or "@" is a tag or a position.
-_WORD = re.compile(r"^(?:NOT_)?+[^\w@]*[^\W_]")
+_WORD = re.compile(r"(?:NOT_)?+[^\w@]*[^\W_]")
 _BLOCK_TOKENS = 1 << 16
 
 
@@ -29,10 +32,13 @@ class TokenTable:
     @classmethod
     def from_names(cls, names: Sequence[str], ids: np.ndarray, offsets: np.ndarray) -> Self:
         """Build a table from ids that index `names`, which may be unsorted and repeat."""
-        types = sorted(set(names))
-        rank = dict(zip(types, count()))
-        renumbered = np.fromiter(map(rank.__getitem__, names), np.int32, len(names))
-        return cls(types, renumbered[ids], offsets)
+        # No set or dictionary is needed, and names that were sorted and renamed sort quickly.
+        order = sorted(range(len(names)), key=names.__getitem__)
+        listed = list(map(names.__getitem__, order))
+        is_first = list(map(ne, listed, [None, *listed]))
+        renumbered = np.empty(len(names), np.int32)
+        renumbered[order] = np.cumsum(is_first) - 1
+        return cls(list(compress(listed, is_first)), renumbered[ids], offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -65,7 +71,7 @@ class TokenTable:
 
     def keep_tokens(self, kept: np.ndarray) -> "TokenTable":
         """Keep the tokens at which `kept` is true."""
-        return TokenTable(self.types, self.ids[kept], offsets_of(kept)[self.offsets])
+        return TokenTable(self.types, self.ids[kept], offsets_of(self.count_tokens(kept)))
 
     def map_types(self, rename: Callable[[str], str]) -> "TokenTable":
         """Rename each type once, merging those that become the same."""
@@ -74,21 +80,28 @@ class TokenTable:
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """For each token, whether its type passes `test`."""
-        return np.array([bool(test(name)) for name in self.types], dtype=bool)[self.ids]
+        return self._passing(test)[self.ids]
+
+    def count_tokens(self, counted: np.ndarray) -> np.ndarray:
+        """For each document, at how many tokens `counted` is true."""
+        blocks = blocks_of(self.offsets)
+        return np.concatenate([sum_pieces(counted[each.tokens], each.offsets) for each in blocks])
 
     def count_words(self, among: Container[str] | None = None) -> np.ndarray:
         """For each document, how many tokens are words, not punctuation, and are `among` these."""
-        words = self.where(lambda name: (among is None or name in among) and _WORD.search(name))
-        return np.diff(offsets_of(words)[self.offsets])
+        words = self._words if among is None else self._words & self._passing(among.__contains__)
+        return self.count_tokens(words[self.ids])
 
-    def recode(self, types: Sequence[str]) -> np.ndarray:
-        """The tokens as indices into other sorted `types`, with -1 for those that it lacks."""
-        places = [bisect_left(types, name) for name in self.types]
-        found = [
-            place if place < len(types) and types[place] == name else -1
-            for place, name in zip(places, self.types, strict=True)
-        ]
-        return np.array(found, dtype=np.int32)[self.ids]
+    def recode(self, numbers: Mapping[str, int]) -> np.ndarray:
+        """The tokens under other numbers, with -1 for the types that have none."""
+        return np.fromiter(map(numbers.get, self.types, repeat(-1)), np.int32)[self.ids]
+
+    @cached_property
+    def _words(self) -> np.ndarray:
+        return self._passing(_WORD.match)
+
+    def _passing(self, test: Callable[[str], object]) -> np.ndarray:
+        return np.fromiter(map(bool, map(test, self.types)), bool, len(self.types))
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,11 +25,14 @@ class Tokens:
     """For a corpus that came tokenised: its `plain` form."""
 
     @cached_property
+    def folded(self) -> TokenTable:
+        """The words in lower case."""
+        return self.words.map_types(self.convention.lower)
+
+    @property
     def plain(self) -> TokenTable:
         """In lower case and as raw text gives them, so that any two corpora can be compared."""
-        if self.retokenised is None:
-            return self.words.map_types(self.convention.lower)
-        return self.retokenised
+        return self.folded if self.retokenised is None else self.retokenised
 
 
 def corpus_tokens(corpus: Corpus, progress: Progress = silent) -> Tokens:

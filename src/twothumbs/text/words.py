@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html.entities import html5
 from typing import Self
@@ -33,8 +33,8 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-# Most chunks are a plain word, and need none of the slower rules.
-_PLAIN_WORD = re.compile(r"(?!(?i:cannot)$)[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
+# Most chunks are a plain word or its possessive, and need none of the slower rules.
+_PLAIN_WORD = re.compile(r"(?!(?i:cannot)$)([A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)('s)?")
 _CLITIC = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not)", re.IGNORECASE)
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "´": "'", "“": '"', "”": '"', "…": "...", "—": "--"}
@@ -79,8 +79,9 @@ class Convention:
         """What is left of a whole text once its markup is gone."""
         return strip_markup(undo_escapes(text) if self.unify_spellings else text)
 
-    def lower(self, token: str) -> str:
-        return fold_case(token) if self.unify_spellings else token.lower()
+    @property
+    def lower(self) -> Callable[[str], str]:
+        return fold_case if self.unify_spellings else str.lower
 
     def split(self, chunk: str) -> list[str]:
         """Cut a run of text that has no spaces.
@@ -90,12 +91,13 @@ class Convention:
         >>> Convention(split_clitics=False, treebank_escapes=True).split("(didn't!)")
         ['-LRB-', "didn't", '!', '-RRB-']
         """
-        if self.unify_spellings and not chunk.isascii():
-            chunk = plain_letters(chunk)
-        if self.lowercase:
-            chunk = self.lower(chunk)
-        if _PLAIN_WORD.fullmatch(chunk):
-            return [chunk]
+        if chunk.isascii():
+            chunk = chunk.lower() if self.lowercase else chunk
+        else:
+            chunk = plain_letters(chunk) if self.unify_spellings else chunk
+            chunk = self.lower(chunk) if self.lowercase else chunk
+        if plain := _PLAIN_WORD.fullmatch(chunk):
+            return list(plain.groups()) if plain[2] and self.split_clitics else [chunk]
         if not chunk.isascii():
             chunk = composed(chunk).translate(_TYPOGRAPHY)
         found = _TOKEN.findall(_UNESCAPED.get(chunk.upper(), chunk))

@@ -9,8 +9,14 @@ import numpy as np
 from twothumbs.analysis.audit.rating_phrases import find_rating_phrase
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import count_classes
-from twothumbs.text.near_copies import Copies, equal_sets, find_copies
-from twothumbs.text.sameness import text_digests
+from twothumbs.text.near_copies import (
+    Copies,
+    equal_sets,
+    find_copies,
+    first_alike,
+    has_letter_or_digit,
+)
+from twothumbs.text.table import TokenTable
 from twothumbs.text.tokens import Tokens, corpus_tokens
 from twothumbs.wording import counted, listed
 
@@ -79,12 +85,11 @@ def audit_corpus(
     """Describe a corpus. `folds` has each document's fold; the default is the corpus's own."""
     folds = corpus.folds if folds is None else folds
     plain = (tokens or corpus_tokens(corpus)).plain
-    copies = equal_sets(text_digests(plain).tolist())
+    found = found or find_copies(plain)
+    copies = equal_sets(_first_identical(plain, found).tolist())
     texts = [corpus.texts[rows[0]] for rows in copies]
-    distinct = plain.select([rows[0] for rows in copies])
-    words = distinct.keep_tokens(distinct.where(lambda token: any(map(str.isalnum, token))))
-    lengths = np.repeat(words.lengths, list(map(len, copies))) if copies else np.zeros(1, int)
-    similar = equal_sets((found or find_copies(plain)).near[[rows[0] for rows in copies]].tolist())
+    lengths = plain.count_tokens(plain.where(has_letter_or_digit)) if copies else np.zeros(1, int)
+    similar = equal_sets(found.near[[rows[0] for rows in copies]].tolist())
     near = [sorted(row for at in each for row in copies[at]) for each in similar if len(each) > 1]
     phrases = zip(copies, map(find_rating_phrase, texts), strict=True)
     rated = [(rows, phrase) for rows, phrase in phrases if phrase]
@@ -108,6 +113,14 @@ def audit_corpus(
         ),
     )
     return replace(audit, warnings=[*_about_classes(audit), *_about_leaks(audit)])
+
+
+def _first_identical(plain: TokenTable, found: Copies) -> np.ndarray:
+    """For each document, the first with the same tokens. Only those of the same words can be."""
+    firsts = np.arange(len(plain))
+    repeated = np.flatnonzero(np.bincount(found.same)[found.same] > 1)
+    firsts[repeated] = first_alike(plain, repeated.tolist())
+    return firsts
 
 
 def _duplicates(sets: list[list[int]], corpus: Corpus, folds: Sequence[int] | None) -> Duplicates:

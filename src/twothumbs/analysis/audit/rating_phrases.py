@@ -24,8 +24,8 @@ RATING_PHRASE = re.compile(
 )
 """A rating in English or in figures, such as "4 out of 5 stars", "7/10" or "Grade: B+"."""
 
-_CUES = ("out of", "star", "rating", "grade", "★", "⭐")
-_SLASH = re.compile("/ ?[145]")
+_OPENINGS = ("/", "out of ", "star", "rating", "grade", "★", "⭐")
+_CUE = re.compile(rf"/ ?[145]|out of (?:\*|{_SCALE})|stars?\b|(?:rating|grade) ?:|[★⭐]")
 _REACH = 40
 
 
@@ -38,11 +38,12 @@ def find_rating_phrase(text: str) -> str | None:
     """
     # Every phrase holds a cue, and trying the pattern only near those is many times quicker.
     text = text.lower()
-    places = [match.start() for match in _SLASH.finditer(text)]
-    for cue in _CUES:
+    places = []
+    for opening in _OPENINGS:
         place = -1
-        while (place := text.find(cue, place + 1)) >= 0:
-            places.append(place)
+        while (place := text.find(opening, place + 1)) >= 0:
+            if _CUE.match(text, place):
+                places.append(place)
     for place in sorted(places):
         match = RATING_PHRASE.search(text, max(0, place - _REACH), place + _REACH)
         # The window's edge may hide what would have undone the match.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import logsumexp
+import scipy
 
 from twothumbs.classifiers.decisions import NO_CLASS, class_numbers
 from twothumbs.corpus.labels import canonical_label
@@ -55,7 +55,7 @@ def logits_by_class(logits: np.ndarray, numbers: Sequence[int], classes: int) ->
     """
     by_class = np.repeat(logits.min(axis=1, keepdims=True) - _OUT_OF_REACH, classes, axis=1)
     for number in set(numbers) - {NO_CLASS}:
-        by_class[:, number] = logsumexp(logits[:, np.equal(numbers, number)], axis=1)
+        by_class[:, number] = scipy.special.logsumexp(logits[:, np.equal(numbers, number)], axis=1)
     return by_class
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import scipy  # noqa: F401 (reading a saved model resolves `Matrix` here)
 
 from twothumbs.classifiers.contract import FittedClassifier
 from twothumbs.vectors import Matrix, dot_products, squared_lengths, unit_length

@@ -5,7 +5,8 @@ import re
 from twothumbs.corpus.tables.table import Table
 from twothumbs.errors import InputError
 
-_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?: ?,)?\s*")
+# It looks behind only after the literal, since a search can then run to that many times faster.
+_LABEL = re.compile(r"__label__(?<!\S__label__)([^\s,]+)(?: ?,)?\s*")
 
 
 def is_fasttext(head: list[str], *, table_expected: bool) -> bool:

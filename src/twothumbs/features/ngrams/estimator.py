@@ -65,9 +65,8 @@ class NgramVectorizer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Iterable[str]) -> csr_array:
         check_is_fitted(self)
-        return self.weighting_.apply(
-            self.vocabulary_.count(self._tokens(X, self.vocabulary_.counting))
-        )
+        runs = self.vocabulary_.runs(self._tokens(X, self.vocabulary_.counting))
+        return self.weighting_.apply(self.vocabulary_.count(runs))
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)

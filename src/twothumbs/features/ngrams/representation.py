@@ -1,18 +1,19 @@
 """N-grams in the folds of a corpus, and in new text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from twothumbs.features.contract import NamedColumnsReader, Representation
 from twothumbs.features.ngrams.counting import NgramSettings
 from twothumbs.features.ngrams.counts import Counts, NgramVocabulary
 from twothumbs.features.ngrams.weighting import Weighting, learn_weighting
+from twothumbs.tasks.threads import map_on_cores
 from twothumbs.text.batch import TextBatch
+from twothumbs.text.table import Block
 from twothumbs.text.tokens import Tokens
-from twothumbs.vectors import dot_products
+from twothumbs.vectors import SparseMatrix, dot_products
 
 _MOST_WITH_SHARED_DOTS = 4_000
 
@@ -24,8 +25,23 @@ class NgramReader(NamedColumnsReader):
     vocabulary: NgramVocabulary
     weighting: Weighting
 
-    def vectors(self, batch: TextBatch) -> csr_array:
-        return self.weighting.apply(self.vocabulary.count(self._tokens(batch)))
+    def vectors(self, batch: TextBatch) -> SparseMatrix:
+        runs = self.vocabulary.runs(self._tokens(batch))
+        return self.weighting.apply(self.vocabulary.count(runs))
+
+    def times(self, batch: TextBatch, weights: np.ndarray, normalize: bool) -> np.ndarray:
+        """A block of texts at a time, on every core, with no matrix of them all."""
+        if not self.vocabulary.unit.runs_are_documents:
+            return super().times(batch, weights, normalize)
+        runs = self.vocabulary.runs(self._tokens(batch))
+        places = self.vocabulary.locate(runs)
+
+        def product(block: Block) -> np.ndarray:
+            counts = self.vocabulary.tally(places, block)
+            values = self.weighting.weigh(counts.values, counts.columns)
+            return replace(counts, values=values).times(weights, normalize)
+
+        return np.concatenate([*map_on_cores(product, runs.blocks)])
 
     def count_words(self, batch: TextBatch) -> tuple[np.ndarray, np.ndarray]:
         tokens = self._tokens(batch)
@@ -62,7 +78,7 @@ class NgramRepresentation(Representation[Weighting]):
     def learn(self, rows: np.ndarray) -> Weighting:
         return learn_weighting(self.counts, rows, self.settings)
 
-    def inputs(self, learned: Weighting, rows: np.ndarray) -> csr_array:
+    def inputs(self, learned: Weighting, rows: np.ndarray) -> SparseMatrix:
         return learned.apply(self.counts.values[rows])
 
     def reader(self, learned: Weighting) -> NgramReader:

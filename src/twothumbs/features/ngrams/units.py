@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
@@ -16,25 +15,31 @@ from twothumbs.kinds.workspace import Workspace
 from twothumbs.tasks.task import Task
 from twothumbs.text.batch import TextBatch
 from twothumbs.text.marking import mark, negated, quarters, stem
-from twothumbs.text.ngrams import tally
-from twothumbs.text.table import TokenTable, offsets_of
+from twothumbs.text.ngrams import count_types
+from twothumbs.text.table import Block, TokenTable, blocks_of, offsets_of
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.text.tokens import CASED, Tokens
+from twothumbs.vectors import SparseMatrix
 
 _FILLER = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Runs:
-    """For each order, the runs of units from which its n-grams are taken."""
+    """For each order, the runs of units that its n-grams come from. Their offsets are the same."""
 
     tables: list[TokenTable]
-    occurrences: csr_array | None = None
+    occurrences: "SparseMatrix | None" = None
     """How often each document holds each run, unless each run is a whole document."""
+
+    @property
+    def blocks(self) -> list[Block]:
+        return blocks_of(self.tables[0].offsets)
 
 
 class Unit(ABC):
     joiner: str
+    runs_are_documents: bool
 
     @abstractmethod
     def of_corpus(self, workspace: Workspace) -> Task[Tokens]: ...
@@ -62,6 +67,7 @@ class Unit(ABC):
 
 class Words(Unit):
     joiner = " "
+    runs_are_documents = True
 
     def of_corpus(self, workspace: Workspace) -> Task[Tokens]:
         return workspace.tokens
@@ -72,14 +78,14 @@ class Words(Unit):
 
     def runs(self, tokens: Tokens, counting: Counting) -> Runs:
         """Negation and position mark unigrams only."""
-        plain = tokens.words
+        plain, convention = tokens.words, tokens.convention
+        folded = counting.lowercase or (convention.lowercase and convention.unify_spellings)
         if counting.stem:  # Before case is folded, which merges letters that Turkish stems need.
             plain = plain.map_types(str.lower) if counting.lowercase else plain
             plain = stem(plain, "porter" if counting.stem is True else counting.stem)
-        if counting.lowercase or (
-            tokens.convention.lowercase and tokens.convention.unify_spellings
-        ):
-            plain = plain.map_types(tokens.convention.lower)
+            plain = plain.map_types(convention.lower) if folded else plain
+        elif folded:
+            plain = tokens.folded
         if counting.pos_tags:
             tags = _tags(tokens)
             plain = mark(plain, tags.ids, [("", f"_{tag}") for tag in tags.types])
@@ -114,6 +120,7 @@ class Characters(Unit):
     """
 
     joiner = ""
+    runs_are_documents = False
 
     def of_corpus(self, workspace: Workspace) -> Task[Tokens]:
         if workspace.corpus.pretokenized:
@@ -121,12 +128,12 @@ class Characters(Unit):
         return Task("Splitting the corpus at spaces", split_at_spaces, workspace.corpus)
 
     def of_batch(self, batch: TextBatch, counting: Counting) -> Tokens:
-        return Tokens(batch.between_spaces, batch.convention)
+        return batch.between_spaces
 
     def runs(self, tokens: Tokens, counting: Counting) -> Runs:
         words = _words(tokens.words, counting)
         spelt = _spelt(words.types, counting.orders[0])
-        return Runs([spelt] * len(counting.orders), tally(words.ids, words, len(words.types)))
+        return Runs([spelt] * len(counting.orders), count_types(words))
 
     def runs_of_pieces(
         self, pieces: TextBatch, counting: Counting

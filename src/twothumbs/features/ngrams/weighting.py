@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from twothumbs.errors import UnsuitableError
 from twothumbs.features.ngrams.counting import NgramSettings
 from twothumbs.features.ngrams.counts import Counts, NgramVocabulary
+from twothumbs.vectors import SparseMatrix, with_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,12 +18,18 @@ class Weighting:
     presence: bool
     idf: np.ndarray | None
 
-    def apply(self, counts: csr_array) -> csr_array:
+    def apply(self, counts: SparseMatrix) -> SparseMatrix:
         kept = counts if self.columns is None else counts[:, self.columns]
-        values = np.ones(kept.nnz) if self.presence else kept.data.astype(np.float64)
+        return with_values(kept, self.weigh(kept.data, kept.indices))
+
+    def weigh(self, counts: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """What some counts are worth, each in its own one of the kept columns."""
+        values = np.ones(len(counts)) if self.presence else counts.astype(np.float64)
         if self.idf is not None:
-            values = (1 + np.log(values)) * self.idf[kept.indices]
-        return csr_array((values, kept.indices, kept.indptr), shape=kept.shape)
+            np.log(values, out=values)
+            values += 1
+            values *= self.idf[columns]
+        return values
 
     def narrow(self, vocabulary: NgramVocabulary) -> tuple[NgramVocabulary, "Weighting"]:
         """The vocabulary of the kept columns alone, and the same weighting for its counts."""
