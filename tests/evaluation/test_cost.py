@@ -32,13 +32,13 @@ def test_fitting_and_labelling_are_timed_apart(sample, run_systems, monkeypatch)
 
 
 def test_the_features_count_too_and_the_cache_keeps_the_figures(sample, tmp_path, monkeypatch):
-    from twothumbs.features.doc2vec.kind import background
+    from twothumbs.features.doc2vec.native import fitting
 
-    waited, clock, train = [], time.perf_counter, background.train_doc2vec
+    waited, clock, train = [], time.perf_counter, fitting.fit_native
     monkeypatch.setattr(time, "perf_counter", lambda: clock() + sum(waited))
     processor = time.process_time
     monkeypatch.setattr(time, "process_time", lambda: processor() + sum(waited))
-    monkeypatch.setattr(background, "train_doc2vec", lambda *a: waited.append(7_000) or train(*a))
+    monkeypatch.setattr(fitting, "fit_native", lambda *a: waited.append(7_000) or train(*a))
     study = {"systems": {"svm": {}, "d": {"features": {"kind": "doc2vec", "epochs": 1}}}}
     options = {"corpus": sample, "jobs": 1, "cache": tmp_path}
     first, cached = (tt.run_study(study, analysis=False, **options) for _ in range(2))

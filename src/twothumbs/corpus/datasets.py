@@ -101,20 +101,27 @@ def citation_for(ids: list[str]) -> str | None:
     return next((s.citation for s in NAMED_SETS.values() if present.issuperset(s.landmarks)), None)
 
 
-def content_hash(path: Path) -> str:
+def content_hash(path: Path, progress: Progress = silent) -> str:
     """The SHA-256 of a file, or one of the names and contents of a folder's files."""
+    what = f"Checking {path.name}"
     with reading(path):
         if not path.is_dir():
+            digest, size = hashlib.sha256(), path.stat().st_size
             with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+                while block := file.read(1 << 22):
+                    digest.update(block)
+                    progress(what, file.tell() / max(size, file.tell()))
+            return digest.hexdigest()
         digests = []
         for member in members(path):
+            progress(what, member.done)
             if member.open:
                 with member.open() as stream:
                     digest = hashlib.sha256(os.fsencode(member.name) + b"\0")
                     while block := stream.read(1 << 16):
                         digest.update(block)
                 digests.append(digest.digest())
+        progress(what, 1)
         return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
 
 

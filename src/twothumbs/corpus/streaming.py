@@ -41,7 +41,10 @@ def stream_documents(
             blocks = decoder.stream(file, file.read, str(path))
             text = next(blocks)
             if not TableReader(decoder, joined).parser_for(text, suffix, str(path)):
-                yield from _batches(text, blocks, decoder, settings)
+                size = max(path.stat().st_size, 1)
+                for batch in _batches(text, blocks, decoder, settings):
+                    progress(f"Reading {path.name}", min(packed.tell() / size, 1))
+                    yield batch
                 return
     yield read_documents(settings, progress, joined)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from twothumbs.disk_array import scratch_in
 from twothumbs.progress import Progress
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.cores import TASK_THREADS
@@ -39,7 +40,7 @@ def run_inline(tasks: list[Task[Any]], cache: Cache, progress: Progress) -> Fail
 def perform(call: Call, result: Reference, cache: Cache, threads: int, progress: Progress) -> None:
     """Run one task, from the cache and into it."""
     # BLAS sums in another order on more threads, and results must not depend on the cores.
-    with threadpool_limits(1):
+    with threadpool_limits(1), scratch_in(cache.folder):
         watch, earlier = Stopwatch(threads), TASK_THREADS.set(threads)
         try:
             value = call.evaluate(cache.load, threads, progress)

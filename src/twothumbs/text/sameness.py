@@ -3,6 +3,7 @@
 So case, spacing, markup and the way in which a corpus was tokenised make no difference.
 """
 
+from collections.abc import Iterable
 from hashlib import blake2b
 from itertools import pairwise
 
@@ -18,9 +19,17 @@ def text_digests(plain: TokenTable) -> np.ndarray:
     >>> len(set(text_digests(tokenize(["It isn't (bad).", "it is n't -LRB- bad -RRB- .", "Bad"]))))
     2
     """
-    by_type = _as_numbers([_digest(name.encode()) for name in plain.types])
-    spans = pairwise(plain.offsets.tolist())
-    return _as_numbers([_digest(by_type[plain.ids[start:end]].tobytes()) for start, end in spans])
+    return document_digests(type_digests(plain.types), plain.ids, plain.offsets)
+
+
+def type_digests(types: Iterable[str]) -> np.ndarray:
+    return _as_numbers([_digest(name.encode()) for name in types])
+
+
+def document_digests(by_type: np.ndarray, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """As `text_digests`, for ids that index some `type_digests`."""
+    spans = pairwise(offsets.tolist())
+    return _as_numbers([_digest(by_type.take(ids[start:end]).tobytes()) for start, end in spans])
 
 
 def _digest(data: bytes) -> bytes:

@@ -7,13 +7,14 @@ import pytest
 from sklearn.preprocessing import normalize
 
 from twothumbs.errors import InputError
+from twothumbs.features.doc2vec.blocks import StoredTable
 from twothumbs.features.doc2vec.gensim_engine import copy_weights, fit_gensim
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.model import Doc2VecModel
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_doc2vec
 from twothumbs.features.doc2vec.tree import huffman_tree
-from twothumbs.features.doc2vec.vocabulary import learn_vocabulary
+from twothumbs.features.doc2vec.vocabulary import learn_targets
 from twothumbs.text.table import TokenTable
 
 pytest.importorskip("gensim")
@@ -22,8 +23,8 @@ GENSIM = Doc2VecSettings(engine="gensim", dimensions=40, epochs=2)
 
 
 def fit(table, settings):
-    vocabulary, passages = learn_vocabulary(table, settings)
-    peer = fit_gensim(passages, settings, 0, lambda done: None)
+    text = learn_targets(StoredTable.of(table), settings.orders, settings.min_count)
+    vocabulary, peer = text.vocabulary, fit_gensim(text, settings, 0, lambda done: None)
     weights = copy_weights(peer, len(vocabulary.counts), settings)
     return peer, Doc2VecModel(settings, 0, vocabulary, weights, [], len(table), [])
 

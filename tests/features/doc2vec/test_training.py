@@ -8,6 +8,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import scale
 
 from twothumbs.errors import InputError
+from twothumbs.features.doc2vec import loads
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.model import Tree
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
@@ -58,6 +59,16 @@ def test_sharded_training_learns_and_is_the_same_on_any_number_of_threads(make_t
     assert topic_accuracy(one, make_table(100, 200, 3000, seed=1)) > 0.9
 
 
+@pytest.mark.parametrize("engine", ["native", "gensim"])
+def test_a_text_sorted_by_topic_is_learned_in_many_loads(engine, make_table, monkeypatch):
+    monkeypatch.setattr(loads, "SEGMENT", 200)
+    monkeypatch.setattr(loads, "SEGMENTS_IN_A_LOAD", 16)
+    table = make_table(200, 60, 200).select([*range(0, 200, 2), *range(1, 200, 2)])
+    settings = changed(engine=engine, epochs=15, subsample=0.01, learning_rate=0.05)
+    model = train_doc2vec(table, settings, 0)
+    assert topic_accuracy(model, make_table(100, 60, 200, seed=1)) > 0.9
+
+
 def test_training_leaves_the_table_as_it_was(make_table):
     table = make_table(500, 200, 3000)
     train_doc2vec(table, changed(epochs=1), 0)
@@ -105,3 +116,5 @@ def test_arrays_that_would_send_a_kernel_out_of_bounds_are_refused(table):
     ]:
         with pytest.raises(InputError, match="damaged"):
             dataclasses.replace(model, weights=dataclasses.replace(model.weights, **damage))
+    with pytest.raises(InputError, match="damaged"):
+        dataclasses.replace(train_doc2vec(table, SMALL, 0), sharing=0)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from twothumbs.errors import InputError
+from twothumbs.features.doc2vec.loads import Load, TrainingText
 from twothumbs.features.doc2vec.model import Tree, Weights, zero_rows
 from twothumbs.features.doc2vec.passages import Passages
 from twothumbs.features.doc2vec.rates import rate_at
@@ -40,31 +41,33 @@ def gensim_options(settings: Doc2VecSettings) -> dict[str, Any]:
 
 
 def fit_gensim(
-    passages: Passages, settings: Doc2VecSettings, seed: int, report: Callable[[float], None]
+    text: TrainingText, settings: Doc2VecSettings, seed: int, report: Callable[[float], None]
 ) -> Any:
     """Train gensim's model, whose words are the targets' numbers."""
     doc2vec = import_gensim()
-    names = np.arange(passages.targets.max() + 1).astype(str).astype(object)
+    names = np.arange(len(text.vocabulary.counts)).astype(str).astype(object)
 
-    def tagged(run: Passages) -> Iterator[Any]:
-        for owner, start, stop in zip(run.owners.tolist(), run.starts, run.stops, strict=True):
-            words = run.targets[start:stop]
-            yield doc2vec.TaggedDocument(names[words[words >= 0]].tolist(), [owner])
+    def tagged(load: Load, run: Passages) -> Iterator[Any]:
+        tags = load.documents[run.owners].tolist()
+        for tag, start, stop in zip(tags, run.starts, run.stops, strict=True):
+            yield doc2vec.TaggedDocument(names[run.targets[start:stop]].tolist(), [tag])
 
     rng = np.random.default_rng(seed % 2**64)
     # A second worker would give another model on each run.
     model = doc2vec.Doc2Vec(**gensim_options(settings), workers=1, seed=int(rng.integers(2**31)))
-    model.build_vocab(tagged(passages))
-    for epoch in range(settings.epochs):
-        runs = passages.shuffled(rng).runs(RUN)
-        done = np.linspace(epoch, epoch + 1, len(runs) + 1) / settings.epochs
-        for run, before, after in zip(runs, done[:-1], done[1:], strict=True):
-            rates = {
-                "start_alpha": rate_at(settings, before),
-                "end_alpha": rate_at(settings, after),
-            }
-            model.train(list(tagged(run)), total_examples=len(run), epochs=1, **rates)
-            report(float(after))
+    loads = text.loads(0, rng)
+    model.build_vocab(each for load in loads for each in tagged(load, load.passages))
+    total, done = len(text.targets) * settings.epochs, 0
+    for _ in range(settings.epochs):
+        for load in text.loads(0, rng):
+            for run in load.passages.shuffled(rng).runs(RUN):
+                before, done = done, done + int(run.lengths.sum())
+                rates = {
+                    "start_alpha": rate_at(settings, before / total),
+                    "end_alpha": rate_at(settings, done / total),
+                }
+                model.train(list(tagged(load, run)), total_examples=len(run), epochs=1, **rates)
+                report(done / total)
     return model
 
 

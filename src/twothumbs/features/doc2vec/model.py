@@ -10,6 +10,8 @@ from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
 LANES = 16
 """Rows of weights are padded with zeros to a multiple of this many floats: one cache line."""
+MAX_SHARING = 4
+"""The most targets that share one set of negative samples."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +60,12 @@ class Doc2VecModel:
     """How many documents it was trained on."""
     notes: list[str]
     """What happened in training that bears on the results."""
+    sharing: int = 1
+    """How many targets share one set of negative samples, in inference."""
 
     def __post_init__(self) -> None:
         # The kernels check no bounds, and a model may come from a damaged file.
-        if not (_vocabulary_fits(self) and _weights_fit(self) and _tree_fits(self)):
+        if not (_vocabulary_fits(self) and _weights_fit(self) and _objective_fits(self)):
             raise InputError(
                 "The doc2vec model is damaged: its arrays do not fit its settings. Train it again."
             )
@@ -117,12 +121,13 @@ def _weights_fit(model: Doc2VecModel) -> bool:
     )
 
 
-def _tree_fits(model: Doc2VecModel) -> bool:
+def _objective_fits(model: Doc2VecModel) -> bool:
     tree, targets = model.weights.tree, len(model.vocabulary.counts)
     if tree is None:
-        return model.settings.objective == "negative"
+        return model.settings.objective == "negative" and 1 <= model.sharing <= MAX_SHARING
     return (
-        _is_array(tree.offsets, np.int64, targets + 1)
+        model.sharing == 1
+        and _is_array(tree.offsets, np.int64, targets + 1)
         and tree.offsets[0] == 0
         and tree.offsets.min() == 0
         and np.diff(tree.offsets).min() >= 0

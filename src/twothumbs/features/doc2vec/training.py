@@ -1,12 +1,16 @@
 """Train a doc2vec model with the engine that its settings name."""
 
+from twothumbs.features.doc2vec.blocks import StoredTable
+from twothumbs.features.doc2vec.loads import TrainingText
 from twothumbs.features.doc2vec.model import Doc2VecModel
 from twothumbs.features.doc2vec.rates import refuse_divergence
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
-from twothumbs.features.doc2vec.vocabulary import learn_vocabulary
+from twothumbs.features.doc2vec.vocabulary import learn_targets
 from twothumbs.progress import Progress, silent
 from twothumbs.text.table import TokenTable
 
+SHARING_IN_INFERENCE = 2
+"""Less than in training: with more, the noise in each vector costs accuracy."""
 LEAST_FALL = 0.02
 """A loss that falls by less than this share has barely moved."""
 
@@ -19,7 +23,19 @@ def train_doc2vec(
     progress: Progress = silent,
 ) -> Doc2VecModel:
     """Train on the table's documents. The model is the same on any number of threads."""
-    vocabulary, passages = learn_vocabulary(table, settings)
+    text = learn_targets(StoredTable.of(table), settings.orders, settings.min_count)
+    return train_on_targets(text, settings, seed, threads, progress)
+
+
+def train_on_targets(
+    text: TrainingText,
+    settings: Doc2VecSettings,
+    seed: int,
+    threads: int = 1,
+    progress: Progress = silent,
+) -> Doc2VecModel:
+    """Train on a text whose targets were learned with these settings' orders and minimum count."""
+    vocabulary = text.vocabulary
 
     def report(done: float) -> None:
         progress("Training doc2vec", done)
@@ -28,14 +44,17 @@ def train_doc2vec(
     if settings.engine == "gensim":
         from twothumbs.features.doc2vec.gensim_engine import copy_weights, fit_gensim
 
-        fitted = fit_gensim(passages, settings, seed, report)
+        fitted = fit_gensim(text, settings, seed, report)
         weights, losses = copy_weights(fitted, len(vocabulary.counts), settings), list[float]()
     else:
         from twothumbs.features.doc2vec.native.fitting import fit_native
 
-        weights, losses = fit_native(passages, vocabulary, settings, seed, threads, report)
+        weights, losses = fit_native(text, settings, seed, threads, report)
     refuse_divergence(settings, weights.inputs, weights.outputs)
-    return Doc2VecModel(settings, seed, vocabulary, weights, losses, len(table), _notes(losses))
+    shares = (settings.engine, settings.objective) == ("native", "negative")
+    sharing = SHARING_IN_INFERENCE if shares else 1
+    notes = _notes(losses)
+    return Doc2VecModel(settings, seed, vocabulary, weights, losses, len(text), notes, sharing)
 
 
 def _notes(losses: list[float]) -> list[str]:

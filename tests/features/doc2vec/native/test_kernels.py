@@ -10,8 +10,10 @@ from twothumbs.features.doc2vec.native.kernels import Learner
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
 WORDS, DIMENSIONS, WINDOW, RATE = 8, 40, 2, 0.1
+SHARING = 2
 TARGETS = [3, 0, 5, 6]
 OUTPUTS, ANSWERS = np.array([0, 7, 2]), np.array([1, 0, 0])
+WEIGHTS = np.where(ANSWERS, 1, SHARING)
 # Only the second position asks anything. Its window overhangs the passage's start.
 LESSON = TrainingBatch(
     owners=np.array([1]),
@@ -20,6 +22,7 @@ LESSON = TrainingBatch(
     radii=np.full(4, WINDOW, np.uint8),
     edges=np.array([0, 0, 3, 3, 3]),
     questions=(2 * OUTPUTS + ANSWERS).astype(np.int32),
+    sharing=SHARING,
 )
 CONTEXT = [3, 5, 6]
 
@@ -27,10 +30,10 @@ CONTEXT = [3, 5, 6]
 def descend(hidden, outputs):
     """Move the outputs in place. Give the hidden layer's step, and the loss."""
     scores = outputs[OUTPUTS] @ hidden
-    moves = RATE * (ANSWERS - expit(scores))
+    moves = RATE * WEIGHTS * (ANSWERS - expit(scores))
     change = moves @ outputs[OUTPUTS]
     outputs[OUTPUTS] += np.outer(moves, hidden)
-    return change, -np.log(expit(np.where(ANSWERS, scores, -scores))).sum()
+    return change, -np.log(expit(np.where(ANSWERS, scores, -scores))) @ WEIGHTS
 
 
 def numpy_step(architecture, document, inputs, outputs):

@@ -1,32 +1,39 @@
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
 
+from twothumbs.features.doc2vec.native.batches import Planner, keep_chances
 from twothumbs.features.doc2vec.native.schedule import Schedule, deal_shards
 from twothumbs.features.doc2vec.passages import cut_passages
+from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
 
-def pairs(passages):
-    spans = zip(passages.owners, passages.starts, passages.stops, strict=True)
-    return [(d, t) for d, start, stop in spans for t in passages.targets[start:stop] if t >= 0]
+def pairs(sample):
+    return list(zip(sample.owners.repeat(np.diff(sample.bounds)), sample.targets, strict=True))
 
 
 @pytest.mark.parametrize("parallel", [True, False])
 def test_an_epoch_meets_each_token_once_and_no_round_shares_a_row(parallel):
     rng = np.random.default_rng(0)
     offsets = np.cumsum([0, 12_000, 0, *rng.integers(0, 200, 50)])
-    passages = cut_passages(rng.integers(-1, 2000, offsets[-1], dtype=np.int32), offsets)
-    expected, shards = Counter(pairs(passages)), deal_shards(rng.integers(1, 999, 2000), parallel)
+    targets = rng.integers(0, 2000, offsets[-1], dtype=np.int32)
+    expected = Counter(zip(np.arange(52).repeat(np.diff(offsets)), targets, strict=True))
+    counts = rng.integers(1, 999, 2000)
+    shards = deal_shards(counts, 10**6, parallel)
     assert len(shards) == (4 if parallel else 1)
+    planner = Planner(Doc2VecSettings(), keep_chances(counts, 0), None, 1, False, 1)
+    keep_all = partial(planner.subsample, epoch=0)
 
     seen, done = Counter(), 0
-    for tasks, share in Schedule(passages, shards, size=500).rounds(rng):
+    schedule = Schedule(shards, 500, map)
+    for tasks, size in schedule.rounds(cut_passages(targets, offsets), keep_all, rng):
         owners = [owner for task in tasks for owner in set(task.owners)]
         assert len(owners) == len(set(owners))
         for task, shard in zip(tasks, shards, strict=True):
-            assert {target for _, target in pairs(task)} <= set(shard)
+            assert set(task.targets) <= set(shard)
             seen.update(pairs(task))
-        done += share
+        done += size
     assert seen == expected
-    assert done == pytest.approx(1)
+    assert done == pytest.approx(len(targets))

@@ -10,18 +10,21 @@ from twothumbs.corpus.datasets import citation_for, content_hash, locate
 from twothumbs.corpus.folders.members import has_members
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.corpus.streaming import stream_documents
+from twothumbs.disk_array import DiskArray
 from twothumbs.errors import InputError
-from twothumbs.features.doc2vec.model import Doc2VecModel
-from twothumbs.features.doc2vec.settings import Doc2VecSettings
-from twothumbs.features.doc2vec.training import train_doc2vec
+from twothumbs.features.doc2vec.blocks import StoredTable
+from twothumbs.features.doc2vec.loads import TrainingText
+from twothumbs.features.doc2vec.vocabulary import learn_targets
 from twothumbs.kinds.workspace import OWN_TEXTS, BackgroundReading, Workspace
 from twothumbs.limits import check_unpacked_size
 from twothumbs.progress import Progress, silent
 from twothumbs.tasks.task import Task
-from twothumbs.text.sameness import text_digests
-from twothumbs.text.table import TokenTable
-from twothumbs.text.tokenize import tokenize
+from twothumbs.text.sameness import document_digests, text_digests, type_digests
+from twothumbs.text.table import offsets_of
+from twothumbs.text.tokenize import Tokeniser, tokenize
 from twothumbs.text.tokens import Tokens, corpus_tokens
+
+_TEXTS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class BackgroundFile:
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    table: TokenTable
+    table: StoredTable
     digests: np.ndarray
     citation: str | None
     notes: list[str]
@@ -62,8 +65,9 @@ def find_file(workspace: Workspace, name: str | None) -> BackgroundFile | None:
     if name is None or name == OWN_TEXTS:
         return None
     path = locate(workspace.path(name), workspace.runner.progress).absolute()
+    digest = content_hash(path, workspace.runner.progress)
     ending = "" if has_members(path) else "".join(path.suffixes[-2:])  # It says how to read a file.
-    return BackgroundFile(str(path), content_hash(path) + ending, workspace.background)
+    return BackgroundFile(str(path), digest + ending, workspace.background)
 
 
 def background_task(workspace: Workspace, name: str | None) -> Task[Background]:
@@ -84,38 +88,42 @@ def find_overlap(workspace: Workspace, name: str | None) -> BackgroundOverlap:
 
 
 def read_background(file: BackgroundFile, progress: Progress = silent) -> Background:
+    """Tokenise a block at a time. Of a file of lines, no more than a block is ever in memory."""
     settings = CorpusSettings(path=file.path, **file.reading.model_dump())
     check_unpacked_size(Path(file.path).stat().st_size, file.path)
-    texts, notes, citation, size = [], [], None, 0
-    for batch in stream_documents(settings, lambda what, done: progress(what, done / 2)):
+    tokeniser, ids, by_type = Tokeniser(), DiskArray.scratch(np.int32), type_digests([])
+    lengths, digests, notes, citation, size = [], [], [], None, 0
+    for batch in stream_documents(settings, progress):
         check_unpacked_size(size := size + sum(map(len, batch.texts)), file.path)
-        texts += batch.texts
         notes += batch.notes
         citation = citation_for(batch.ids)
-    if not texts:
+        for first in range(0, len(batch), _TEXTS_AT_ONCE):
+            numbers, offsets = tokeniser.number(batch.texts[first : first + _TEXTS_AT_ONCE])
+            by_type = np.append(by_type, type_digests(tokeniser.types[len(by_type) :]))
+            ids.append(numbers)
+            lengths.append(np.diff(offsets))
+            digests.append(document_digests(by_type, numbers, offsets))
+    if not lengths:
         raise InputError(f"{file.path}: holds no documents. Give a file with one on each line.")
-    table = tokenize(texts, progress=lambda what, done: progress(what, (1 + done) / 2))
-    return Background(table, text_digests(table), citation, notes)
+    table = StoredTable(tokeniser.types, ids, offsets_of(np.concatenate(lengths)))
+    return Background(table, np.concatenate(digests), citation, notes)
 
 
 def own_background(corpus: Corpus, tokens: Tokens, progress: Progress = silent) -> Background:
     """All of a corpus's texts, without their labels."""
     table = tokens.plain.followed_by(tokenize(corpus.unlabelled, progress=progress))
-    return Background(table, text_digests(table), corpus.citation, [])
+    return Background(StoredTable.of(table), text_digests(table), corpus.citation, [])
 
 
-def train_on_background(
+def background_targets(
     background: Background,
     dropped: list[int],
-    settings: Doc2VecSettings,
-    seed: int,
-    threads: int = 1,
+    orders: tuple[int, ...],
+    min_count: int,
     progress: Progress = silent,
-) -> Doc2VecModel:
-    table = background.table
-    if dropped:
-        table = table.select(np.delete(np.arange(len(table)), dropped))
-    return train_doc2vec(table, settings, seed, threads, progress)
+) -> TrainingText:
+    """What all the models with these orders and this minimum count train on."""
+    return learn_targets(background.table, orders, min_count, dropped, progress)
 
 
 def _evaluated_texts(workspace: Workspace) -> np.ndarray:

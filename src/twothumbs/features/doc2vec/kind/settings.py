@@ -9,15 +9,16 @@ from twothumbs.features.doc2vec.gensim_engine import import_gensim
 from twothumbs.features.doc2vec.inference import Vectors, infer_vectors
 from twothumbs.features.doc2vec.kind.background import (
     BackgroundOverlap,
+    background_targets,
     background_task,
     find_file,
     find_overlap,
-    train_on_background,
 )
 from twothumbs.features.doc2vec.kind.representation import Doc2VecReader, Doc2VecRepresentation
 from twothumbs.features.doc2vec.kind.summary import record_training, summarise
 from twothumbs.features.doc2vec.model import Doc2VecModel
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
+from twothumbs.features.doc2vec.training import train_on_targets
 from twothumbs.kinds.contract import Method
 from twothumbs.kinds.workspace import Workspace
 from twothumbs.settings import in_brief
@@ -119,11 +120,20 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
 
     def _model(self, workspace: Workspace, seed: int) -> Task[Doc2VecModel]:
         overlap = self._overlap(workspace)
-        return Task(
-            f"Training {self._label(seed)}",
-            train_on_background,
+        targets = Task(
+            f"Listing doc2vec's targets, up to order {max(self.orders)}",
+            background_targets,
             background_task(workspace, self.background),
             overlap.evaluated if self.drops_evaluated else [],
+            self.orders,
+            self.min_count,
+            cost=max(self.orders) * (1 + overlap.tokens / _TOKENS_A_SECOND),
+            parallel=True,
+        )
+        return Task(
+            f"Training {self._label(seed)}",
+            train_on_targets,
+            targets,
             self.training,
             seed,
             cost=self._guess_seconds(overlap.tokens),

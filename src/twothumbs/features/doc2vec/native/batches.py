@@ -15,6 +15,16 @@ from twothumbs.features.doc2vec.native.compiling import compiled
 from twothumbs.features.doc2vec.native.simd import prefetch_item
 from twothumbs.features.doc2vec.passages import Passages
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
+from twothumbs.text.table import offsets_of
+
+
+class Sample(NamedTuple):
+    """What subsampling leaves of some passages. The fields are as in a batch."""
+
+    owners: np.ndarray
+    bounds: np.ndarray
+    targets: np.ndarray
+    radii: np.ndarray
 
 
 class TrainingBatch(NamedTuple):
@@ -30,6 +40,8 @@ class TrainingBatch(NamedTuple):
     """Position i asks `questions[edges[i]:edges[i + 1]]`."""
     questions: np.ndarray
     """Twice an output's number, plus 1 where its score should be positive."""
+    sharing: int
+    """How many positions share one set of negative samples. Each sample counts that many times."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,38 +53,38 @@ class Planner:
     key: int
     alone: bool
     """Whether each passage gets the draws that it would get if it were the only one."""
+    sharing: int
+    """As in a batch. With a tree, it is 1."""
 
-    def plan(
-        self, passages: Passages, epoch: int, draw: Callable[[int], np.ndarray]
-    ) -> TrainingBatch:
-        """Plan an epoch of the passages. `draw(n)` gives at least n negative samples."""
-        bounds, targets, radii = self._subsample(passages, epoch)
-        if self.tree is not None:
-            lengths = self.tree.offsets[targets + 1] - self.tree.offsets[targets]
-            edges = np.concatenate([[0], np.cumsum(lengths)])
-            questions = np.empty(edges[-1], np.int32)
-            compiled(_ask_paths)(targets, self.tree.turns, self.tree.offsets, edges, questions)
-        else:
-            negative = self.settings.negative
-            # The negatives start again at each of these positions.
-            spans = bounds if self.alone else bounds[[0, -1]]
-            needed = np.diff(spans).max() * negative
-            negatives = draw(needed)[:needed].reshape(-1, negative)
-            questions = np.empty((len(targets), 1 + negative), np.int32)
-            compiled(_ask_negatives)(targets, spans, negatives, questions)
-            edges = np.arange(0, questions.size + 1, 1 + negative)
-        return TrainingBatch(passages.owners, bounds, targets, radii, edges, questions.ravel())
-
-    def _subsample(self, passages: Passages, epoch: int) -> tuple[np.ndarray, ...]:
+    def subsample(self, passages: Passages, epoch: int, shifts: np.ndarray | None = None) -> Sample:
+        """`shifts` are a load's: a token's draws follow its place in the whole text."""
         room = passages.lengths.sum()
         bounds = np.zeros(len(passages) + 1, np.int64)
         targets, radii = np.empty(room, np.int32), np.empty(room, np.uint8)
-        text = passages.targets, passages.starts, passages.stops
+        origins = passages.starts if shifts is None else -shifts[passages.owners]
+        text = passages.targets, passages.starts, passages.stops, origins
         # Each token's draw turns by the golden ratio from one epoch to the next. The epochs that
         # keep it are then evenly spread, and as many as expected.
-        dice = self.key, np.uint64(epoch * GOLDEN % 2**64), self.alone
+        dice = self.key, np.uint64(epoch * GOLDEN % 2**64)
         compiled(_subsample)(text, dice, self.keep, self.settings.window, (bounds, targets, radii))
-        return bounds, targets[: bounds[-1]], radii[: bounds[-1]]
+        return Sample(passages.owners, bounds, targets[: bounds[-1]], radii[: bounds[-1]])
+
+    def ask(self, sample: Sample, draw: Callable[[int], np.ndarray]) -> TrainingBatch:
+        """Settle each position's questions. `draw(n)` gives at least n negative samples."""
+        targets = sample.targets
+        if self.tree is not None:
+            edges = offsets_of(self.tree.offsets[targets + 1] - self.tree.offsets[targets])
+            questions = np.empty(edges[-1], np.int32)
+            compiled(_ask_paths)(targets, self.tree.turns, self.tree.offsets, edges, questions)
+        else:
+            # The negatives start again at each of these positions.
+            spans = sample.bounds if self.alone else sample.bounds[[0, -1]]
+            ratio = self.settings.negative, self.sharing
+            needed = -(-np.diff(spans) * self.settings.negative // self.sharing)
+            edges = np.zeros(len(targets) + 1, np.int64)
+            questions = np.empty(len(targets) + needed.sum(), np.int32)
+            compiled(_ask_negatives)(targets, spans, draw(needed.max()), ratio, edges, questions)
+        return TrainingBatch(*sample, edges, questions, self.sharing)
 
 
 def keep_chances(counts: np.ndarray, subsample: float) -> np.ndarray:
@@ -90,15 +102,15 @@ def batch_size(settings: Doc2VecSettings) -> int:
 
 
 def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, batch: tuple) -> None:
-    source, starts, stops = text
-    key, turn, alone = dice
+    source, starts, stops, origins = text
+    key, turn = dice
     bounds, targets, radii = batch
     kept = 0
     for passage in range(len(starts)):
         coming = starts[min(passage + 8, len(starts) - 1)]
         prefetch_item(source, coming)
         prefetch_item(source, coming + 16)
-        origin = starts[passage] if alone else 0
+        origin = origins[passage]
         for token in range(starts[passage], stops[passage]):
             coin, reach = halves(random_bits(key, token - origin) + turn)
             # Written whether kept or not, as a branch here could not be predicted.
@@ -109,15 +121,25 @@ def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, batch: t
 
 
 def _ask_negatives(
-    targets: np.ndarray, spans: np.ndarray, negatives: np.ndarray, questions: np.ndarray
+    targets: np.ndarray,
+    spans: np.ndarray,
+    negatives: np.ndarray,
+    ratio: tuple[int, int],
+    edges: np.ndarray,
+    questions: np.ndarray,
 ) -> None:
-    for position in range(len(targets)):
-        questions[position, 0] = 2 * targets[position] + 1
+    """Deal `negative` samples among every `sharing` positions, each after a position's target."""
+    negative, sharing = ratio
+    one, asked = np.uint64(1), np.uint64(0)  # Unsigned, to spare the test for negative indices.
     for span in range(len(spans) - 1):
-        rows = questions[spans[span] : spans[span + 1]]
-        for sample in range(negatives.shape[1]):
-            for row in range(len(rows)):
-                rows[row, 1 + sample] = 2 * negatives[row, sample]
+        owed, used = 0, np.uint64(0)
+        for position in range(np.uint64(spans[span]), np.uint64(spans[span + 1])):
+            questions[asked] = 2 * targets[position] + 1
+            asked, owed = asked + one, owed + negative
+            while owed > 0:
+                questions[asked] = 2 * negatives[used]
+                asked, used, owed = asked + one, used + one, owed - sharing
+            edges[position + one] = asked
 
 
 def _ask_paths(

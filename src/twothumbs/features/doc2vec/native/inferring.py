@@ -65,7 +65,7 @@ def _fit(
         for (epoch, key), run in product(enumerate(keys), share.runs(size)):
             if abandoned.is_set():
                 return
-            batch = planner.plan(run, epoch, partial(noise.draw, key=key))
+            batch = planner.ask(planner.subsample(run, epoch), partial(noise.draw, key=key))
             learner.learn(batch, rate_at(settings, (epoch + 0.5) / epochs))
 
     shares = passages.runs(min(size, SHARE), whole_documents=True)
@@ -82,6 +82,7 @@ def _prepare(model: Doc2VecModel) -> tuple[Planner, Noise]:
     if model not in _prepared:
         counts = model.vocabulary.counts
         keep = keep_chances(counts, model.settings.subsample)
-        planner = Planner(model.settings, keep, model.weights.tree, model.seed % 2**63, alone=True)
+        tree, key = model.weights.tree, model.seed % 2**63
+        planner = Planner(model.settings, keep, tree, key, alone=True, sharing=model.sharing)
         _prepared[model] = planner, noise_over(np.arange(len(counts)), counts)
     return _prepared[model]

@@ -26,6 +26,9 @@ from twothumbs.features.doc2vec.native.steps import (
 )
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 
+JOINED_AHEAD = 4
+"""How many questions ahead `dm-concat` fetches its outputs, which are several rows each."""
+
 
 class Learner:
     """Applies batches to the documents' vectors and, if `learning`, to the weights."""
@@ -57,12 +60,13 @@ class Learner:
 
 
 def _dbow(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
-    """The document predicts each target."""
+    """The document predicts each target. Those that share their negatives make one step."""
     total = 0.0
     for passage in range(len(batch.owners)):
         document, first, last = _open(network, batch, passage)
-        for position in range(first, last):
-            change, loss = predict(network, batch, position, document, rate, moves)
+        for position in range(first, last, batch.sharing):
+            questions = asked(batch, position, min(position + batch.sharing, last))
+            change, loss = predict(network, batch, questions, document, rate, moves)
             document = add_scaled(document, 1, change)
             total += loss
         store(network.documents, batch.owners[passage], document)
@@ -75,12 +79,13 @@ def _dbow_words(network: Network, batch: TrainingBatch, rate: float, moves: np.n
     for passage in range(len(batch.owners)):
         document, first, last = _open(network, batch, passage)
         for position in range(first, last):
+            questions = asked(batch, position, position + 1)
             for neighbour in _window(network, batch, position, first, last):
                 if neighbour != position:
                     word = load(network.inputs, batch.targets[neighbour])
-                    change, _ = predict(network, batch, position, word, rate, moves)
+                    change, _ = predict(network, batch, questions, word, rate, moves)
                     store(network.inputs, batch.targets[neighbour], add_scaled(word, 1, change))
-            change, loss = predict(network, batch, position, document, rate, moves)
+            change, loss = predict(network, batch, questions, document, rate, moves)
             document = add_scaled(document, 1, change)
             total += loss
         store(network.documents, batch.owners[passage], document)
@@ -102,7 +107,8 @@ def _dm(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) 
                 if neighbour != position:
                     word = load(network.inputs, batch.targets[neighbour])
                     hidden = add_scaled(hidden, forward, word)
-            change, loss = predict(network, batch, position, hidden, rate, moves)
+            questions = asked(batch, position, position + 1)
+            change, loss = predict(network, batch, questions, hidden, rate, moves)
             document = add_scaled(document, backward, change)
             total += loss
             for neighbour in window:
@@ -122,12 +128,12 @@ def _dm_concat(network: Network, batch: TrainingBatch, rate: float, moves: np.nd
     total, slots = 0.0, 1 + 2 * network.window
     for passage in range(len(batch.owners)):
         for position in range(batch.bounds[passage], batch.bounds[passage + 1]):
-            questions = asked(batch, position)
+            questions = asked(batch, position, position + 1)
             for slot in range(slots):
                 matrix, row = _slot(network, batch, passage, position, slot)
                 part = load(matrix, row)
                 for question in questions:
-                    fetch_ahead(network, batch, question + len(questions), slot, slots)
+                    fetch_ahead(network, batch, question + JOINED_AHEAD, slot, slots)
                     output = load(network.outputs, output_of(batch, question, slot, slots))
                     moves[question] += dot(part, output)
             for question in questions:
@@ -136,7 +142,7 @@ def _dm_concat(network: Network, batch: TrainingBatch, rate: float, moves: np.nd
             for slot in range(slots if network.learning else 1):
                 matrix, row = _slot(network, batch, passage, position, slot)
                 part = load(matrix, row)
-                change = correct(network, batch, position, part, moves, slot, slots)
+                change = correct(network, batch, questions, part, moves, slot, slots)
                 store(matrix, row, add_scaled(part, 1, change))
     return total
 

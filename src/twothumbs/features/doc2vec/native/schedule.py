@@ -5,12 +5,14 @@ block, so the tasks can run at once. Nothing here depends on the number of threa
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from twothumbs.features.doc2vec.native.batches import Sample
 from twothumbs.features.doc2vec.native.compiling import compiled
-from twothumbs.features.doc2vec.passages import MAX_PASSAGE, Passages
+from twothumbs.features.doc2vec.passages import Passages
+from twothumbs.text.table import offsets_of
 
 MAX_SHARDS = 16
 LEAST_TASK = 10_000
@@ -19,9 +21,9 @@ LEAST_SHARD = 500
 """A shard needs enough targets to offer varied negative samples."""
 
 
-def deal_shards(counts: np.ndarray, parallel: bool) -> list[np.ndarray]:
-    """Deal the targets, by frequency, into a power of two of shards."""
-    most = min(MAX_SHARDS, math.isqrt(counts.sum() // LEAST_TASK), len(counts) // LEAST_SHARD)
+def deal_shards(counts: np.ndarray, load: int, parallel: bool) -> list[np.ndarray]:
+    """Deal the targets, by frequency, into a power of two of shards. `load` is a load's size."""
+    most = min(MAX_SHARDS, math.isqrt(load // LEAST_TASK), len(counts) // LEAST_SHARD)
     shards = 2 ** int(math.log2(most)) if parallel and most else 1
     rank = np.arange(len(counts))
     # Each deal starts one shard later: rows a power of two apart would contend for cache sets.
@@ -31,70 +33,67 @@ def deal_shards(counts: np.ndarray, parallel: bool) -> list[np.ndarray]:
 
 
 class Schedule:
-    """Each epoch's rounds. With several shards, it reorders each passage's targets in place."""
+    """Shuffles passages into rounds, whose tasks have at most about `size` targets."""
 
-    def __init__(self, passages: Passages, shards: list[np.ndarray], size: int) -> None:
-        self._passages, self._size, self._shards = passages, size, len(shards)
-        self._cuts = _group_by_shard(passages, shards, size) if len(shards) > 1 else None
+    def __init__(self, shards: list[np.ndarray], size: int, each: Callable[..., Iterator]) -> None:
+        self._shards, self._size, self._each = len(shards), size, each
+        self._shard_of = np.empty(sum(map(len, shards)), np.uint8)
+        for shard, targets in enumerate(shards):
+            self._shard_of[targets] = shard
 
-    def rounds(self, rng: np.random.Generator) -> Iterator[tuple[list[Passages], float]]:
-        """Shuffle an epoch into rounds: a task for each shard, and the share of the epoch."""
-        total = self._passages.lengths.sum()
-        if self._cuts is None:
-            for run in self._passages.shuffled(rng).runs(self._size):
-                yield [run], run.lengths.sum() / total
+    def rounds(
+        self, passages: Passages, subsample: Callable[[Passages], Sample], rng: np.random.Generator
+    ) -> Iterator[tuple[list[Sample], float]]:
+        """A task for each shard, and how many targets the round stands for before subsampling."""
+        shards = self._shards
+        if shards == 1:
+            for run in passages.shuffled(rng).runs(self._size):
+                yield [subsample(run)], run.lengths.sum()
             return
-        shards, passages = self._shards, self._passages
+        total = passages.lengths.sum()
         sweeps = math.ceil(total / (self._size * shards**2))
-        blocks = self._deal_blocks(sweeps * shards, rng)
+        blocks = _deal_blocks(passages, sweeps * shards, rng) if sweeps else []
         for sweep in range(sweeps):
             group = blocks[sweep * shards : (sweep + 1) * shards]
-            cells = [(passages.owners[rows], self._cuts[rows].T.copy()) for rows in group]
+            cells = list(self._each(lambda block: self._by_shard(subsample(block)), group))
             for shift in rng.permutation(shards):
                 met = enumerate(cells[shift:] + cells[:shift])
-                tasks = [
-                    Passages(passages.targets, o, cuts[s], cuts[s + 1]) for s, (o, cuts) in met
-                ]
-                yield tasks, 1 / len(blocks)
+                yield [block[shard] for shard, block in met], total / len(blocks)
 
-    def _deal_blocks(self, count: int, rng: np.random.Generator) -> list[np.ndarray]:
-        """Shuffle the passages into blocks. Those of one document go to the same block."""
-        owners = self._passages.owners
-        place = rng.permutation(owners[-1] + 1)[owners]
-        order = np.argsort(place, kind="stable")
-        firsts = np.arange(1, count) * (owners[-1] + 1) // count
-        return np.split(order, np.searchsorted(place[order], firsts))
-
-
-def _group_by_shard(passages: Passages, shards: list[np.ndarray], size: int) -> np.ndarray:
-    """Sort each passage by shard, unknown targets last, and give where each shard's part starts."""
-    shard_of = np.full(sum(map(len, shards)) + 1, len(shards), np.uint8)
-    for shard, targets in enumerate(shards):
-        shard_of[targets] = shard
-    spare = np.empty((len(shards) + 1, MAX_PASSAGE), np.int32)
-    parts = []
-    for run in passages.runs(100 * size):
-        sizes = np.zeros((len(run), len(shards) + 1), np.int64)
-        compiled(_sort_passages)(run.targets, run.starts, run.stops, shard_of, spare, sizes)
-        parts.append(run.starts[:, None] + np.cumsum(sizes, axis=1) - sizes)
-    return np.concatenate(parts)
+    def _by_shard(self, sample: Sample) -> list[Sample]:
+        """Each shard's part of a sample. Only DBOW has shards, and it has no use for radii."""
+        sizes = np.zeros((self._shards, len(sample.owners)), np.int64)
+        compiled(_count_by_shard)(sample.bounds, sample.targets, self._shard_of, sizes)
+        starts = offsets_of(sizes.sum(axis=1))
+        targets = np.empty_like(sample.targets)
+        compiled(_sort_by_shard)(sample.targets, self._shard_of, starts.copy(), targets)
+        return [
+            Sample(sample.owners, offsets_of(lengths), part, sample.radii[:0])
+            for lengths, part in zip(sizes, np.split(targets, starts[1:-1]), strict=True)
+        ]
 
 
-def _sort_passages(
-    targets: np.ndarray,
-    starts: np.ndarray,
-    stops: np.ndarray,
-    shard_of: np.ndarray,
-    spare: np.ndarray,
-    sizes: np.ndarray,
+def _deal_blocks(passages: Passages, count: int, rng: np.random.Generator) -> list[Passages]:
+    """Shuffle the passages into blocks. Those of one document go to the same block."""
+    documents = passages.owners[-1] + 1
+    place = rng.permutation(documents)[passages.owners]
+    order = np.argsort(place, kind="stable")
+    firsts = np.arange(1, count) * documents // count
+    return [passages[rows] for rows in np.split(order, np.searchsorted(place[order], firsts))]
+
+
+def _count_by_shard(
+    bounds: np.ndarray, targets: np.ndarray, shard_of: np.ndarray, sizes: np.ndarray
 ) -> None:
-    for passage in range(len(starts)):
-        for token in range(starts[passage], stops[passage]):
-            shard = shard_of[targets[token]]
-            spare[shard, sizes[passage, shard]] = targets[token]
-            sizes[passage, shard] += 1
-        token = starts[passage]
-        for shard in range(len(spare)):
-            for index in range(sizes[passage, shard]):
-                targets[token] = spare[shard, index]
-                token += 1
+    for passage in range(len(bounds) - 1):
+        for target in targets[bounds[passage] : bounds[passage + 1]]:
+            sizes[shard_of[np.uint32(target)], passage] += 1
+
+
+def _sort_by_shard(
+    targets: np.ndarray, shard_of: np.ndarray, places: np.ndarray, ordered: np.ndarray
+) -> None:
+    for target in targets:
+        shard = shard_of[np.uint32(target)]
+        ordered[np.uint64(places[shard])] = target
+        places[shard] += 1

@@ -47,19 +47,19 @@ class Network(NamedTuple):
 def predict(
     network: Network,
     batch: TrainingBatch,
-    position: int,
+    questions: range,
     hidden: Row,
     rate: float,
     moves: np.ndarray,
 ) -> tuple[Row, np.float32]:
-    """Take one step on a position's outputs. Give the hidden layer's step, and the loss."""
+    """Take one step on some questions' outputs. Give the hidden layer's step, and the loss."""
     loss = np.float32(0)
-    for question in asked(batch, position):
+    for question in questions:
         fetch_ahead(network, batch, question + AHEAD, 0, 1)
         score = dot(hidden, load(network.outputs, output_of(batch, question, 0, 1)))
         moves[question], surprise = judge(batch, question, score, rate)
         loss += surprise
-    return correct(network, batch, position, hidden, moves, 0, 1), loss
+    return correct(network, batch, questions, hidden, moves, 0, 1), loss
 
 
 @step
@@ -69,23 +69,25 @@ def judge(batch: TrainingBatch, question: int, score: float, rate: float) -> tup
     floored = score if score > -_REACH else -_REACH
     clamped = floored if floored < _REACH else _REACH
     level = np.int32((clamped + _REACH) * _STEPS_PER_UNIT)
-    entry = np.uint64(2 * level + (batch.questions[question] & 1))
-    return rate * _ERRORS[entry], _LOSSES[entry]
+    answer = batch.questions[question] & 1
+    entry = np.uint64(2 * level + answer)
+    weight = np.float32(batch.sharing - answer * (batch.sharing - 1))
+    return rate * weight * _ERRORS[entry], weight * _LOSSES[entry]
 
 
 @step
 def correct(
     network: Network,
     batch: TrainingBatch,
-    position: int,
+    questions: range,
     hidden: Row,
     moves: np.ndarray,
     slot: int,
     slots: int,
 ) -> Row:
-    """Move one slot of each of a position's outputs, and give that slot of the hidden step."""
+    """Move one slot of each question's output, and give that slot of the hidden step."""
     change = zero(network.outputs)
-    for question in asked(batch, position):
+    for question in questions:
         index, move = output_of(batch, question, slot, slots), moves[question]
         output = load(network.outputs, index)
         change = add_scaled(change, move, output)
@@ -95,10 +97,10 @@ def correct(
 
 
 @step
-def asked(batch: TrainingBatch, position: int) -> range:
+def asked(batch: TrainingBatch, first: int, last: int) -> range:
+    """The questions of the positions from `first` up to `last`."""
     # Unsigned indices spare numba's test for negative ones.
-    at = np.uint64(position)
-    return range(np.uint64(batch.edges[at]), np.uint64(batch.edges[at + np.uint64(1)]))
+    return range(np.uint64(batch.edges[np.uint64(first)]), np.uint64(batch.edges[np.uint64(last)]))
 
 
 @step
