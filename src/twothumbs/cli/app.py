@@ -12,6 +12,7 @@ from twothumbs.cli.models.evaluate import evaluate
 from twothumbs.cli.models.explain import explain
 from twothumbs.cli.models.neighbours import neighbours
 from twothumbs.cli.models.predict import predict
+from twothumbs.cli.models.shares import shares
 from twothumbs.cli.models.train import train
 from twothumbs.cli.streams import prepare_streams, why_output_was_lost
 from twothumbs.cli.studies.cache import cache
@@ -32,7 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 _ON_STUDIES = (demo, run, init, check, compare, report, export, cache)
-_ON_MODELS = (train, predict, evaluate, explain, neighbours)
+_ON_MODELS = (train, predict, shares, evaluate, explain, neighbours)
 for _command in _ON_STUDIES + _ON_MODELS:
     app.command()(with_groups(_command))
 

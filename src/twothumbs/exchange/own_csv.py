@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TextIO
@@ -20,9 +21,9 @@ def write_rows(file: TextIO, rows: Iterable[Iterable[object]], separator: str = 
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    safe = ([spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    lines = chain([header], rows)
+    safe = ([spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in lines)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        write_rows(file, [header])
         write_rows(file, safe)
 
 

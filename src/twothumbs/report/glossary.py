@@ -27,6 +27,11 @@ _TERMS = {
         "The range in which the true figure probably lies. A 95% interval holds it in 95 of 100 "
         "tests like this one.",
     ),
+    "Counted": (r"\bcounted(?= share|\s+corrected)", "The share among the model’s labels."),
+    "Corrected": (
+        r"\bcorrected(?= share)",
+        "The best estimate of the true share. It allows for the mistakes that checking found.",
+    ),
     "Significant": (r"\bsignifican(?:t|tly|ce)\b", "Too large for luck to explain, by the test."),
     "p": (
         r"\bp-values?\b|\b(?:Holm|Sign|Permutation|McNemar|Wilcoxon) p\b|\(p [=&]",

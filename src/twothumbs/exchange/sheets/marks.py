@@ -9,7 +9,7 @@ IN_SAMPLE = "in_sample"
 CHECKED = "checked"
 OF_CLASS = "probability_"
 PREFIX = "twothumbs_"
-_FIXED = (PREDICTED, PROBABILITY, NEEDS_REVIEW, IN_SAMPLE, CHECKED)
+FIXED = (PREDICTED, PROBABILITY, NEEDS_REVIEW, IN_SAMPLE, CHECKED)
 
 
 def free_prefix(taken: Sequence[str]) -> str:
@@ -18,8 +18,8 @@ def free_prefix(taken: Sequence[str]) -> str:
     >>> free_prefix(["text"]), free_prefix(["Checked"])
     ('', 'twothumbs_')
     """
-    names, prefix = [name.strip().casefold() for name in taken], ""
-    while any(_is_ours(name, prefix) for name in names):
+    prefix = ""
+    while any(is_ours(name, prefix) for name in taken):
         prefix += PREFIX
     return prefix
 
@@ -35,5 +35,6 @@ def used_prefix(names: Sequence[str]) -> str | None:
     return max(found, key=len).removesuffix(PREDICTED) if found else None
 
 
-def _is_ours(name: str, prefix: str) -> bool:
-    return name in [prefix + own for own in _FIXED] or name.startswith(prefix + OF_CLASS)
+def is_ours(name: str, prefix: str) -> bool:
+    name = name.strip().casefold()
+    return name in [prefix + own for own in FIXED] or name.startswith(prefix + OF_CLASS)

@@ -1,0 +1,1 @@
+"""How many reviews are in each class: overall, by group and over time."""

@@ -1,0 +1,1 @@
+"""A labelled sheet, as it comes back from the person who checked a sample of it."""

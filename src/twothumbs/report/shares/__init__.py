@@ -1,0 +1,1 @@
+"""Shares, for a page, a terminal and JSON."""

@@ -1,0 +1,109 @@
+"""Shares in a terminal, as JSON, and as a folder with a page."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rich.console import Group, RenderableType
+
+from twothumbs.analysis.shares.analyse import MOST_COMPARED, largest
+from twothumbs.analysis.shares.findings import PERIOD, Shares, Timeline
+from twothumbs.errors import InputError
+from twothumbs.exchange.own_csv import write_csv
+from twothumbs.files import locked, spare_inputs, write_text
+from twothumbs.report.figures.figure import Figure
+from twothumbs.report.output import RESULTS
+from twothumbs.report.shares import figures, tables
+from twothumbs.report.shares.answer import about_groups, shares_answer
+from twothumbs.report.terminal.grid import literal, plain_table
+
+PAGE = "report.html"
+_MOST_PRINTED = 30
+_FIGURES = ["label", "rows", "checked", "counted", "estimate", "low", "high"]
+
+
+def shares_summary(shares: Shares) -> Group:
+    answer = shares_answer(shares)
+    parts: list[RenderableType] = [literal(answer.headline, "bold")]
+    parts += [literal(f"{point.heading}: {point.text}") for point in answer.points]
+    parts += [literal(f"Caveat: {caveat}", "yellow") for caveat in answer.caveats]
+    divided = {each.columns[0]: each.tallies for each in shares.by_column}
+    if shares.timeline:
+        divided[shares.timeline.period] = shares.timeline.tallies
+    shown = [tables.groups_table(shares, each, by, _MOST_PRINTED) for by, each in divided.items()]
+    for table in [tables.classes_table(shares), *shown]:
+        parts += ["", plain_table(table)]
+    return Group(*parts)
+
+
+def shares_json(shares: Shares) -> str:
+    time = [*shares.timeline.halves, *shares.timeline.steps] if shares.timeline else []
+    differences = [
+        {"a": each.a.group, "b": each.b.group, "difference": each.difference, "p": each.p}
+        | {"adjusted_p": each.adjusted_p, "real": each.real}
+        for each in [*(each for by in shares.by_column for each in by.contrasts), *time]
+    ]
+    about = {"label": shares.label, "differences": differences}
+    content = {"format": 1, "shares": list(_records(shares)), **about}
+    return json.dumps(content | {"caveats": shares.caveats, "notes": shares.notes}, indent=2)
+
+
+def save_shares(shares: Shares, folder: Path, source: Path) -> Path:
+    """Write the page, shares.json and shares.csv. Returns the page's path."""
+    from twothumbs.report.templating import fill
+
+    if (folder / RESULTS).exists():
+        raise InputError(f"{folder}: holds a study's results. Choose another folder.")
+    for name in PAGE, "shares.json", "shares.csv":
+        spare_inputs(folder / name, [source])
+    page = fill(
+        "shares.html",
+        shares=shares,
+        answer=shares_answer(shares),
+        about_groups=about_groups,
+        figures=figures,
+        tables=tables,
+        time_charts=list(_time_charts(shares, shares.timeline)) if shares.timeline else [],
+        most_compared=MOST_COMPARED,
+    )
+    columns = list(dict.fromkeys(name for tally in shares.tallies for name in tally.group))
+    rows = (
+        [*(each["group"].get(name, "(all)") for name in columns), each["label"], each["rows"]]
+        + [each["checked"], each["counted"], each["estimate"], *(each["interval"] or [None] * 2)]
+        for each in _records(shares)
+    )
+    with locked(folder):
+        write_csv(folder / "shares.csv", [*columns, *_FIGURES], rows)
+        write_text(folder / "shares.json", shares_json(shares) + "\n")
+        write_text(folder / PAGE, page)
+    return folder / PAGE
+
+
+def _records(shares: Shares) -> Iterator[dict[str, Any]]:
+    for tally in shares.tallies:
+        for number, label in enumerate(shares.classes):
+            share = tally.corrected[number] if tally.corrected else None
+            yield {
+                "group": tally.group,
+                "label": label,
+                "rows": tally.rows,
+                "counted": tally.counted[number],
+                "estimate": share and share.estimate,
+                "interval": share and [share.interval.low, share.interval.high],
+                "checked": tally.checked,
+            }
+
+
+def _time_charts(shares: Shares, timeline: Timeline) -> Iterator[Figure | None]:
+    """All the reviews, and then each of the largest groups, if they are of one column."""
+    yield figures.time_chart(shares, timeline, timeline.tallies, "All reviews")
+    if shares.crossed and len(shares.by_column) == 1:
+        for group in largest(shares.by_column[0].tallies, MOST_COMPARED):
+            crossed = shares.crossed.tallies
+            own = [each for each in crossed if each.group == group.group | _period(each.group)]
+            yield figures.time_chart(shares, timeline, own, group.name)
+
+
+def _period(group: dict[str, str]) -> dict[str, str]:
+    return {PERIOD: group[PERIOD]}

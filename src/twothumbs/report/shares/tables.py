@@ -1,0 +1,69 @@
+"""Shares as tables."""
+
+from collections.abc import Sequence
+
+from twothumbs.analysis.shares.analyse import largest
+from twothumbs.analysis.shares.findings import Contrast, Shares, Tally
+from twothumbs.report.formats import capitalised, p_value, percent, signed, span
+from twothumbs.report.tables.layout import Column, Table, filled
+from twothumbs.stats.shares import Share
+
+UNCORRECTED = "uncorrected"
+_IN_FULL = {"neg": "negative", "neu": "neutral", "pos": "positive"}
+
+
+def class_name(shares: Shares) -> str:
+    """The chosen class, as it stands in a sentence."""
+    word = _IN_FULL.get(shares.label.casefold(), shares.label.casefold())
+    return word if word in _IN_FULL.values() else f"“{shares.label}”"
+
+
+def chosen_share(shares: Shares, tally: Tally) -> Share | None:
+    return tally.corrected[shares.chosen] if tally.corrected else None
+
+
+def classes_table(shares: Shares) -> Table:
+    whole = shares.whole
+    corrected = whole.corrected or [None] * len(shares.classes)
+    columns = [Column("Class", shares.classes, "words"), *_figures(whole.counted, corrected)]
+    return Table("classes", f"Each class’s share of all {whole.rows:,} reviews", columns)
+
+
+def groups_table(shares: Shares, tallies: Sequence[Tally], by: str, most: int) -> Table:
+    """Of more than `most` groups, it keeps the largest, in their order."""
+    kept = set(map(id, largest(tallies, most)))
+    shown = [tally for tally in tallies if id(tally) in kept]
+    counted = [tally.counted[shares.chosen] for tally in shown]
+    columns = [
+        Column(capitalised(by), [tally.name for tally in shown], "words"),
+        Column("Reviews", [f"{tally.rows:,}" for tally in shown], "detail"),
+        Column("Checked", [f"{tally.checked:,}" for tally in shown], "detail"),
+        *_figures(counted, [chosen_share(shares, tally) for tally in shown]),
+    ]
+    cut = f"These are the {most:,} largest of {len(tallies):,}. --json and shares.csv have all."
+    caption = f"The share of {class_name(shares)} reviews, by {by}"
+    return Table("groups", caption, columns, [cut] if len(tallies) > most else [])
+
+
+def contrasts_table(shares: Shares, contrasts: Sequence[Contrast], caption: str) -> Table:
+    def figure(tally: Tally) -> str:
+        share = chosen_share(shares, tally)
+        return f"{tally.name} ({percent(share.estimate)})" if share else tally.name
+
+    columns = [
+        Column("From", [figure(each.a) for each in contrasts], "words"),
+        Column("To", [figure(each.b) for each in contrasts], "words"),
+        Column("Difference (points)", [signed(each.difference) for each in contrasts]),
+        Column("Real?", ["yes" if each.real else "cannot tell" for each in contrasts], "words"),
+        Column("Holm p", [p_value(each.adjusted_p) for each in contrasts], "detail"),
+    ]
+    return Table("contrasts", caption, filled(*columns))
+
+
+def _figures(counted: Sequence[float], corrected: Sequence[Share | None]) -> list[Column]:
+    estimates = [percent(each.estimate) if each else UNCORRECTED for each in corrected]
+    return filled(
+        Column("Counted", list(map(percent, counted))),
+        Column("Corrected", estimates),
+        Column("95% interval", [span(each.interval) if each else "" for each in corrected]),
+    )
