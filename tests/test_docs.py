@@ -1,4 +1,4 @@
-"""Each page's examples run in order, in a folder that holds the sample as reviews.csv."""
+"""Each page's examples run in order, beside examples/ and the sample as reviews.csv."""
 
 import os
 import re
@@ -32,6 +32,7 @@ def anchors(page):
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copy(SAMPLE, tmp_path / "reviews.csv")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Starting workers would take most of the time.

@@ -49,7 +49,7 @@ def analyse_shares(settings: CorpusSettings, question: Question, with_voices: bo
     if question.period:
         timeline, division[PERIOD] = _timeline(tallier, question.period, question, columns, notes)
     texts = _texts(sheet, settings, notes) if with_voices else None
-    groups = {"All reviews": everything} | _largest_groups(columns, sheet.place)
+    groups = _largest_groups(columns, sheet.place) or {"All reviews": everything}
     return Shares(
         source=Path(sheet.place).name,
         classes=sheet.classes,
@@ -59,7 +59,7 @@ def analyse_shares(settings: CorpusSettings, question: Question, with_voices: bo
         by_column=[_breakdown(tallier, name, values) for name, values in columns.items()],
         timeline=timeline,
         crossed=Breakdown(list(division), tallier.tallies(division)) if len(division) > 1 else None,
-        voices=hear(sheet, texts, tallier.chosen, groups) if texts else [],
+        voices=hear(sheet, texts, tallier.chosen, groups, notes) if texts else [],
         caveats=caveats,
         notes=notes,
     )
@@ -108,7 +108,7 @@ def _timeline(
     notes.append(f'Took the dates from "{table.names[index]}".')
     if undated := starts.count(None):
         notes.append(f"Left {counted(undated, 'row')} with no date out of the periods.")
-    periods = [start and names[start] for start in starts]
+    periods = [names[start] if start else None for start in starts]
     tallies = tallier.tallies({PERIOD: periods})
     halves = _halves(tallier, periods, tallies, columns)
     steps = [pair for pair in pairwise(each for each in tallies if each.checked) if tallies[2:]]
@@ -151,7 +151,7 @@ def _largest_groups(columns: Division, place: str) -> dict[str, np.ndarray]:
     for name, values in columns.items():
         groups = rows_by_group({name: values}, place)
         for key in sorted(groups, key=lambda key: -len(groups[key]))[:MOST_COMPARED]:
-            found[f"{name}: {key[0] or '(empty)'}"] = groups[key]
+            found[f"{name}: " * (len(columns) > 1) + (key[0] or "(empty)")] = groups[key]
     return found
 
 

@@ -28,10 +28,10 @@ class Tallier:
     def tally(self, group: dict[str, str], rows: np.ndarray) -> Tally:
         sheet, checked, others = self.sheet, rows[self.used[rows]], rows[~self.used[rows]]
         counted = np.bincount(sheet.predicted[rows], minlength=len(sheet.classes)) / len(rows)
-        guesses = sheet.guesses[checked], sheet.guesses[others]
-        corrected = (
-            estimate_shares(sheet.checked[checked], *guesses, LEVEL) if len(checked) else None
-        )
+        corrected = None
+        if len(checked):
+            guesses = sheet.guesses[checked], sheet.guesses[others]
+            corrected = estimate_shares(sheet.checked[checked], *guesses, LEVEL)
         return Tally(group, len(rows), len(checked), counted.tolist(), corrected)
 
     def tallies(self, division: Division) -> list[Tally]:

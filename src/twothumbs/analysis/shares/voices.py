@@ -16,15 +16,22 @@ _LONGEST_EXAMPLE = 500
 _FEWEST_USES = 2
 _WEAKEST_LEAN = 1.0
 _MOST_TEXTS = 200_000
+_NEGATIONS = {"no", "not", "never"}
+_ALSO_IDLE = {"n't", "ca", "wo", "just", "did", "does"}
 
 
 def hear(
-    sheet: CheckedSheet, texts: Sequence[str], chosen: int, groups: Mapping[str, np.ndarray]
+    sheet: CheckedSheet,
+    texts: Sequence[str],
+    chosen: int,
+    groups: Mapping[str, np.ndarray],
+    notes: list[str],
 ) -> list[Voices]:
     """A row's class is the person's label where there is one, and else the model's."""
     checked = sheet.checked != NO_CLASS
     in_class = np.where(checked, sheet.checked, sheet.predicted) == chosen
-    step = len(texts) // _MOST_TEXTS + 1
+    if (step := len(texts) // _MOST_TEXTS + 1) > 1:
+        notes.append(f"Counted the words in one row of every {step}, to save memory.")
     uses, words = _word_uses(texts[::step])
     voices = []
     for name, rows in groups.items():
@@ -44,15 +51,13 @@ def _word_uses(texts: Sequence[str]) -> tuple[csr_array, np.ndarray]:
 
     from twothumbs.features.ngrams.estimator import NgramVectorizer
 
+    idle = ENGLISH_STOP_WORDS | _ALSO_IDLE
+
     def has_content(phrase: str) -> bool:
         parts = phrase.split(" ")
         worded = all(part[:1].isalpha() for part in parts)
-        return worded and parts[-1] not in idle and (parts[0] not in idle or parts[0] in negations)
+        return worded and parts[-1] not in idle and (parts[0] not in idle or parts[0] in _NEGATIONS)
 
-    negations, idle = (
-        {"no", "not", "never"},
-        ENGLISH_STOP_WORDS | {"n't", "ca", "wo", "just", "did"},
-    )
     vectorizer = NgramVectorizer((1, 2), weight="presence")
     # One word more, so that there is a vocabulary even if no text has any.
     uses = vectorizer.fit_transform([*texts, "."])[:-1]

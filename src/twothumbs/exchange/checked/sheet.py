@@ -82,10 +82,9 @@ def read_checked(
 def _read(settings: CorpusSettings, wanted: Sequence[str]) -> Table:
     path, decoder = Path(settings.path), Decoder(settings.encoding)
     names = [*wanted, *marks.FIXED, *(marks.PREFIX + name for name in marks.FIXED)]
+    reader = TableReader(decoder, names, settings.separator, settings.sheet)
     with reading(path), path.open("rb") as file:
-        table = TableReader(decoder, names, settings.separator, settings.sheet).read(
-            file, str(path)
-        )
+        table = reader.read(file, str(path))
     table.notes[:0] = decoder.notes
     return table
 

@@ -59,6 +59,7 @@ def line_chart(
     stamp: str = "",
     diagonal: bool = False,
     x_ticks: Mapping[float, str] | None = None,
+    y_limits: tuple[float, float] | None = None,
 ) -> str:
     """`x_ticks` names a few places on an axis that does not count, such as one of dates."""
     with _drawing(3.6, 2.1) as axes:
@@ -73,6 +74,7 @@ def line_chart(
             axes.axline((100, 100), slope=1, color=GREY, linestyle=":")
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        axes.set_ylim(y_limits or axes.get_ylim())
         if x_ticks:
             axes.set_xticks(list(x_ticks), list(x_ticks.values()))
         axes.grid(axis="y")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from twothumbs.analysis.shares.analyse import largest
+from twothumbs.analysis.shares.analyse import MOST_COMPARED, largest
 from twothumbs.analysis.shares.findings import PERIOD, Shares, Tally, Timeline
 from twothumbs.report.figures.figure import Figure
 from twothumbs.report.figures.intervals import IntervalPlot, Row
@@ -27,10 +27,30 @@ def groups_plot(shares: Shares, tallies: Sequence[Tally], most: int) -> Interval
     return IntervalPlot(_caption(rows) + cut, f"Share of {class_name(shares)} reviews", rows)
 
 
-def time_chart(
-    shares: Shares, timeline: Timeline, tallies: Sequence[Tally], subject: str
+def time_chart(shares: Shares, timeline: Timeline) -> Figure | None:
+    return _through_time(shares, timeline, timeline.tallies, "All reviews", None)
+
+
+def group_time_charts(shares: Shares, timeline: Timeline) -> dict[str, Figure]:
+    """The largest groups, all on one scale. Groups of several columns are left to their table."""
+    if not shares.crossed or shares.by_column[1:]:
+        return {}
+    (column,), charts = shares.by_column[0].columns, {}
+    for group in largest(shares.by_column[0].tallies, MOST_COMPARED):
+        own = [each for each in shares.crossed.tallies if each.group[column] == group.group[column]]
+        if chart := _through_time(shares, timeline, own, group.name, (-3, 103)):
+            charts[group.name] = chart
+    return charts
+
+
+def _through_time(
+    shares: Shares,
+    timeline: Timeline,
+    tallies: Sequence[Tally],
+    subject: str,
+    limits: tuple[float, float] | None,
 ) -> Figure | None:
-    """One set of reviews through time. None if they are all of one period."""
+    """None if the reviews are all of one period."""
     from twothumbs.report.figures.charts import Line, line_chart
 
     if len(tallies) < 2:
@@ -45,7 +65,8 @@ def time_chart(
     names = list(days)
     ticks = {days[name]: name for name in names[:: -(-len(names) // _MOST_TICKS)]}
     measure = f"{capitalised(class_name(shares))} (%)"
-    svg = line_chart([corrected, counted] if known else [counted], "", measure, x_ticks=ticks)
+    lines = [corrected, counted] if known else [counted]
+    svg = line_chart(lines, "", measure, x_ticks=ticks, y_limits=limits)
     band = "The band is the 95% interval." if known else "The counts are uncorrected."
     return Figure("time", f"{subject}, by {timeline.period}. {band}", svg)
 

@@ -7,12 +7,11 @@ from typing import Any
 
 from rich.console import Group, RenderableType
 
-from twothumbs.analysis.shares.analyse import MOST_COMPARED, largest
-from twothumbs.analysis.shares.findings import PERIOD, Shares, Timeline
+from twothumbs.analysis.shares.analyse import MOST_COMPARED
+from twothumbs.analysis.shares.findings import Shares
 from twothumbs.errors import InputError
 from twothumbs.exchange.own_csv import write_csv
 from twothumbs.files import locked, spare_inputs, write_text
-from twothumbs.report.figures.figure import Figure
 from twothumbs.report.output import RESULTS
 from twothumbs.report.shares import figures, tables
 from twothumbs.report.shares.answer import about_groups, shares_answer
@@ -20,7 +19,7 @@ from twothumbs.report.terminal.grid import literal, plain_table
 
 PAGE = "report.html"
 _MOST_PRINTED = 30
-_FIGURES = ["label", "rows", "checked", "counted", "estimate", "low", "high"]
+_FIGURES = ["label", "rows", "checked", "counted", "estimate"]
 
 
 def shares_summary(shares: Shares) -> Group:
@@ -64,17 +63,12 @@ def save_shares(shares: Shares, folder: Path, source: Path) -> Path:
         about_groups=about_groups,
         figures=figures,
         tables=tables,
-        time_charts=list(_time_charts(shares, shares.timeline)) if shares.timeline else [],
         most_compared=MOST_COMPARED,
     )
     columns = list(dict.fromkeys(name for tally in shares.tallies for name in tally.group))
-    rows = (
-        [*(each["group"].get(name, "(all)") for name in columns), each["label"], each["rows"]]
-        + [each["checked"], each["counted"], each["estimate"], *(each["interval"] or [None] * 2)]
-        for each in _records(shares)
-    )
+    header = [*columns, *_FIGURES, "low", "high"]
     with locked(folder):
-        write_csv(folder / "shares.csv", [*columns, *_FIGURES], rows)
+        write_csv(folder / "shares.csv", header, _rows(shares, columns))
         write_text(folder / "shares.json", shares_json(shares) + "\n")
         write_text(folder / PAGE, page)
     return folder / PAGE
@@ -95,15 +89,7 @@ def _records(shares: Shares) -> Iterator[dict[str, Any]]:
             }
 
 
-def _time_charts(shares: Shares, timeline: Timeline) -> Iterator[Figure | None]:
-    """All the reviews, and then each of the largest groups, if they are of one column."""
-    yield figures.time_chart(shares, timeline, timeline.tallies, "All reviews")
-    if shares.crossed and len(shares.by_column) == 1:
-        for group in largest(shares.by_column[0].tallies, MOST_COMPARED):
-            crossed = shares.crossed.tallies
-            own = [each for each in crossed if each.group == group.group | _period(each.group)]
-            yield figures.time_chart(shares, timeline, own, group.name)
-
-
-def _period(group: dict[str, str]) -> dict[str, str]:
-    return {PERIOD: group[PERIOD]}
+def _rows(shares: Shares, columns: list[str]) -> Iterator[list[Any]]:
+    for record in _records(shares):
+        group = [record["group"].get(name, "(all)") for name in columns]
+        yield [*group, *map(record.get, _FIGURES), *(record["interval"] or [None, None])]

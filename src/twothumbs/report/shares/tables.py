@@ -24,7 +24,7 @@ def chosen_share(shares: Shares, tally: Tally) -> Share | None:
 
 def classes_table(shares: Shares) -> Table:
     whole = shares.whole
-    corrected = whole.corrected or [None] * len(shares.classes)
+    corrected: Sequence[Share | None] = whole.corrected or [None] * len(shares.classes)
     columns = [Column("Class", shares.classes, "words"), *_figures(whole.counted, corrected)]
     return Table("classes", f"Each class’s share of all {whole.rows:,} reviews", columns)
 

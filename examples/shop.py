@@ -1,0 +1,72 @@
+"""Sample data for docs/analyst.md: an invented shop's reviews, put together from set phrases.
+
+    python examples/shop.py make          writes rated.csv and new.csv
+    python examples/shop.py check FILE    stands in for the person who checks the sample
+
+The phrases are model-written and the labels are made by rule, so scores say nothing of real text.
+"""
+
+import csv
+import random
+import sys
+from datetime import date, timedelta
+
+from openpyxl import load_workbook
+
+PRAISE = [
+    *("it arrived a day early", "it looks smart on the counter", "it is easy to clean"),
+    *("it is quieter than my old one", "the price was fair", "it feels solid"),
+    *("we use it every day", "setting it up took a minute", "no complaints so far"),
+]
+REMARKS = [
+    *("I bought it for the office", "it is smaller than in the photo", "the colour is grey"),
+    *("it was a present", "I have had it for a month", "it does much what you would expect"),
+]
+GRUMBLES = ["the cable is too short", "the box came crushed", "support never wrote back"]
+FAULTS = {
+    "Kettle": ["the lid leaks", "the water tastes of plastic", "it leaks from the base"],
+    "Lamp": ["the switch is stiff", "it flickers when dimmed", "the shade sits crooked"],
+    "Toaster": ["it burns one side", "the lever will not stay down", "thick slices jam"],
+}
+FIRST_DAY = date(2026, 1, 1)
+
+
+def review(number):
+    """Its day, product, stars and text. The first 1,500 are from before the new year."""
+    chance = random.Random(number)
+    product, day = chance.choice(list(FAULTS)), chance.randrange(120) - 120 * (number < 1500)
+    # From March on, the kettle has a bad batch.
+    unhappy = {"Kettle": 0.6 if day >= 59 else 0.2, "Lamp": 0.1, "Toaster": 0.3}[product]
+    mood = chance.choices(range(3), [unhappy, 0.15, 0.85 - unhappy])[0]
+    kinds = [FAULTS[product] + GRUMBLES, REMARKS, PRAISE]
+    weights = [8 if kind == mood else 1 for kind in range(3)]
+    phrases = dict.fromkeys(map(chance.choice, chance.choices(kinds, weights, k=4)))
+    text = " ".join(f"{phrase[0].upper()}{phrase[1:]}." for phrase in phrases)
+    stars = chance.choice([(1, 2), (3,), (4, 5)][mood])
+    return FIRST_DAY + timedelta(day), product, stars, text
+
+
+def make():
+    with open("rated.csv", "w", newline="") as file:  # noqa: PTH123
+        csv.writer(file).writerows([("stars", "review"), *(review(n)[2:] for n in range(1500))])
+    with open("new.csv", "w", newline="") as file:  # noqa: PTH123
+        writer = csv.writer(file)
+        writer.writerow(["order", "date", "product", "review"])
+        for number in range(1500, 4500):
+            day, product, _, text = review(number)
+            writer.writerow([f"{number:06}", day, product, text])
+
+
+def check(path):
+    book = load_workbook(path)
+    header, *rows = book.active.iter_rows()
+    at = {cell.value: index for index, cell in enumerate(header)}
+    for row in rows:
+        if row[at["in_sample"]].value:
+            stars = review(int(row[at["order"]].value))[2]
+            row[at["checked"]].value = "neg" if stars < 3 else "pos" if stars > 3 else "neu"
+    book.save(path)
+
+
+if __name__ == "__main__":
+    {"make": make, "check": check}[sys.argv[1]](*sys.argv[2:])
