@@ -28,6 +28,11 @@ FAULTS = {
     "Lamp": ["the switch is stiff", "it flickers when dimmed", "the shade sits crooked"],
     "Toaster": ["it burns one side", "the lever will not stay down", "thick slices jam"],
 }
+OPENINGS = [
+    *("Honestly,", "To be fair,", "Also,", "As it happens,", "For the record,", "I must say"),
+    *("Anyway,", "Plus,", "Mind you,", "I can report that", "Note that", "In short,"),
+]
+ENDINGS = ["", ", by the way", ", I think", ", at any rate", ", if that helps", ", in my case"]
 FIRST_DAY = date(2026, 1, 1)
 
 
@@ -39,9 +44,11 @@ def review(number):
     unhappy = {"Kettle": 0.6 if day >= 59 else 0.2, "Lamp": 0.1, "Toaster": 0.3}[product]
     mood = chance.choices(range(3), [unhappy, 0.15, 0.85 - unhappy])[0]
     kinds = [FAULTS[product] + GRUMBLES, REMARKS, PRAISE]
-    weights = [8 if kind == mood else 1 for kind in range(3)]
-    phrases = dict.fromkeys(map(chance.choice, chance.choices(kinds, weights, k=4)))
-    text = " ".join(f"{phrase[0].upper()}{phrase[1:]}." for phrase in phrases)
+    weights = [5 if kind == mood else 1 for kind in range(3)]
+    phrases = dict.fromkeys(map(chance.choice, chance.choices(kinds, weights, k=6)))
+    text = " ".join(
+        f"{chance.choice(OPENINGS)} {each}{chance.choice(ENDINGS)}." for each in phrases
+    )
     stars = chance.choice([(1, 2), (3,), (4, 5)][mood])
     return FIRST_DAY + timedelta(day), product, stars, text
 

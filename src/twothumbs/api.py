@@ -151,9 +151,7 @@ def train_model(
         if system is not None:
             return train(experiment, system)
         winner = find_winner(experiment)
-        for caveat in winner.caveats:
-            warnings.warn(caveat, TwoThumbsWarning, stacklevel=2)
-        return train(winner.experiment, winner.name)
+        return train(winner.experiment, winner.name, winner.caveats)
 
 
 def _presented(outcome: Outcome) -> StudyResults:

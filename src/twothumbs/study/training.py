@@ -23,8 +23,11 @@ from twothumbs.study.stages.scoring import score, scoring_tasks
 from twothumbs.text.sameness import text_digests
 
 
-def train(experiment: Experiment, name: str) -> Model:
-    """Tune and test the system as the study does, then fit it on every document."""
+def train(experiment: Experiment, name: str, caveats: list[str] | None = None) -> Model:
+    """Tune and test the system as the study does, then fit it on every document.
+
+    `caveats` are those of the verdict, if that is what chose the system.
+    """
     runner, workspace = experiment.runner, experiment.workspace
     if obstacle := why_not_saved(experiment.study, name):
         raise InputError(f"systems.{name}: cannot be saved, since {obstacle}.")
@@ -47,7 +50,7 @@ def train(experiment: Experiment, name: str) -> Model:
         model,
         calibration=calibration,
         track_record=TrackRecord.of(calibration.chances(held_out.decisions), right, inflation),
-        card=_card(experiment, name, model, fit.converged),
+        card=_card(experiment, name, model, fit.converged, caveats),
         trained_on=TrainingTexts(text_digests(tokens.plain)),
         joined_columns=experiment.inputs.corpus.joined_columns,
     )
@@ -60,13 +63,18 @@ def why_not_saved(study: Study, name: str) -> str | None:
     return None
 
 
-def _card(experiment: Experiment, name: str, model: Model, converged: bool) -> Card:
+def _card(
+    experiment: Experiment, name: str, model: Model, converged: bool, caveats: list[str] | None
+) -> Card:
     corpus, members = experiment.inputs.corpus, experiment.members(name)
     scored = {each: score(experiment, each) for each in experiment.study.systems}
     results = {each: its.result for each, its in scored.items()}
     result = results[name]
     results[name] = replace(result, converged=result.converged and converged)
-    notes = [*copies_caveat(experiment.inputs, scored, name), *disclosures(experiment, results)]
+    notes = [
+        *(caveats or copies_caveat(experiment.inputs, scored, name)),
+        *disclosures(experiment, results),
+    ]
     for member, fitted in zip(members, model.members, strict=True):
         notes += [f"{member}: {note}" for part in fitted.parts for note in part.notes]
     return Card(

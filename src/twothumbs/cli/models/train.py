@@ -28,16 +28,13 @@ def train(
     from twothumbs.study.winner import find_winner
 
     check_writable(out.parent)
-    reasons: list[str] = []
-    caveats: list[str] = []
     with under_way(options.request(study, reading), system) as experiment:
         spare_inputs(out, [study, *experiment.paths])
         if system is None:
             winner = find_winner(experiment)
-            system, experiment, caveats = winner.name, winner.experiment, winner.caveats
-            reasons = [winner.reason]
-        model = training.train(experiment, system)
+            model = training.train(winner.experiment, winner.name, winner.caveats)
+        else:
+            model = training.train(experiment, system)
     save_model(model, out)
-    on_card = model.card.notes if model.card else []
-    say("\n".join([*reasons, str(model.card), *(each for each in caveats if each not in on_card)]))
+    say(str(model.card) if system else f"{winner.reason}\n{model.card}")
     remark(f"Saved {out}.")

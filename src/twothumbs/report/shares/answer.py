@@ -61,12 +61,12 @@ def _by_column(shares: Shares, breakdown: Breakdown) -> Point:
     if not real:
         luck = "could be luck. Checking more reviews might show one that is real."
         return Point(heading, f"Every difference{among} {luck}")
-    count = sum(each.real for each in breakdown.contrasts)
-    others = len(breakdown.contrasts) - count
-    summary = f"{count} of the {len(breakdown.contrasts)} differences{among} "
-    summary += f"{'is' if count == 1 else 'are'} real{'; the rest could be luck' * bool(others)}."
-    if len(breakdown.contrasts) == 1:
-        summary = "That difference is real."
+    count, pairs = sum(each.real for each in breakdown.contrasts), len(breakdown.contrasts)
+    if count < pairs:
+        verb = "is" if count == 1 else "are"
+        summary = f"Of the {pairs} differences{among}, {count} {verb} real. The rest could be luck."
+    else:
+        summary = f"All {pairs} differences{among} are real." if pairs > 1 else "That is real."
     return Point(heading, f"{real[0]} {summary}")
 
 
@@ -84,9 +84,10 @@ def _over_time(shares: Shares, timeline: Timeline) -> Point:
     inside = [each for each in timeline.halves if each is not overall and each.real]
     moves = [f"{_moved(each)} for {next(iter(each.a.group.values()))}" for each in inside]
     moves += [f"{_moved(e)} from {e.a.name} to {e.b.name}" for e in timeline.steps if e.real]
-    if moves:
-        more = f" The tests show {len(moves) - _MOST_NAMED} more." * bool(moves[_MOST_NAMED:])
-        text += f" It {'also' if overall.real else 'really'} {joined(moves[:_MOST_NAMED])}.{more}"
+    for number, move in enumerate(moves[:_MOST_NAMED]):
+        text += f" It {'also' if overall.real or number else 'really'} {move}."
+    if more := len(moves[_MOST_NAMED:]):
+        text += f" The tests show {counted(more, 'more change')}."
     return Point("Over time", text)
 
 
