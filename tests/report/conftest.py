@@ -1,8 +1,10 @@
 """Made-up results. The predictions are random; the scores and tests on them are the real ones."""
 
 import random
+import shutil
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +46,7 @@ from twothumbs.study.results.results import (
     SystemResult,
 )
 
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = r"=1+1 <script>alert(1)</script> #import \input{x} 100% $5_a"
 GRID = {
     f"{kind}-{'and'.join(map(str, orders))}-{weight}{'-stemmed' * stem}": System(
@@ -298,3 +301,54 @@ def rendered(full_results, tmp_path_factory):
     directory = tmp_path_factory.mktemp("reports")
     render_reports(full_results, directory)
     return directory
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a folder's report.html, and afterwards require that it asked for nothing and logged
+    nothing. Other keywords are those of a browser's context, such as `color_scheme`."""
+    pages, problems, requests = [], [], []
+
+    def open_report(directory, width=1100, fragment="", **options):
+        viewport = {"width": width, "height": 800}
+        pages.append(page := browser.new_page(offline=True, viewport=viewport, **options))
+        page.set_default_timeout(10_000)
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error.message))
+        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((directory / "report.html").as_uri() + fragment)
+        return page
+
+    yield open_report
+    for page in pages:
+        page.close()
+    assert problems == []
+    assert [
+        url for url in requests if not url.startswith("data:") and "/report.html" not in url
+    ] == []
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """What axe-core finds wrong with a page's accessibility, once all its parts are open."""
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: run npm install")
+
+    def find(page):
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        page.add_script_tag(path=AXE)
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        return [(each["id"], each["impact"], each["nodes"][0]["html"]) for each in found]
+
+    return find

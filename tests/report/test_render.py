@@ -62,6 +62,16 @@ def test_every_format_discloses_and_says_how_to_reproduce(visible_text, full_res
         assert unspaced(text) in visible_text
 
 
+@pytest.mark.parametrize("kind", ["md", "pdf"])
+def test_the_paper_gives_the_caveats_before_anything_else(invent, markup, tmp_path, kind):
+    results = invent([0.9, 0.8], words=300)
+    caveats = [f"Beware of “{markup}”.", "A second caveat."]
+    render_reports(replace(results, verdict=replace(results.verdict, caveats=caveats)), tmp_path)
+    path = tmp_path / f"report.{kind}"
+    text = unspaced(pdf_text(path) if kind == "pdf" else markdown_page(path).get_text())
+    assert all(text.index(unspaced(each)) < text.index("1Question") for each in caveats)
+
+
 def test_markdown_has_the_words_that_it_states(rendered, markup):
     page = markdown_page(rendered / "report.md")
     start, end = page.find("h2"), page.find("h2", string="About this report")

@@ -1,9 +1,13 @@
 """Reviews cut down to a size that results can carry."""
 
+import re
+
 from twothumbs.analysis.evidence import Review
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.text.words import unescape
 from twothumbs.wording import excerpt
+
+_TOKEN = re.compile(r"\S+", re.ASCII)
 
 
 def review_at(corpus: Corpus, row: int, characters: int = 400) -> Review:
@@ -13,4 +17,4 @@ def review_at(corpus: Corpus, row: int, characters: int = 400) -> Review:
 
 def readable(text: str, corpus: Corpus) -> str:
     """Some of a corpus's text, without any Treebank escapes."""
-    return unescape(text) if corpus.pretokenized else text
+    return _TOKEN.sub(lambda token: unescape(token[0]), text) if corpus.pretokenized else text

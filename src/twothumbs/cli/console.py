@@ -1,27 +1,29 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import (
     BarColumn,
+    ProgressColumn,
     Task,
     TaskID,
     TaskProgressColumn,
     TextColumn,
-    TimeRemainingColumn,
 )
 from rich.progress import Progress as Bars
+from rich.text import Text
 
 from twothumbs.progress import Progress
 from twothumbs.report.escaping import printable
+from twothumbs.report.formats import duration
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
-_SECONDS_BETWEEN_LINES = 30
+_SECONDS_TO_FIRST_LINE = 20.0
 
 
 def say(message: str) -> None:
@@ -41,30 +43,47 @@ def progress_bars() -> Iterator[Progress]:
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
-        TimeRemainingColumn(),
+        _TimeColumn(),
         console=stderr,
         transient=True,
         speed_estimate_period=600,
         disable=not stderr.is_terminal,
     )
     shown: dict[str, TaskID] = {}
-    next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     def report(what: str, done: float) -> None:
-        nonlocal next_line
         if what not in shown:
             shown[what] = bars.add_task(printable(what), total=1)
         bars.update(shown[what], completed=done)
         if done >= 1:
             bars.remove_task(shown.pop(what))
-        elif bars.disable and time.monotonic() > next_line:
-            next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
-            remark("; ".join(map(_in_words, bars.tasks)))
 
-    with bars:
-        yield report
+    finished = threading.Event()
+    if bars.disable:
+        threading.Thread(target=_log, args=(bars, finished), daemon=True).start()
+    try:
+        with bars:
+            yield report
+    finally:
+        finished.set()
 
 
-def _in_words(task: Task) -> str:
-    left = "" if task.time_remaining is None else f", {task.time_remaining:.0f} s left"
-    return f"{task.description}: {task.percentage:.0f}%{left}"
+class _TimeColumn(ProgressColumn):
+    def render(self, task: Task) -> Text:
+        return Text(_time_of(task), "progress.remaining")
+
+
+def _log(bars: Bars, finished: threading.Event) -> None:
+    """Ever more seldom, so that a long run's log stays short."""
+    wait = _SECONDS_TO_FIRST_LINE
+    while not finished.wait(wait):
+        if tasks := bars.tasks:
+            remark("; ".join(f"{t.description}: {t.percentage:.0f}%, {_time_of(t)}" for t in tasks))
+            wait *= 3
+
+
+def _time_of(task: Task) -> str:
+    """Work that has not yet moved has no time left to give."""
+    if task.time_remaining is None:
+        return f"{duration(max(1, round(task.elapsed or 0)))} so far"
+    return f"about {duration(max(1, task.time_remaining))} left"

@@ -58,6 +58,6 @@ def under_way(request: "Request", system: str | None = None) -> Iterator["Experi
     from twothumbs.study.opening import opened
 
     with progress_bars() as progress, opened(request, progress, system) as experiment:
-        for note in experiment.inputs.notes:
-            remark(note)
+        if notes := experiment.inputs.notes:
+            remark(" ".join(notes))
         yield experiment

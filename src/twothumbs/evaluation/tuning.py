@@ -22,6 +22,8 @@ class Trial:
     macro_f1: float
     macro_f1_interval: Interval | None = None
     """None in results of format 1."""
+    unchanged: dict[str, Any] = field(default_factory=dict)
+    """Its values for the keys that only other candidates change."""
 
     def score(self, metric: str) -> float:
         return self.macro_f1 if metric == "macro-f1" else self.accuracy

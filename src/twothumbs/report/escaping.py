@@ -1,6 +1,7 @@
 """Keep users' text literal wherever it is shown."""
 
 import html
+import json
 import re
 
 _CONTROLS = re.compile(
@@ -35,6 +36,16 @@ def printable(text: str) -> str:
     red\x1b[31m
     """
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def script_data(value: object) -> str:
+    r"""JSON that cannot end the script element which holds it, and that `printable` leaves alone.
+
+    >>> print(script_data(["</script>\x85好"]))
+    ["\u003c/script>\u0085好"]
+    """
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text.replace("<", r"\u003c"))
 
 
 def one_line(text: str) -> str:

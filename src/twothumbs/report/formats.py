@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
-from twothumbs.stats.intervals import Interval
+if TYPE_CHECKING:  # Every command imports this module, and few need the statistics.
+    from twothumbs.stats.intervals import Interval
 
 
 def percent(share: float) -> str:
@@ -39,11 +41,11 @@ def confidence(level: float) -> str:
     return f"{100 * (1 - level):.12g}%"
 
 
-def span(interval: Interval) -> str:
+def span(interval: "Interval") -> str:
     return f"{points(interval.low)}–{points(interval.high)}"
 
 
-def signed_span(interval: Interval) -> str:
+def signed_span(interval: "Interval") -> str:
     return f"{signed(interval.low)} to {signed(interval.high)}"
 
 
@@ -88,7 +90,7 @@ class Scale:
     bare: Callable[[float], str]
     with_unit: Callable[[float], str]
     signed: Callable[[float], str]
-    span: Callable[[Interval], str]
+    span: Callable[["Interval"], str]
     tick: Callable[[float], str]
     unit_of_difference: str
 

@@ -1,6 +1,7 @@
 """Explain each term of art where a page first uses it."""
 
 import re
+from dataclasses import dataclass
 
 from markupsafe import Markup
 
@@ -9,9 +10,10 @@ _TERMS = {
     "System": (r"\bsystems?\b", "One way of labelling text: a kind of model with its settings."),
     "Confidence": (
         r"\bconfiden(?:ce|t)\b",
-        "The chance that an answer is right, judged from how often the system’s similar scores "
-        "were right on other reviews.",
+        "How sure a system was. “90% sure” means that, on other reviews, answers with such a "
+        "score were right 9 times in 10.",
     ),
+    "Pattern": (r"\bpattern\b", "A kind of review, such as the short ones."),
     "Class": (r"\bclass(?:es)?\b", "One of the labels that a review can have."),
     "Accuracy": (r"\baccura(?:cy|cies)\b", "The share of answers that are right."),
     "Precision": (r"\bprecision\b", "Of the reviews called this class, the share that are."),
@@ -52,21 +54,30 @@ _TERMS = {
     "Fisher’s test": (r"\bFisher\b", "Asks whether a share differs between two sets of reviews."),
     "Friedman’s test": (r"\bFriedman\b", "Asks whether the systems’ ranks differ at all."),
     "Wilcoxon’s test": (r"\bWilcoxon\b", "Asks whether one of two systems tends to score higher."),
-    "Power": (r"% power\b", "The chance that the test notices a difference that is really there."),
+    "Jackknife": (r"\bjackknife\b", "Measures uncertainty by leaving out each review in turn."),
+    "Power": (
+        r"(?:%|more) power\b",
+        "The chance that the test notices a difference that is really there.",
+    ),
     "Held out": (r"\bheld[- ]out\b", "Kept out of training, so that a test on it is fair."),
     "Fold": (
         r"\bfolds?\b",
         "One of the parts that the reviews are dealt into. Each part is tested by a model that "
         "was trained on the others.",
     ),
+    "Cross-validation": (r"\bcross-validation\b", "Testing on each fold in turn."),
     "SD": (r"\bSD\b", "Standard deviation: how far a score typically strays from its mean."),
     "Corpus": (r"\bcorp(?:us|ora)\b", "A collection of texts. Each text is a document."),
     "Baseline": (r"\bbaseline\b", "A simple system, which a useful one should beat."),
     "Feature": (r"\bfeatures?\b", "Something that a system measures in a text, such as a word."),
     "N-gram": (r"\b(?:n-|uni|bi|tri)grams?\b", "A run of words or characters. A bigram has two."),
     "Token": (r"\btokens?\b", "A word or a punctuation mark, as the text was cut up."),
+    "Stemming": (r"\bstemming\b", "Cutting words to their roots, so that “acted” counts as “act”."),
+    "Tf-idf": (r"\btf-?idf\b", "A word’s count, weighted up if few texts have the word."),
+    "SVM": (r"\b(?-i:SVM)\b", "Learns the boundary that parts the classes by the widest margin."),
+    "Naive Bayes": (r"\bNaive Bayes\b", "Judges a text by how common its words are in each class."),
     "Ensemble": (r"\bensembles?\b", "A system that blends the scores of several others."),
-    "Validation": (r"\bvalidation (?!over)", "Reviews set aside for choosing settings."),
+    "Validation": (r"(?<!cross-)\bvalidation\b", "Reviews set aside for choosing settings."),
     "Candidate": (r"\bcandidates?\b", "One choice of settings that tuning tried."),
     "Seed": (r"\bseeds?\b", "The number that fixes all random choices, so that a run repeats."),
     "Slice": (r"\bslices?\b", "The reviews that share a trait, such as being long."),
@@ -82,7 +93,28 @@ _TERMS = {
 _PLACE = "<!--terms-->"
 _LANDMARKS = re.compile(f"({_PLACE}|<details[^>]*>|</details>)")
 # What these elements hold is the user's text, or else not prose.
-_UNREAD = re.compile(r"<(bdi|blockquote|code|h1|nav|script|select)\b.*?</\1>|<[^>]*>", re.DOTALL)
+_NOT_PROSE = re.compile(
+    r"<(bdi|blockquote|code|h1|nav|optgroup|script)\b.*?</\1>|<[^>]*>", re.DOTALL
+)
+
+
+@dataclass
+class _Part:
+    """The whole page, or a part of it that starts closed."""
+
+    explained: set[str]
+    unread: str = ""
+
+    def take_new_terms(self) -> list[str]:
+        """In the order of their first uses."""
+        text, self.unread = _NOT_PROSE.sub(" ", self.unread), ""
+        first_uses = {
+            term: use.start()
+            for term, (uses, _) in _TERMS.items()
+            if term not in self.explained and (use := re.search(uses, text, re.IGNORECASE))
+        }
+        self.explained.update(first_uses)
+        return sorted(first_uses, key=first_uses.__getitem__)
 
 
 def explain_terms(page: str) -> Markup:
@@ -90,24 +122,16 @@ def explain_terms(page: str) -> Markup:
 
     A reader may never open a closed part, so what is defined there is defined again outside it.
     """
-    known: list[set[str]] = [set()]
-    unexplained, pieces = "", []
+    parts, pieces = [_Part(set())], []
     for piece in _LANDMARKS.split(page):
         if piece == _PLACE:
-            text, unexplained = _UNREAD.sub(" ", unexplained), ""
-            new = [
-                term
-                for term, (uses, _) in _TERMS.items()
-                if term not in known[-1] and re.search(uses, text, re.IGNORECASE)
-            ]
-            known[-1].update(new)
-            piece = _definitions(new)
+            piece = _definitions(parts[-1].take_new_terms())
         elif piece.startswith("<details"):
-            known.append(known[-1] if " open" in piece else set(known[-1]))
+            parts.append(parts[-1] if " open" in piece else _Part(set(parts[-1].explained)))
         elif piece == "</details>":
-            known.pop()
+            parts.pop()
         else:
-            unexplained += piece
+            parts[-1].unread += piece
         pieces.append(piece)
     return Markup("".join(pieces))
 

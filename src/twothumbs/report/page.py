@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 
+from twothumbs.analysis.errors.findings import MOST_BYTES, MOST_REVIEWS
+from twothumbs.report.answer.evidence import named
 from twothumbs.report.answer.study import answer_study
+from twothumbs.report.explorer import NO_CLASS, explore, view
 from twothumbs.report.figures.figure import Figure
 from twothumbs.report.figures.scores import scores_plot
 from twothumbs.report.figures.tuning import tuning_plots
@@ -13,6 +16,7 @@ from twothumbs.report.prose.findings import (
     state_tests,
     state_trends,
 )
+from twothumbs.report.prose.insights import state_checking
 from twothumbs.report.prose.methods import describe_data, describe_method
 from twothumbs.report.prose.sources import list_sources
 from twothumbs.report.prose.standing import state_verdict
@@ -28,10 +32,20 @@ from twothumbs.study.results.results import Results
 def as_page(
     results: Results, ranking: Ranking, tables: Mapping[str, Table], figures: Mapping[str, Figure]
 ) -> str:
+    analysis = results.analysis
+    errors = analysis.errors if analysis else None
     return fill(
         "page.html",
         results=results,
-        analysis=results.analysis,
+        analysis=analysis,
+        errors=errors,
+        explorer=analysis and errors and explore(analysis, errors, ranking),
+        analysed=analysis and analysis.systems and named(ranking, list(analysis.systems)),
+        view=view,
+        no_class=NO_CLASS,
+        most_reviews=MOST_REVIEWS,
+        most_bytes=MOST_BYTES,
+        checking=errors and state_checking(errors, ranking),
         ranking=ranking,
         tables=tables,
         figures=figures,

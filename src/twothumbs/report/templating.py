@@ -38,8 +38,10 @@ _ENVIRONMENT = Environment(
 )
 _ENVIRONMENT.globals["inline"] = _inline
 _ENVIRONMENT.filters |= {
+    "as_json": lambda value: Markup(escaping.script_data(value)),
     "as_markdown": as_markdown,
     "assignments": assignments,
+    "byte_size": formats.byte_size,
     "counted": counted,
     "counts": lambda counts: ", ".join(f"{name} ({count:,})" for name, count in counts.items()),
     "explain_terms": explain_terms,

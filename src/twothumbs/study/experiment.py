@@ -117,7 +117,8 @@ class Experiment:
                 skipped.append(SkippedCandidate(candidate.changes, str(error)))
                 continue
             systems.append(candidate.system)
-            trials.append(try_out(candidate.changes, predictions, self.study.significance.level))
+            trial = try_out(candidate.changes, predictions, self.study.significance.level)
+            trials.append(replace(trial, unchanged=spec.unchanged(candidate)))
         notes = [
             f"The candidate {in_brief(each.changes)} failed on this data, and was skipped: "
             f"{each.cause}"

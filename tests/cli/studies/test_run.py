@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -30,6 +31,32 @@ def test_the_demo_does_the_whole_job_and_repeats_in_a_new_process(twothumbs, tmp
     (tmp_path / "report.html").unlink()
     assert twothumbs("report", tmp_path).returncode == 0
     assert (tmp_path / "report.html").read_bytes() == page
+
+
+def test_eight_systems_take_thirty_lines_and_no_note_comes_twice(twothumbs, sample, tmp_path):
+    rows = [*zip(sample.texts, sample.labels, strict=True), (sample.texts[0], "pos"), ("", "neg")]
+    with (tmp_path / "r.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *rows])
+    (tmp_path / "s.toml").write_text(
+        '[corpus]\npath = "r.csv"\n[protocol]\nfolds = 2\nduplicates = "together"\n'
+        '[[grid]]\nvary = { "features.min_count" = [1, 2, 3, 4], "classifier.c" = [1, 9] }\n'
+    )
+
+    def shown(*flags):
+        done = twothumbs("run", "s.toml", "--no-analysis", *flags, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return done.stderr + done.stdout
+
+    brief, verbose = shown(), shown("--verbose")
+    assert sum(len(line) // 80 + 1 for line in brief.splitlines()) <= 30
+    results = tt.load_results(tmp_path / "results" / "s")
+    assert all(f"{each.accuracy:.1%}" in brief for each in results.systems.values())
+    assert len(results.systems) == 8
+    for output in brief, verbose:
+        for once in "It is a tie.", "with no text", "share a fold", "report.html":
+            assert output.count(once) == 1
+    for detail in "permutation test", "identical texts", results.signature:
+        assert (detail in brief, detail in verbose) == (False, True)
 
 
 @pytest.mark.parametrize(

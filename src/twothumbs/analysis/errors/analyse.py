@@ -1,14 +1,21 @@
 """Where the systems go wrong, from their held-out decisions alone."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
 from twothumbs.analysis.errors.aspects import divide
+from twothumbs.analysis.errors.casebook import compile_casebook
 from twothumbs.analysis.errors.cases import Outcomes, disagreement, surest_cases
-from twothumbs.analysis.errors.confidence import FEWEST_TO_CALIBRATE, measure_confidence
+from twothumbs.analysis.errors.confidence import (
+    FEWEST_TO_CALIBRATE,
+    cross_fitted_chances,
+    measure_confidence,
+)
 from twothumbs.analysis.errors.findings import ErrorAnalysis
 from twothumbs.analysis.errors.slices import compare_slices
+from twothumbs.analysis.errors.suspects import find_suspects
 from twothumbs.analysis.sampling import cross_fitting_parts
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.corpus.corpus import Corpus
@@ -29,8 +36,12 @@ def analyse_errors(
     level: float,
     seed: int,
     groups: np.ndarray | None = None,
+    judges: Sequence[str] = (),
 ) -> ErrorAnalysis:
-    """`held_out` has every system, all on the same rows. `focus` names a few, the top one first."""
+    """`held_out` has every system, all on the same rows. `focus` names a few, the top one first.
+
+    The `judges` are those by which labels are doubted.
+    """
     labels, top, count = Targets.of(corpus).labels, held_out[focus[0]], settings.examples
     systems = {name: Outcomes.of(each, labels) for name, each in held_out.items()}
     focused = {name: systems[name] for name in focus}
@@ -51,6 +62,13 @@ def analyse_errors(
         notes.append(
             f"Calibration needs {FEWEST_TO_CALIBRATE} held-out documents, and was skipped."
         )
+    explored = {name: each for name, each in systems.items() if name in [*reading, *focus]}
+    chances = {
+        name: cross_fitted_chances(held_out[name].decisions, labels[top.rows], parts)
+        for name in explored
+        if held_out[name].has_scores and len(top.rows) >= FEWEST_TO_CALIBRATE
+    }
+    suspects = [each.id for each in find_suspects(corpus, [held_out[name] for name in judges])]
     return ErrorAnalysis(
         documents=len(top.rows),
         mistakes={
@@ -75,4 +93,5 @@ def analyse_errors(
             if held_out[name].has_scores
         },
         notes=notes,
+        casebook=compile_casebook(corpus, explored, focus, chances, divisions, suspects),
     )

@@ -32,7 +32,9 @@ def measure_confidence(
 
     calibrated = len(labels) >= FEWEST_TO_CALIBRATE
     # Ranked as `predict --target-accuracy` ranks them, wherever there is enough to calibrate on.
-    chances = _cross_fitted(decisions, labels, parts) if calibrated else np.abs(scores(decisions))
+    chances = (
+        cross_fitted_chances(decisions, labels, parts) if calibrated else np.abs(scores(decisions))
+    )
     ranked = np.argsort(-chances, kind="stable")
     sizes = np.unique(-(-len(ranked) * np.arange(1, _STEPS + 1) // _STEPS)).tolist()
     coverage = [CoveragePoint(size / len(ranked), accuracy(ranked[:size])) for size in sizes]
@@ -50,7 +52,9 @@ def measure_confidence(
     return Confidence(coverage, bins, gaps / len(labels))
 
 
-def _cross_fitted(decisions: np.ndarray, labels: np.ndarray, parts: np.ndarray) -> np.ndarray:
+def cross_fitted_chances(
+    decisions: np.ndarray, labels: np.ndarray, parts: np.ndarray
+) -> np.ndarray:
     """The probability that each prediction is right."""
     chances = np.empty(len(labels))
     for part in np.unique(parts):

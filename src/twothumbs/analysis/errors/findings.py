@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from twothumbs.analysis.evidence import Estimate, Review, Significance
 
+MOST_REVIEWS = 20_000
+MOST_BYTES = 12_000_000
+"""A casebook's limits. Past either, a page would be slow to open and to search."""
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -70,6 +74,42 @@ class Confidence:
 
 
 @dataclass(frozen=True)
+class WholeReview:
+    id: str
+    label: str
+    text: str
+    slices: list[int]
+    """The places in `Casebook.slices` of those that it is in."""
+    suspect_rank: int | None
+    """Its place among the labels most likely to be wrong, from 1, if it has one."""
+
+
+@dataclass(frozen=True)
+class SystemAnswers:
+    """What one system said of each review in a casebook."""
+
+    predicted: list[str]
+    scores: list[float] | None
+    chances: list[float] | None
+    """That the answer is right, where there were enough scores to calibrate."""
+    strays: dict[int, str]
+    """By a review's place, what was said that names no class."""
+
+
+@dataclass(frozen=True)
+class Casebook:
+    """The reviews that any system gets wrong, and so all on which two systems disagree."""
+
+    reviews: list[WholeReview]
+    answers: dict[str, SystemAnswers]
+    """For every system but those that always give one answer."""
+    slices: list[tuple[str, str]]
+    """Each one's aspect and name."""
+    left_out: int
+    """How many more there was no room for."""
+
+
+@dataclass(frozen=True)
 class ErrorAnalysis:
     documents: int
     """How many have held-out predictions."""
@@ -85,3 +125,5 @@ class ErrorAnalysis:
     slices: dict[str, list[Slice]]
     confidence: dict[str, Confidence]
     notes: list[str]
+    casebook: Casebook | None = None
+    """None in results of format 1."""

@@ -1,6 +1,7 @@
 """What one system relies on, asked of the models that made its held-out decisions."""
 
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
@@ -8,11 +9,19 @@ import numpy as np
 from twothumbs.analysis.errors.cases import Outcomes, surest
 from twothumbs.analysis.excerpts import readable
 from twothumbs.analysis.explain.explanation import explain
-from twothumbs.analysis.explain.findings import HeatMap, LearningPoint, Span, SystemAnalysis
+from twothumbs.analysis.explain.findings import (
+    HeatMap,
+    LearningPoint,
+    Misleading,
+    Span,
+    SystemAnalysis,
+)
 from twothumbs.analysis.explain.learning_curve import learning_curve
 from twothumbs.analysis.explain.manipulations import edit_reviews, measure_changes
 from twothumbs.analysis.explain.refitting import SystemTraits, affordable_splits, refit, repeats
-from twothumbs.analysis.explain.strongest import Strongest, by_imitation, by_weight
+from twothumbs.analysis.explain.words.imitation import imitate
+from twothumbs.analysis.explain.words.misleading import Mistake, from_imitation, from_weights
+from twothumbs.analysis.explain.words.strongest import Strongest, by_imitation, by_weight
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.classifiers.linear import LinearClassifier
 from twothumbs.corpus.corpus import Corpus
@@ -44,16 +53,26 @@ def analyse_system(
     labels, splits = system.targets.labels, affordable_splits(system, traits, tokens, plan)
     curve, notes = _curve(system, traits, plan, held_out, level, seed)
     fit = refit(system, splits[0], held_out)
+    outcomes = Outcomes.of(held_out, labels)
+    mistakes = Mistake.all_of(corpus, outcomes, labels)
+    imitation = cache(lambda: imitate(tokens, held_out, seed))
+
+    def with_estimates(exact: dict[str, Misleading]) -> dict[str, Misleading]:
+        rest = [each for each in mistakes if each.id not in exact]
+        return exact | (from_imitation(it, corpus, rest) if rest and (it := imitation()) else {})
+
     strongest: Strongest | None = None
     if all(isinstance(member.classifier, LinearClassifier) for member in fit.members):
         strongest = by_weight(system.model(fit, tokens.convention), splits[0].fold)
-    strongest = strongest or by_imitation(corpus.classes, tokens, held_out, seed)
+    strongest = strongest or by_imitation(corpus.classes, imitation())
     obstacle = traits.why_no_new_text
     if not (obstacle or traits.cheap_to_refit or repeats(system, fit, splits[0], held_out)):
         obstacle = _UNREPEATABLE
     if obstacle:
         notes.append(f"There are no heat maps or manipulations, since it {obstacle}.")
-        return SystemAnalysis(strongest.features, strongest.measure, [], [], curve, notes)
+        return SystemAnalysis(
+            strongest.features, strongest.measure, [], [], curve, notes, with_estimates({})
+        )
 
     covered = np.isin(held_out.folds, [split.fold for split in splits])
     if not covered.all():
@@ -62,19 +81,20 @@ def analyse_system(
         )
     if not held_out.has_scores:
         notes.append("There are no heat maps, since it gives labels and no scores.")
-    outcomes = Outcomes.of(held_out, labels)
     explainable = covered & ~outcomes.correct & outcomes.answered & held_out.has_scores
     worst = surest(explainable, [outcomes], settings.examples)
     slow = system.model(fit, tokens.convention).reads_slowly
     edited = edit_reviews(corpus, held_out, np.flatnonzero(covered), seed, slow)
     before = held_out.decisions[edited.places]
     after, heat_maps = np.empty_like(before), {}
+    exact: dict[str, Misleading] = {}
     # One fold at a time, since a model can be large.
     for done, split in enumerate(splits, start=1):
         fit = fit if done == 1 else refit(system, split, held_out)
         model = system.model(fit, tokens.convention)
         for place in worst[held_out.folds[worst] == split.fold]:
             heat_maps[place] = _heat_map(model, corpus, held_out.rows[place])
+        exact |= from_weights(model, corpus, [each for each in mistakes if each.fold == split.fold])
         own = np.flatnonzero(held_out.folds[edited.places] == split.fold)
         after[own] = model.decide(
             [edited.texts[at] for at in own], pretokenized=corpus.pretokenized
@@ -90,6 +110,7 @@ def analyse_system(
         ),
         learning_curve=curve,
         notes=notes + edited.notes,
+        misleading=with_estimates(exact),
     )
 
 

@@ -32,11 +32,19 @@ class WeightedColumns:
         self, direction: np.ndarray, whole: TextBatch, pieces: TextBatch
     ) -> tuple[list[Contribution], list[Span]]:
         """The pieces make up the one whole text. `direction` turns decisions into the score."""
-        vector = csr_array(self.classifier.scale(self.reader.vectors(whole)))
-        columns = vector.indices
-        values = np.zeros(vector.shape[1])
-        values[columns] = vector.data * (self.classifier.weights[columns] @ direction)
+        vector = self.vectors(whole)
+        columns, values = vector.indices, self.terms(vector, direction)
         return (
             list(map(Contribution, self.reader.names(columns), values[columns].tolist())),
             list(map(Span, pieces.texts, self.reader.share_out(values, pieces).tolist())),
         )
+
+    def vectors(self, batch: TextBatch) -> csr_array:
+        """As the weights meet them."""
+        return csr_array(self.classifier.scale(self.reader.vectors(batch)))
+
+    def terms(self, vector: csr_array, direction: np.ndarray) -> np.ndarray:
+        """Each column's part in the score of one text."""
+        values = np.zeros(vector.shape[1])
+        values[vector.indices] = vector.data * (self.classifier.weights[vector.indices] @ direction)
+        return values

@@ -1,6 +1,6 @@
 """Why a model gave one text its score, and what a whole system relies on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from twothumbs.analysis.evidence import Estimate, Significance
@@ -57,6 +57,16 @@ class HeatMap:
 
 
 @dataclass(frozen=True)
+class Misleading:
+    """The words of a review that pushed a system most towards its wrong answer."""
+
+    ranges: list[tuple[int, int]]
+    """Where each starts and ends in the casebook's text, in characters. The strongest is first."""
+    exact: bool
+    """Whether they come from the model's own weights, and not from an imitation of it."""
+
+
+@dataclass(frozen=True)
 class Manipulation:
     """The effect of one change to the text, on the held-out reviews that it alters."""
 
@@ -87,3 +97,5 @@ class SystemAnalysis:
     manipulations: list[Manipulation]
     learning_curve: list[LearningPoint]
     notes: list[str]
+    misleading: dict[str, Misleading] = field(default_factory=dict)
+    """For its mistakes, by id."""

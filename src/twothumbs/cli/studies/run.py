@@ -2,17 +2,24 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from twothumbs.cli.reading import ReadingOptions
 from twothumbs.cli.studying import CacheFolder, Study, StudyOptions, under_way
 from twothumbs.files import locked
+from twothumbs.wording import counted
+
+if TYPE_CHECKING:
+    from twothumbs.study.results.results import Results
 
 Out = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Where the results go.  [default: results/STUDY]"),
+]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", help="Print every table, test and note, not just the answer.")
 ]
 
 
@@ -27,11 +34,11 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List the tasks, and which are cached.")
     ] = False,
+    verbose: Verbose = False,
 ) -> None:
     """Tune, test, compare and analyse a study's systems, and write its reports."""
-    from twothumbs.cli.console import remark, say, stdout
+    from twothumbs.cli.console import progress_bars, remark, say
     from twothumbs.report.output import check_writable, write_output
-    from twothumbs.report.terminal.summary import summary
     from twothumbs.study.stages.conduct import conduct
     from twothumbs.study.stages.dry_run import list_steps
 
@@ -47,20 +54,42 @@ def run(
     with locked(out):
         with under_way(request) as experiment:
             outcome = conduct(experiment, request.command, not no_analysis)
-        for warning in outcome.results.audit.warnings:
-            remark(f"warning: {warning}", "yellow")
-        stdout.print(summary(outcome.results), crop=False)
-        folder = write_output(outcome, out)
+        (_show_in_full if verbose else _show_briefly)(outcome.results, experiment.inputs.notes)
+        with progress_bars() as progress:
+            progress("Writing the reports", 0)
+            folder = write_output(outcome, out)
     remark(f"The results are in {folder}. Open {folder / 'report.html'}.")
     if outcome.results.failures:
         remark(f"error: these failed: {', '.join(outcome.results.failures)}.", "red")
         raise typer.Exit(1)
 
 
-def demo(out: Out = None, cache: CacheFolder = None) -> None:
+def demo(out: Out = None, cache: CacheFolder = None, verbose: Verbose = False) -> None:
     """Do the whole job, offline, on a bundled sample of model-written reviews."""
     from twothumbs.study.presets import PRESETS
 
     # By its path only where a file of the user's would take the preset's place.
     study = str(PRESETS["demo"]) if Path("demo").is_file() else "demo"
-    run(study, StudyOptions(cache=cache), ReadingOptions(), out)
+    run(study, StudyOptions(cache=cache), ReadingOptions(), out, verbose=verbose)
+
+
+def _show_briefly(results: "Results", said: list[str]) -> None:
+    from twothumbs.cli.console import remark, stdout
+    from twothumbs.report.terminal.brief import brief
+
+    if said:
+        remark("")
+    for line in brief(results):
+        stdout.print(line, soft_wrap=True)
+    if unsaid := {*results.audit.warnings, *results.notes}.difference(said):
+        remark(f"The page has {counted(len(unsaid), 'more note')}. --verbose prints everything.")
+
+
+def _show_in_full(results: "Results", said: list[str]) -> None:
+    from twothumbs.cli.console import remark, stdout
+    from twothumbs.report.terminal.summary import summary
+
+    for warning in results.audit.warnings:
+        if warning not in said:
+            remark(f"warning: {warning}", "yellow")
+    stdout.print(summary(results, said), crop=False)

@@ -19,6 +19,6 @@ def answer_comparison(ranking: Ranking, noun: str = "item") -> PlainAnswer:
     standing = standing_of(ranking)
     return PlainAnswer(
         HEADLINES[standing].format(top=ranking.quoted(ranking.top), noun=noun),
-        [how_good(ranking, noun), how_sure(ranking, standing, noun)],
+        [*how_good(ranking, noun), how_sure(ranking, standing, noun)],
         ranking.verdict.other_caveats,
     )

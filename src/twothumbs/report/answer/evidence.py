@@ -1,5 +1,7 @@
 """How often the winner is right, and how sure it is that it beats the others."""
 
+from collections.abc import Iterator
+
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.report.answer.parts import Point
 from twothumbs.report.answer.standing import Standing, commonest_class, is_rough
@@ -15,29 +17,33 @@ _RARE = 3
 _SURENESS = [(1_000, "Very sure"), (100, "Sure"), (20, "Fairly sure"), (1, "Not very sure")]
 
 
-def how_good(ranking: Ranking, noun: str) -> Point:
+def how_good(ranking: Ranking, noun: str) -> Iterator[Point]:
     top, name = ranking.systems[ranking.top], ranking.quoted(ranking.top)
     tested = counted(top.total, f"test {noun}")
     if not isinstance(top, Scores):
         score, span = ranking.scale.bare(top.mean), ranking.scale.span(top.interval)
         text = f"{name} has a mean score of {score} on {tested}. On more like them, expect {span}."
-        return Point("How good", text, text)
-    brief = f"{name} was right on {percent(top.accuracy)} of {tested}"
-    sentences = [f"{brief}. On more like them, expect {_between(top.interval)}."]
-    common = commonest_class(top)
+        yield Point("How good", text)
+        return
+    brief = f"{name} was right on {percent(top.accuracy)} of {tested}."
+    expected = f"On more like them, expect {_between(top.interval)}."
+    yield Point("How often right", f"{brief} {expected}", brief)
+    if sentences := list(_of_rare_labels(top, ranking.metric)):
+        yield Point("Rarer labels", " ".join(sentences), sentences[-1])
+
+
+def _of_rare_labels(top: Scores, metric: str) -> Iterator[str]:
     rare = min((each for each in top.per_class if each.support), key=lambda each: each.support)
-    if common.support >= _RARE * rare.support:
-        sentences.append(
+    if commonest_class(top).support >= _RARE * rare.support:
+        yield (
             f"Only {percent(rare.support / top.total)} are {quoted(rare.label)}, and it finds "
             f"{percent(rare.recall)} of those."
         )
-    if ranking.metric == "macro-f1":
-        sentences.append(
-            "The ranking is by macro-F1, a score that counts small classes as much as large ones: "
-            f"it has {percent(top.macro_f1)}."
+    if metric == "macro-f1":
+        yield (
+            "The ranking is by macro-F1, which counts each label equally: it scores "
+            f"{percent(top.macro_f1)}."
         )
-        brief += f", and has a macro-F1 of {percent(top.macro_f1)}"
-    return Point("How often right", " ".join(sentences), f"{brief}.")
 
 
 def how_sure(ranking: Ranking, standing: Standing, noun: str) -> Point:
@@ -56,7 +62,7 @@ def how_sure(ranking: Ranking, standing: Standing, noun: str) -> Point:
 
 def named(ranking: Ranking, names: list[str]) -> str:
     if len(names) > _MOST_NAMED:
-        return f"{len(names)} other systems"
+        return f"{len(names)} systems"
     return joined(map(ranking.quoted, names))
 
 
@@ -77,7 +83,8 @@ def _of_one_system(ranking: Ranking) -> list[str]:
 
 def _of_a_clear_lead(ranking: Ranking) -> list[str]:
     rivals = ranking.names[1:]
-    worst_p = max(ranking.pair(ranking.top, rival).holm_p for rival in rivals)
+    pairs = [ranking.pair(ranking.top, rival) for rival in rivals]
+    worst_p = max(p for pair in pairs for p in (pair.p, pair.holm_p))
     odds, sureness = next(each for each in _SURENESS if worst_p * each[0] <= 1)
     if ranking.verdict.caveats:
         sureness += ", subject to the caveats"

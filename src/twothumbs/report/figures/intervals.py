@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rich.cells import cell_len
@@ -12,7 +12,7 @@ from twothumbs.report.figures import figure
 from twothumbs.report.formats import PERCENTAGES, Scale
 from twothumbs.stats.intervals import Interval
 
-_MOST_STEPS = 4
+_MOST_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -35,18 +35,21 @@ class IntervalPlot:
     measure: str
     rows: list[Row]
     scale: Scale = PERCENTAGES
+    far_below: int = 0
+    """How many of the last rows a page leaves off the axis, which they would crowd."""
 
     @cached_property
     def ticks(self) -> list[float]:
         """Round values that span all that is drawn.
 
-        >>> IntervalPlot("", "", [Row("svm", 0.88, Interval(0.845, 0.931))]).ticks
+        >>> IntervalPlot("", "", [Row("svm", 0.88, Interval(0.825, 0.931))]).ticks
         [0.8, 0.85, 0.9, 0.95]
         """
-        ends = [end for r in self.rows if r.interval for end in (r.interval.low, r.interval.high)]
-        values = ends + [value for row in self.rows for value in (row.value, *row.others)]
+        rows = self.rows[: len(self.rows) - self.far_below]
+        ends = [end for r in rows if r.interval for end in (r.interval.low, r.interval.high)]
+        values = ends + [value for row in rows for value in (row.value, *row.others)]
         low, high = min(values), max(values)
-        least = (high - low or 0.04) / _MOST_STEPS
+        least = (high - low or 0.05) / _MOST_STEPS
         power = 10 ** math.floor(math.log10(least))
         step = next(each * power for each in (1, 2, 5, 10) if each * power >= least)
         last = math.ceil(round(high / step, 9))
@@ -64,7 +67,12 @@ class IntervalPlot:
         labels = [wrapped(row.label, 40).split("\n") for row in self.rows]
         longest = max(cell_len(line) for lines in labels for line in lines)
         svg = fill(
-            "intervals.svg", plot=self, labels=labels, longest=longest, stamp=stamp, palette=figure
+            "intervals.svg",
+            plot=replace(self, far_below=0),
+            labels=labels,
+            longest=longest,
+            stamp=stamp,
+            palette=figure,
         )
         return figure.Figure(name, self.caption, svg)
 

@@ -14,15 +14,26 @@ def scores_plot(ranking: Ranking, most: int = 8) -> IntervalPlot:
         return Row(ranking.titles[name], score, interval, filled, standing_word(ranking, name))
 
     caption = (
-        "A dot is the score in this test. Its bar is the "
-        f"{confidence(ranking.settings.level)} interval, where the true score probably lies."
+        "A dot is the score in this test. We are "
+        f"{confidence(ranking.settings.level)} sure that the true score lies within its bar."
     )
     if len(ranking.names) > 1:
         caption += " Bars can overlap even when one system is clearly better."
     if len(ranking.names) > most:
         caption += f" These are the first {most} of {len(ranking.names)} systems."
     rows = list(map(row, ranking.names[:most]))
-    return IntervalPlot(caption, ranking.heading, rows, ranking.scale)
+    return IntervalPlot(caption, ranking.heading, rows, ranking.scale, _count_far_below(rows))
+
+
+def _count_far_below(rows: list[Row]) -> int:
+    """Beaten systems after a gap much wider than the spread of those above it."""
+    bars = [row.interval for row in rows if row.interval]
+    for count in range(2, len(bars)):
+        low, high = min(bar.low for bar in bars[:count]), max(bar.high for bar in bars[:count])
+        beaten = not any(row.filled for row in rows[count:])
+        if beaten and low - max(bar.high for bar in bars[count:]) > 1.5 * (high - low):
+            return len(rows) - count
+    return 0
 
 
 def standing_word(ranking: Ranking, name: str) -> str:

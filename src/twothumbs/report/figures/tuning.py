@@ -8,7 +8,7 @@ from twothumbs.evaluation.verdict import MEASURE_NAMES
 from twothumbs.report.figures.intervals import IntervalPlot, Row
 from twothumbs.report.ranking import Ranking
 from twothumbs.study.results.results import Results
-from twothumbs.wording import assignments, short_key
+from twothumbs.wording import assignments, setting, short_key
 
 
 def tuning_plots(results: Results, ranking: Ranking) -> dict[str, IntervalPlot]:
@@ -43,10 +43,12 @@ def _rows(tuning: Tuning) -> Iterator[Row]:
 def _label(trial: Trial, key: str) -> str:
     if key in trial.changes:
         return assignments({key: trial.changes[key]})
+    if key in trial.unchanged:
+        return f"{short_key(key)} left at {setting(trial.unchanged[key])}"
     return f"{short_key(key)} not changed"
 
 
 def _size(trial: Trial, key: str) -> float:
     """Put numbers in order, and leave other values as they were listed."""
-    value = trial.changes.get(key)
+    value = trial.changes.get(key, trial.unchanged.get(key))
     return value if isinstance(value, int | float) else 0

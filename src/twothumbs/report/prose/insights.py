@@ -30,6 +30,19 @@ def state_analysis(results: Results, ranking: Ranking) -> Iterator[Sentence]:
         yield from _space(ranking.quoted(name), analysis.spaces[name])
 
 
+def state_checking(errors: ErrorAnalysis, ranking: Ranking) -> str:
+    """What a person gains by checking the least sure fifth of the answers."""
+    if not (top := ranking.first_of(errors.confidence)):
+        return ""
+    *fewer, whole = errors.confidence[top].coverage
+    kept = min(fewer, key=lambda point: abs(point.coverage - 0.8), default=whole)
+    return (
+        f"{ranking.quoted(top)} is right on {percent(whole.accuracy.value)} of all reviews. If a "
+        f"person takes the {1 - kept.coverage:.0%} of which it is least sure, it is right on "
+        f"{percent(kept.accuracy.value)} of the rest."
+    )
+
+
 def _commonest_error(name: str, system: SystemResult) -> Sentence:
     if system.correct == system.total:
         return Sentence(f"There were no errors from {name}.", Need.MEDIUM)

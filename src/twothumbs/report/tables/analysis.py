@@ -6,20 +6,29 @@ from twothumbs.analysis.errors.findings import Slice
 from twothumbs.analysis.evidence import Significance
 from twothumbs.analysis.explain.findings import Manipulation
 from twothumbs.analysis.space.findings import SpaceAnalysis
+from twothumbs.report.explorer import view
 from twothumbs.report.formats import capitalised, p_value, points, signed, span
 from twothumbs.report.tables.layout import Column, Table, filled
 from twothumbs.wording import joined, quoted
 
 
-def slices_table(title: str, slices: Sequence[Slice]) -> Table:
+def slices_table(title: str, slices: Sequence[Slice], explored_as: str | None = None) -> Table:
+    """With `explored_as`, the system's name, it has counts of mistakes that lead to them."""
     aspects = [each.aspect for each in slices]
     leading = [a if a != before else "" for a, before in zip(aspects, ["", *aspects], strict=False)]
     tests = [each.significance for each in slices]
+    wrong = [round(each.accuracy.documents * (1 - each.accuracy.value)) for each in slices]
+    links = [
+        view(system=explored_as, pattern=f"{each.aspect}: {each.name}") if count else ""
+        for each, count in zip(slices, wrong, strict=True)
+        if explored_as
+    ]
     columns = filled(
         Column("By", list(map(capitalised, leading)), "words"),
         Column("Slice", [each.name for each in slices], "words"),
         Column("Accuracy", [points(each.accuracy.value) for each in slices]),
         _marks(tests),
+        Column("Mistakes", [f"{count:,}" for count in wrong if explored_as], links=links),
         Column("Interval", [span(each.accuracy.interval) for each in slices]),
         Column("The rest", [points(each.rest.value) for each in slices], "detail"),
         Column("Documents", [f"{each.accuracy.documents:,}" for each in slices], "detail"),

@@ -1,10 +1,12 @@
 """Tables of how the systems scored. All list the systems in the verdict's order."""
 
 import math
+from collections.abc import Sequence
 
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.evaluation.protocol.settings import Metric
 from twothumbs.evaluation.tuning import Tuning
+from twothumbs.report.explorer import NO_CLASS, view
 from twothumbs.report.formats import points, signed, span
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables.layout import Column, Table, filled
@@ -141,22 +143,41 @@ def strays_table(title: str, system: SystemResult) -> Table:
     return Table("strays", caption, columns)
 
 
-def classes_table(scores: Scores) -> Table:
-    called = [
-        Column(f"Called {label}", [f"{row[at]:,}" for row in scores.confusion], "detail")
-        for at, label in enumerate(scores.classes)
+def classes_table(title: str, scores: Scores, explored_as: str | None = None) -> Table:
+    """With `explored_as`, the system's name, each count of mistakes leads to its reviews."""
+
+    def called(heading: str, answer: str, counts: Sequence[int]) -> Column:
+        links = [
+            view(system=explored_as, label=label, called=answer)
+            if explored_as and count and label != answer
+            else ""
+            for label, count in zip(scores.classes, counts, strict=True)
+        ]
+        return Column(heading, [f"{count:,}" for count in counts], links=links)
+
+    answers = [
+        called(f"Called {label}", label, counts)
+        for label, counts in zip(scores.classes, zip(*scores.confusion, strict=True), strict=True)
     ]
     if scores.unanswered:
         rows = zip(scores.per_class, scores.confusion, strict=True)
-        unanswered = [f"{each.support - sum(row):,}" for each, row in rows]
-        called.append(Column("No class", unanswered, "detail"))
+        answers.append(called("No class", NO_CLASS, [c.support - sum(row) for c, row in rows]))
     columns = [
-        Column("True class", scores.classes, "words"),
-        Column("Precision", [points(each.precision) for each in scores.per_class]),
-        Column("Recall", [points(each.recall) for each in scores.per_class]),
-        Column("F1", [points(each.f1) for each in scores.per_class]),
-        *called,
+        Column("Labelled", scores.classes, "words"),
+        *answers,
+        Column("Precision", [points(each.precision) for each in scores.per_class], "detail"),
+        Column("Recall", [points(each.recall) for each in scores.per_class], "detail"),
+        Column("F1", [points(each.f1) for each in scores.per_class], "detail"),
     ]
-    folds = ", ".join(points(fold.accuracy) for fold in scores.folds)
-    notes = [f"Accuracy by fold: {folds}."] if len(scores.folds) > 1 else []
-    return Table("classes", "Scores (%) and predictions by class.", columns, notes)
+    return Table("classes", f"What {quoted(title)} called each class, and its scores (%).", columns)
+
+
+def folds_table(results: Results, ranking: Ranking) -> Table:
+    """It has no columns if there was one test."""
+    by_system = [results.systems[name].folds for name in ranking.names]
+    folds = [
+        Column(str(each[0].fold), [points(fold.accuracy) for fold in each])
+        for each in zip(*by_system, strict=True)
+    ]
+    names = Column("System", [ranking.titles[name] for name in ranking.names], "words")
+    return Table("folds", "Accuracy (%) on each fold.", [names, *folds] if folds[1:] else [])

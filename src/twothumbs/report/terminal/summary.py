@@ -1,15 +1,17 @@
-"""A study's results, as a terminal shows them."""
+"""A study's results in full, as a terminal shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.evaluation.verdict import MEASURE_NAMES
+from twothumbs.report.answer.study import answer_study
 from twothumbs.report.escaping import printable
 from twothumbs.report.prose.standing import state_standing
 from twothumbs.report.ranking import Ranking
+from twothumbs.report.terminal.brief import answer_lines
 from twothumbs.report.terminal.pairs import pair_table, significance_matrix, verdict_lines
 from twothumbs.report.terminal.tables import costs_table, systems_table
 from twothumbs.settings import in_brief
@@ -18,18 +20,18 @@ from twothumbs.study.results.results import Results, SystemResult
 _MOST_LISTED_PAIRS = 6
 
 
-def summary(results: Results) -> Group:
+def summary(results: Results, said: Container[str] = ()) -> Group:
+    """`said` has the notes that the reader has seen already."""
     parts: list[RenderableType] = []
-    for section in _sections(results):
+    for section in _sections(results, said):
         parts += [section, Text()]
     return Group(*parts, Text(results.signature, "dim", no_wrap=True, overflow="ignore"))
 
 
-def _sections(results: Results) -> Iterator[RenderableType]:
+def _sections(results: Results, said: Container[str]) -> Iterator[RenderableType]:
     systems, settings, names = results.systems, results.significance, list(results.systems)
     corpus = f"{results.corpus.name}: {results.corpus.documents:,} documents, {_protocol(results)}."
-    disclosed = [_line(each, "yellow") for each in results.disclosures]
-    yield Group(_line(results.title, "bold"), _line(corpus), *disclosed)
+    yield Group(_line(results.title, "bold"), _line(corpus))
     published = {name: f"{s.expected:.1%}" for name, s in systems.items() if s.expected}
     extra = {"Published": published} if published else {}
     yield systems_table(systems, extra, settings.level, settings.metric)
@@ -48,14 +50,12 @@ def _sections(results: Results) -> Iterator[RenderableType]:
     for name, test_set in results.test_sets.items():
         if tested := {n: s.test_sets[name] for n, s in systems.items() if name in s.test_sets}:
             yield _deployment(f"Test set {name} ({test_set.name})", tested, settings.level)
-    if results.notes:
-        yield Group(*map(_line, results.notes))
-    if results.failures:
-        yield Group(*(_line(f"{n} failed: {why}", "red") for n, why in results.failures.items()))
+    if notes := [note for note in results.notes if note not in said]:
+        yield Group(*map(_line, notes))
     ranking = Ranking(results)
-    yield verdict_lines(
-        [each.text for each in state_standing(ranking)], results.verdict.other_caveats
-    )
+    answer = answer_study(results, ranking)
+    yield verdict_lines([each.text for each in state_standing(ranking)], answer.caveats)
+    yield Group(*answer_lines(answer))
 
 
 def _protocol(results: Results) -> str:

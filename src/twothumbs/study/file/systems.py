@@ -39,6 +39,16 @@ class SystemSpec:
     def tuned(self) -> bool:
         return any(candidate.changes for candidate in self.candidates)
 
+    def unchanged(self, candidate: Candidate) -> dict[str, Any]:
+        """A candidate's values for the keys that only others change, where it has such keys."""
+        tuned = {key for each in self.candidates for key in each.changes} - set(candidate.changes)
+        return {
+            f"{role}.{key}": value
+            for role, part in candidate.system
+            for key, value in (part.flat_settings() if part and tuned else {}).items()
+            if f"{role}.{key}" in tuned and value is not None
+        }
+
 
 def make_spec(table: SystemTable, place: str, overrides: Mapping[str, Any]) -> SystemSpec:
     """Check a system. `overrides` replace the settings of any features that have their keys."""

@@ -14,6 +14,7 @@ from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.analysis.space.analyse import analyse_space
 from twothumbs.analysis.space.findings import SpaceAnalysis
 from twothumbs.corpus.tables.names import plain
+from twothumbs.evaluation.verdict import ranked_by
 from twothumbs.model.system import System
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.results.results import SystemResult
@@ -85,7 +86,8 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
             "The vectors were trained on the reviews that are analysed, which flatters half "
             "retrieval."
         )
-    settings = _without_answer_columns(experiment), level, seed, plan.groups
+    judges = [name for name in ranked_by(metric, results) if name in scores]
+    settings = _without_answer_columns(experiment), level, seed, plan.groups, judges
     return AnalysisTasks(
         Task("Analysing errors", analyse_errors, corpus, tokens, held_out, focus, *settings),
         {name: of_system(name) for name in focus},

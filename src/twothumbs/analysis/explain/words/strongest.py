@@ -4,21 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.linear_model import Ridge
 
-from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.explain.exact import WeightedColumns
 from twothumbs.analysis.explain.findings import Contribution
-from twothumbs.analysis.sampling import sample
-from twothumbs.classifiers.decisions import unanswered_as_zero
-from twothumbs.evaluation.cross_validation import HeldOut
+from twothumbs.analysis.explain.words.imitation import Imitation
 from twothumbs.model.model import Model
-from twothumbs.text.tokens import Tokens
-from twothumbs.vectors import unit_length
 
 _SHOWN = 15
-_IMITATED = 5_000
-_FEWEST_IMITATED = 10
 
 
 @dataclass(frozen=True)
@@ -37,23 +29,15 @@ def by_weight(model: Model, fold: int) -> Strongest | None:
     )
 
 
-def by_imitation(classes: list[str], tokens: Tokens, held_out: HeldOut, seed: int) -> Strongest:
-    """The largest weights of a linear model over words that imitates the held-out scores."""
-    places = np.random.default_rng(seed).permutation(sample(len(held_out.rows), _IMITATED, seed))
-    bag = Bag.of(tokens.words.select(held_out.rows[places]))
-    bag = bag.keep(np.flatnonzero(bag.holding() > 1))
-    if len(places) < _FEWEST_IMITATED or not bag.words:
+def by_imitation(classes: list[str], imitation: Imitation | None) -> Strongest:
+    if not imitation:
         return Strongest({}, "There are too few held-out words to find the strongest.")
-    vectors, decisions = unit_length(bag.presence()), unanswered_as_zero(held_out.decisions[places])
-    kept = len(places) // 5
-    imitation = Ridge().fit(vectors[kept:], decisions[kept:])
-    fidelity = max(0, imitation.score(vectors[:kept], decisions[:kept]))
-    weights = np.atleast_2d(imitation.coef_).T
+    words = imitation.words
     return Strongest(
-        _largest(weights, classes, lambda columns: [bag.words[column] for column in columns]),
+        _largest(imitation.weights, classes, lambda columns: [words[each] for each in columns]),
         "This system shows no weight for a word. Each value is a weight in a linear model fitted "
-        f"to imitate its scores on {len(places) - kept:,} held-out reviews, which explains "
-        f"{fidelity:.0%} of their variance on {kept:,} others.",
+        f"to imitate its scores on {imitation.fitted_on:,} held-out reviews, which explains "
+        f"{imitation.fidelity:.0%} of their variance on {imitation.checked_on:,} others.",
     )
 
 

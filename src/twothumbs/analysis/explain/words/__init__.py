@@ -1,0 +1,1 @@
+"""The words that a system relies on, and those that misled it."""

@@ -1,0 +1,102 @@
+"""The words of a review that pushed a system towards its wrong answer."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Self
+
+import numpy as np
+import regex
+
+from twothumbs.analysis.errors.casebook import fitting
+from twothumbs.analysis.errors.cases import Outcomes, surest
+from twothumbs.analysis.excerpts import readable
+from twothumbs.analysis.explain.exact import WeightedColumns
+from twothumbs.analysis.explain.findings import Misleading
+from twothumbs.analysis.explain.pieces import cut_into_words
+from twothumbs.analysis.explain.words.imitation import Imitation
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.model.model import Model
+from twothumbs.text.batch import TextBatch
+
+_MOST_WORDS = 10
+_FAINTEST = 0.3
+"""As a share of the strongest word's push."""
+_WORD = regex.compile(r"\w(?:[^\s<]*\w)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    id: str
+    fold: int
+    pieces: list[str]
+    """They join to give its text."""
+    direction: np.ndarray
+    """Turns decisions into the lead of the wrong answer over the right one."""
+
+    @classmethod
+    def all_of(cls, corpus: Corpus, outcomes: Outcomes, labels: np.ndarray) -> list[Self]:
+        """As many as a casebook could hold. One with no answer, or no text, has no such words."""
+        held_out, wrong = outcomes.held_out, ~outcomes.correct & outcomes.answered
+        columns = held_out.decisions.shape[1]
+        sides = np.array([[0.0], [1.0]]) if columns == 1 else np.eye(columns)
+        places = surest(wrong, [outcomes], int(wrong.sum()))
+        places = places[fitting(corpus, held_out.rows[places])]
+        return [
+            cls(
+                corpus.ids[row],
+                int(held_out.folds[place]),
+                cut_into_words(corpus.texts[row], corpus.pretokenized),
+                sides[outcomes.predicted[place]] - sides[labels[row]],
+            )
+            for place, row in zip(places, held_out.rows[places], strict=True)
+            if corpus.texts[row]
+        ]
+
+
+def from_weights(model: Model, corpus: Corpus, mistakes: list[Mistake]) -> dict[str, Misleading]:
+    """Exactly, from the model that made these mistakes. Only some models have weights to read."""
+    if not (mistakes and (exact := WeightedColumns.of(model))):
+        return {}
+
+    def batch(texts: list[str]) -> TextBatch:
+        return TextBatch(texts, corpus.pretokenized, model.convention)
+
+    vectors, found = exact.vectors(batch(["".join(each.pieces) for each in mistakes])), {}
+    for row, each in enumerate(mistakes):
+        terms = exact.terms(vectors[[row]], each.direction)
+        pushes = exact.reader.share_out(terms, batch(each.pieces))
+        found[each.id] = Misleading(_strongest(each.pieces, pushes, corpus), exact=True)
+    return found
+
+
+def from_imitation(
+    imitation: Imitation, corpus: Corpus, mistakes: list[Mistake]
+) -> dict[str, Misleading]:
+    weights = imitation.share_out([each.pieces for each in mistakes], corpus.pretokenized)
+    return {
+        each.id: Misleading(_strongest(each.pieces, own @ each.direction, corpus), exact=False)
+        for each, own in zip(mistakes, weights, strict=True)
+    }
+
+
+def _strongest(pieces: list[str], pushes: np.ndarray, corpus: Corpus) -> list[tuple[int, int]]:
+    """Where the strongest pieces lie in the readable text. Neighbours join into a phrase."""
+    pieces = [readable(piece, corpus) for piece in pieces]
+    starts = list(accumulate(map(len, pieces), initial=0))
+    top = np.argsort(-pushes, kind="stable")[:_MOST_WORDS]
+    top = np.sort(top[pushes[top] > max(_FAINTEST * pushes.max(), 0)])
+    runs = [run for run in np.split(top, np.flatnonzero(np.diff(top) > 1) + 1) if len(run)]
+    return [
+        (starts[run[0]] + _core(pieces[run[0]])[0], starts[run[-1]] + _core(pieces[run[-1]])[1])
+        for run in sorted(runs, key=lambda run: -pushes[run].sum())
+    ]
+
+
+def _core(piece: str) -> tuple[int, int]:
+    """Without the punctuation and markup around its word, if it has one.
+
+    >>> _core("(don't),<br />"), _core("?! ")
+    ((1, 6), (0, 2))
+    """
+    word = _WORD.search(piece.partition("<")[0] or piece)
+    return word.span() if word else (0, len(piece.rstrip()))

@@ -1,0 +1,130 @@
+"""The wording of the answer, for each way in which a study can come out."""
+
+import random
+import re
+import shlex
+from dataclasses import replace
+
+import pytest
+
+import twothumbs as tt
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.evaluation.cost import Cost
+from twothumbs.report.answer.study import answer_study
+from twothumbs.report.ranking import Ranking
+
+FIRST, SECOND, THIRD = "svm-1-presence", "svm-1-frequency", "naive-bayes-1-presence"
+JARGON = re.compile(r"signific|Holm|permutation|interval|\bp\b|power", re.IGNORECASE)
+
+
+def words(results):
+    """The headline, and the text or the command under each heading."""
+    answer = answer_study(results, Ranking(results))
+    said = {point.heading: point.text or point.command for point in answer.points}
+    assert not JARGON.search(" ".join([answer.headline, *said.values()]))
+    return answer.headline, said
+
+
+def costing(results, *rates):
+    systems = {
+        name: replace(system, cost=Cost(2, rate, 3_000_000))
+        for (name, system), rate in zip(results.systems.items(), rates, strict=True)
+    }
+    return replace(results, systems=systems)
+
+
+def answering(run_systems, labels, metric="accuracy", **answers):
+    """A study of the majority baseline and some columns of answers."""
+    rows = list(map(str, range(len(labels))))
+    corpus = Corpus(rows, [f"review {row}" for row in rows], labels, columns=answers)
+    systems = {name: {"classifier": {"kind": "predictions", "column": name}} for name in answers}
+    systems["majority"] = {"classifier": {"kind": "majority"}}
+    return run_systems(corpus, systems, significance={"metric": metric})
+
+
+def test_a_clear_winner(invent):
+    headline, said = words(costing(invent([0.9, 0.7, 0.6]), 5_000, 9_000, 9_000))
+    assert headline == f"Use “{FIRST}”. It is the clear winner."
+    assert "right on 90.0% of 200 test reviews" in said["How often right"]
+    assert "expect 85.1% to 93.4%" in said["How often right"]
+    assert said["How sure"].startswith(f"Sure: it beat “{SECOND}” and “{THIRD}”")
+    assert "20.0 points, at most 1 time in 100." in said["How sure"]
+    assert "trains in 2 s and labels about 5,000 reviews a second" in said["What it costs"]
+    assert said[f"Train “{FIRST}”"] == f"twothumbs train study.toml --system {FIRST} --out model.tt"
+
+
+def test_a_tie_names_the_winner_and_then_the_cheapest_that_is_tied(invent):
+    headline, said = words(costing(invent([0.9, 0.89, 0.6]), 100, 10_000, 1_000_000))
+    assert headline == (
+        f"It is a tie. Use “{FIRST}”, which scored highest, or “{SECOND}” to save time."
+    )
+    assert f"cannot tell it from “{SECOND}”" in said["How sure"]
+    assert f"It did beat “{THIRD}”" in said["How sure"]
+    assert (
+        f"“{SECOND}”: 12 s to train it and label 100,000 reviews, against 17 min"
+        in said["What it costs"]
+    )
+    assert list(said)[-2:] == [f"Train “{FIRST}”", f"Train “{SECOND}”"]
+
+
+def test_a_tie_promises_no_saving_that_was_not_measured(invent):
+    results = invent([0.9, 0.89])
+    for each in results, costing(results, 10_000, 11_000), costing(results, 10_000, 100):
+        assert words(each)[0] == f"It is a tie. Use “{FIRST}”, which scored highest."
+    assert "What it costs" not in words(results)[1]
+    assert "also the cheapest" in words(costing(results, 10_000, 100))[1]["What it costs"]
+
+
+def test_one_system_is_not_called_best(invent):
+    headline, said = words(invent([0.9]))
+    assert headline == f"Only “{FIRST}” was tested."
+    assert said["How sure"] == "No other system was tested, so another may be better."
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "macro-f1"])
+def test_a_rare_class_is_told_beside_the_accuracy(run_systems, metric):
+    labels = ["neg"] * 50 + ["pos"] * 950
+    results = answering(run_systems, labels, metric, mine=["neg"] * 20 + ["pos"] * 980)
+    headline, said = words(results)
+    assert headline == "Use “mine”. It is the clear winner."
+    assert "right on 97.0%" in said["How often right"]
+    assert "Only 5.0% are “neg”, and it finds 40.0% of those." in said["Rarer labels"]
+    assert ("by macro-F1" in said["Rarer labels"]) == (metric == "macro-f1")
+    assert ("subject to the caveats" in said["How sure"]) == (metric == "accuracy")
+    assert said["Train “mine”"].startswith("twothumbs cannot save this system, since it")
+
+
+def test_too_little_data_gets_no_recommendation(invent):
+    headline, said = words(invent([0.9, 0.8], documents=30))
+    assert headline == f"Too few reviews to choose. It is a tie, and “{FIRST}” scored highest."
+    assert said["How sure"].endswith("label more, and test again.")
+
+
+def test_nothing_better_than_the_majority(run_systems, invent):
+    labels = ["neg"] * 40 + ["pos"] * 160
+    with_baseline = answering(run_systems, labels, mine=["neg"] * 2 + ["pos"] * 198)
+    for results, share in (with_baseline, "80.0%"), (invent([0.54, 0.3]), "50.0%"):
+        headline, said = words(results)
+        assert headline.startswith("Use none yet.")
+        assert f"is right {share} of the time, and this test does not show" in said["How sure"]
+        assert list(said)[-1] == "How sure"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_it_never_claims_more_than_the_verdict(invent, seed):
+    chance = random.Random(seed)
+    accuracies = [chance.uniform(0.65, 0.98) for _ in range(chance.randint(2, 4))]
+    results = invent(accuracies, seed=seed, test=chance.choice(["sign", "mcnemar"]))
+    (headline, said), verdict = words(results), results.verdict
+    assert f"“{verdict.winner}”" in headline
+    assert ("clear winner" in headline) == (not verdict.tied) == ("tie" not in headline)
+    if odds := re.search(r"1 time in ([\d,]+)", said["How sure"]):
+        own = [pair for pair in results.comparisons if verdict.winner in (pair.a, pair.b)]
+        assert max(pair.holm_p for pair in own) <= 1 / int(odds[1].replace(",", ""))
+
+
+def test_the_command_trains_the_system(twothumbs, tmp_path):
+    (study := tmp_path / "my study.toml").write_text('[corpus]\npath = "sample"\n[systems."a b"]\n')
+    _, said = words(tt.run_study(study, jobs=1, analysis=False))
+    assert twothumbs(*shlex.split(said["Train “a b”"])[1:], cwd=tmp_path).returncode == 0
+    assert tt.load_model(tmp_path / "model.tt").card.system == "a b"

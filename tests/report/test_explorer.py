@@ -1,0 +1,195 @@
+"""The explorer in a browser, against the predictions and the texts of a real study."""
+
+import csv
+import warnings
+
+import pytest
+
+import twothumbs as tt
+from twothumbs.analysis.errors import casebook
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.spreadsheet import original_text
+
+ODD = {
+    "markup": '</script><img src=x onerror="alert(1)"><!--terms--> &amp; (a+b)* \x85\u202e',
+    "formula": '=HYPERLINK("x"), wonderful',
+    "arabic": "هذا الفيلم رائع جدا ولكن",
+    "chinese": "送餐太慢了，不过味道还不错",
+    "emoji": "🎬🎬🎬 a wonderful, moving and beautiful film",
+    "long": "Warm and funny. " * 100 + "A needle\nin it." + " Warm and funny." * 100,
+}
+SYSTEMS = {
+    "majority": {"classifier": {"kind": "majority"}},
+    "nb": {"classifier": {"kind": "naive-bayes"}},
+    "svm": {"features": {"weight": "tfidf"}},
+    "llm": {"classifier": {"kind": "predictions", "column": "llm"}},
+}
+READERS = ["nb", "svm", "llm"]
+
+
+@pytest.fixture(scope="module")
+def corpus(sample):
+    """The sample and some odd texts, which the column `llm` gets wrong."""
+    llm = ["neg" if row % 9 == 0 else label for row, label in enumerate(sample.labels)]
+    return Corpus(
+        [*sample.ids, *ODD],
+        [*sample.texts, *ODD.values()],
+        [*sample.labels, *["neg"] * len(ODD)],
+        columns={"llm": [*llm, "<b>unsure</b>", *["pos"] * (len(ODD) - 1)]},
+    )
+
+
+def run(corpus, folder):
+    study = {"systems": SYSTEMS, "protocol": {"folds": 3}, "analysis": {"systems": ["svm", "llm"]}}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", tt.TwoThumbsWarning)
+        return tt.run_study(study, corpus=corpus, jobs=1, out=folder, cache=folder / "cache")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("explored")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def results(corpus, folder):
+    return run(corpus, folder)
+
+
+def wrong_ids(results, system):
+    rows = results.predictions[system]
+    return {id_ for id_, right in zip(rows.ids, rows.correct, strict=True) if not right}
+
+
+def listed(page):
+    """The ids in the view, with all its reviews shown."""
+    page.locator("[name=more]").evaluate("more => { while (!more.hidden) more.click(); }")
+    return page.locator(".review .about bdi").all_text_contents()
+
+
+def test_every_mistake_is_there_whole(visit, folder, results, corpus):
+    page = visit(folder)
+    ids, texts = listed(page), dict(zip(corpus.ids, corpus.texts, strict=True))
+    assert set(ids) == set().union(*(wrong_ids(results, name) for name in READERS))
+    assert page.locator(".review .text").all_text_contents() == [texts[id_] for id_ in ids]
+    assert page.locator(".review .answers p").count() == len(READERS) * len(ids)
+
+
+def test_filters_agree_with_the_predictions(visit, folder, results):
+    page, wrong = visit(folder), {name: wrong_ids(results, name) for name in READERS}
+    page.select_option("[name=system]", "svm")
+    assert set(listed(page)) == wrong["svm"]
+    page.select_option("[name=system]", "*")
+    assert set(listed(page)) == set.intersection(*wrong.values())
+    page.get_by_role("button", name="Clear").click()
+    page.select_option("[name=differ]", ["nb/svm", "svm/nb"])
+    assert set(listed(page)) == wrong["svm"] ^ wrong["nb"]
+    page.get_by_role("button", name="Clear").click()
+    page.get_by_label("Only suspected label errors").check()
+    with (folder / page.get_attribute(".suspects a", "href")).open(encoding="utf-8-sig") as file:
+        assert listed(page) == [row["id"] for row in csv.DictReader(file)] != []
+
+
+def test_the_order_follows_the_confidence_that_is_shown(visit, folder):
+    page = visit(folder, fragment="#mistakes?system=svm")
+    surest = listed(page)
+    lines = page.locator(".review .answers p:first-child").all_text_contents()
+    shares = [int(line.partition("% sure")[0][-2:]) for line in lines]
+    assert shares == sorted(shares, reverse=True) and shares[0] > shares[-1]
+    page.select_option("[name=sort]", "unsure")
+    assert listed(page)[-1] == surest[0]
+
+
+def test_every_count_leads_to_that_many_reviews(visit, folder):
+    counts = visit(folder).evaluate(
+        """async () => {
+            const counts = [];
+            for (const link of document.querySelectorAll("a[href^='#mistakes?']")) {
+                const same = link.hash === location.hash;
+                link.click();
+                if (!same) await new Promise((go) => addEventListener("hashchange", go));
+                const status = document.querySelector("[role=status]");
+                counts.push([link.hash, parseInt(link.textContent), parseInt(status.textContent)]);
+            }
+            return counts;
+        }"""
+    )
+    assert [each for each in counts if each[1] != each[2]] == []
+    for part in "called=pos", "called=%28no+class%29", "pattern=", "differ=", "system=%2A":
+        assert any(part in link for link, _, _ in counts)
+
+
+def test_a_search_finds_text_or_an_id_and_all_stays_text(visit, folder):
+    page = visit(folder)
+    for typed, id_, marks in [
+        ('<IMG src=x onerror="', "markup", ['<img src=x onerror="']),
+        ("(a+b)*", "markup", ["(a+b)*"]),
+        ("味道", "chinese", ["味道"]),
+        ("رائع", "arabic", ["رائع"]),
+        ("needle  in", "long", ["needle\nin"]),
+        ("formula", "formula", []),
+    ]:
+        page.get_by_role("searchbox").fill(typed)
+        assert listed(page)[0] == id_
+        first = page.locator(".review").first
+        assert "".join(first.locator("mark:visible").all_text_contents()) == "".join(marks)
+    page.get_by_role("searchbox").fill("markup")
+    assert "“<b>unsure</b>”" in page.inner_text(".review")
+    assert page.locator(".review img, .review b b").count() == 0
+    page.get_by_role("searchbox").fill("arabic")
+    assert page.locator(".review .text:dir(rtl)").count() == 1
+    page.get_by_role("searchbox").fill("in no review at all")
+    assert (listed(page), page.inner_text("[role=status]")) == ([], "None of the mistakes matches.")
+
+
+def test_the_misleading_words_are_marked_in_place(visit, folder, results):
+    page = visit(folder, fragment="#mistakes?q=emoji&system=svm")
+    words = results.analysis.systems["svm"].misleading["emoji"]
+    expected = [ODD["emoji"][start:end] for start, end in sorted(words.ranges)]
+    assert page.locator(".review .misled").all_text_contents() == expected != []
+    assert page.inner_text(".review").count("(estimate)") == 1
+
+
+def test_a_view_is_made_by_keyboard_and_has_a_link(visit, folder):
+    page = visit(folder)
+    page.get_by_role("searchbox").focus()
+    page.keyboard.type("needle")
+    page.keyboard.press("Enter")
+    for key in "Tab", "ArrowDown":
+        page.keyboard.press(key)
+    system = page.input_value("[name=system]")
+    assert page.url.endswith(f"#mistakes?q=needle&system={system}")
+    again = visit(folder, fragment=f"#{page.url.partition('#')[2]}&label=unknown")
+    assert listed(again) == ["long"]
+    assert len(again.inner_text(".review .text")) < 500
+    again.get_by_role("button", name="Read it all").press("Enter")
+    assert again.inner_text(".review .text") == ODD["long"]
+
+
+def test_a_view_is_saved_as_a_safe_csv(visit, folder, results, corpus):
+    page = visit(folder, fragment="#mistakes?system=llm")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as CSV").click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["id"]: row for row in csv.DictReader(file)}
+    assert rows.keys() == wrong_ids(results, "llm")
+    assert {id_: original_text(rows[id_]["text"]) for id_ in ODD} == ODD
+    assert (rows["formula"]["text"][:2], rows["formula"]["llm_predicted"]) == ("'=", "pos")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1100)])
+def test_it_is_accessible_and_fits(visit, faults, folder, scheme, width):
+    page = visit(folder, width, "#mistakes?q=and&label=neg", color_scheme=scheme)
+    assert faults(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_past_its_limit_the_page_says_what_it_left_out(
+    visit, corpus, results, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(casebook, "MOST_REVIEWS", 10)
+    run(corpus, tmp_path)
+    page, total = visit(tmp_path), len(results.analysis.errors.casebook.reviews)
+    assert len(listed(page)) == 10
+    notice = page.inner_text("#mistakes .notice")
+    assert f"leaves out {total - 10}" in notice and "predictions/" in notice
