@@ -51,6 +51,7 @@ def test_a_theme_reaches_the_figures_and_is_accessible(visit, faults, rendered, 
     assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
 
 
+@pytest.mark.filterwarnings("ignore:.*paired in their order")
 def test_a_comparison_has_the_same_parts(visit, faults, tmp_path):
     labels = ["neg", "pos"] * 100
     answers = {"good": labels, "poor": ["pos"] * 80 + labels[80:]}

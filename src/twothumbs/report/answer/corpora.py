@@ -4,6 +4,7 @@ from twothumbs.evaluation.comparison.corpora import AcrossCorpora
 from twothumbs.report.answer.comparison import HEADLINES
 from twothumbs.report.answer.parts import PlainAnswer, Point
 from twothumbs.report.answer.standing import Standing
+from twothumbs.stats.ranks import fewest_to_tell
 from twothumbs.wording import joined, quoted
 
 
@@ -24,12 +25,23 @@ def answer_corpora(found: AcrossCorpora) -> PlainAnswer:
             f"{quoted(reference)} always gives the commonest label, and this test does not show "
             f"that {top} does better."
         )
-    elif verdict.tied:
+    elif rivals := _not_beaten(found):
         headline = f"It is a tie. Use {top}, which ranked highest."
-        rivals = joined(map(quoted, verdict.tied))
-        sure = f"Not sure that {top} is best: this test cannot tell it from {rivals}."
+        if len(own) < fewest_to_tell(found.level, len(found.comparisons)):
+            headline = f"Too few sets of reviews to choose. {top} ranked highest."
+        others = joined(map(quoted, rivals), "or")
+        sure = f"Not sure that {top} is best: this test does not show that it beats {others}."
     else:
         headline = HEADLINES[Standing.CLEAR].format(top=top)
         sure = "It beat each of the others by more than luck explains."
     points = [Point("How good", good), Point("How sure", sure)]
     return PlainAnswer(headline, points, verdict.other_caveats)
+
+
+def _not_beaten(found: AcrossCorpora) -> list[str]:
+    winner, decided = (
+        found.verdict.winner,
+        [p for p in found.comparisons if p.significant_after_holm],
+    )
+    wins = {(pair.a, pair.b) if pair.a_leads else (pair.b, pair.a) for pair in decided}
+    return [name for name in found.scores if name != winner and (winner, name) not in wins]

@@ -12,8 +12,8 @@ from twothumbs.wording import command_line
 
 _JOB = 100_000
 """Systems are priced by the time to train once and then label this many reviews."""
-_CLEARLY_CHEAPER = 1.5
-"""Timings are rough, so a smaller ratio is no reason to pass over the top score."""
+_TIMES_CHEAPER, _SECONDS_CHEAPER = 2, 10
+"""Timings are rough, so a smaller saving is no reason to pass over the top score."""
 _RUN = "twothumbs run "
 
 
@@ -30,8 +30,7 @@ def answer_study(results: Results, ranking: Ranking) -> PlainAnswer:
     }
     cheapest = min(costs, key=lambda name: _seconds(costs[name]), default=top)
     points = [*answer.points, *([_cost(ranking, costs, cheapest)] if costs else [])]
-    dearer = top in costs and _seconds(costs[top]) >= _CLEARLY_CHEAPER * _seconds(costs[cheapest])
-    if standing is Standing.TIE and dearer:
+    if standing is Standing.TIE and top in costs and _saves_time(costs[cheapest], costs[top]):
         headline = f"{headline[:-1]}, or {ranking.quoted(cheapest)} to save time."
     for name in dict.fromkeys([top, cheapest]):
         points.append(_training(results, ranking, name))
@@ -44,6 +43,11 @@ def describe_failures(results: Results) -> list[str]:
 
 def _seconds(cost: Cost) -> float:
     return cost.fit_seconds + _JOB / cost.documents_a_second
+
+
+def _saves_time(cheap: Cost, dear: Cost) -> bool:
+    short, long = _seconds(cheap), _seconds(dear)
+    return long >= max(_TIMES_CHEAPER * short, short + _SECONDS_CHEAPER)
 
 
 def _cost(ranking: Ranking, costs: dict[str, Cost], cheapest: str) -> Point:

@@ -36,7 +36,7 @@ class CorpusComparison(Presented, AcrossCorpora):
 
     @property
     def _ranked(self) -> list[str]:
-        return sorted(self.scores, key=self.mean_ranks.__getitem__)
+        return sorted(self.scores, key=lambda n: (self.mean_ranks[n], n != self.verdict.winner))
 
     @property
     def _corpora(self) -> list[str]:
