@@ -30,7 +30,7 @@ class SparseRows:
         sizes, values = np.diff(self.offsets), self.values
         if normalize:
             values = values / np.repeat(_lengths(sum_pieces(values**2, self.offsets)), sizes)
-        rows, chosen = np.repeat(np.arange(len(sizes)), sizes), weights[self.columns]
+        rows, chosen = np.repeat(np.arange(len(sizes)), sizes), weights.take(self.columns, axis=0)
         return np.column_stack([np.bincount(rows, values * each, len(sizes)) for each in chosen.T])
 
 

@@ -15,3 +15,10 @@ def test_a_growing_table_numbers_the_plain_chunks_in_order_of_appearance(texts, 
     expected = [chunk for text in texts for chunk in cutting.chunks(text)]
     assert table.spelt().split() == list(dict.fromkeys(expected))
     assert [table.spelt().split()[number] for number in numbers] == expected
+
+
+def test_long_chunks_with_one_key_are_told_apart():
+    """Any polynomial hash of 64 bits is equal for a long Thue-Morse word and its complement."""
+    word = bytes(ord("a") + place.bit_count() % 2 for place in range(4096))
+    other = word.translate(bytes.maketrans(b"ab", b"ba"))
+    assert ChunkTable(Cutting()).number(b" ".join([word, other, word])).tolist() == [0, 1, 0]

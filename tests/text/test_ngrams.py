@@ -1,11 +1,9 @@
-from collections import Counter
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from twothumbs.text.ngrams import NgramFinder, learn_ngrams, tally
-from twothumbs.text.table import blocks_of
+from twothumbs.text.table import TypeIndex
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.vectors import stacked
 
@@ -25,30 +23,28 @@ def _both_ways(request):
         yield
 
 
-@given(documents, documents, st.integers(1, 4), st.integers(1, 3))
-def test_ngrams_are_those_of_plain_slicing(training, new, order, min_count):
+@given(documents, documents, st.integers(1, 4))
+def test_ngrams_are_those_of_plain_slicing(training, new, order):
     table, other = (split_tokens(map(" ".join, each)) for each in (training, new))
-    grams, at = learn_ngrams(table, order, min_count)
+    grams = learn_ngrams(table, order)
     names = [tuple(table.types[i] for i in row) for row in grams]
-    counts = Counter(starting_at_each_token(training, order))
-    assert names == sorted(g for g, n in counts.items() if len(g) == order and n >= min_count)
+    assert names == sorted({g for g in starting_at_each_token(training, order) if len(g) == order})
 
-    numbers = {name: number for number, name in enumerate(table.types)}
-    found = NgramFinder(grams).find(other.recode(numbers), other.offsets)
-    for lists, rows in (training, at), (new, found):
+    for lists, text in (training, table), (new, other):
+        ids = TypeIndex(table.types).find(text.types)[text.ids]
         expected = [
             names.index(g) if g in names else -1 for g in starting_at_each_token(lists, order)
         ]
-        assert rows.tolist() == expected
+        assert NgramFinder(grams).find(ids, text.offsets).tolist() == expected
 
 
 @given(documents, st.integers(1, 3), st.randoms())
 def test_ngrams_are_found_and_tallied_in_whatever_order_they_are_listed(lists, order, random):
     table = split_tokens(map(" ".join, lists))
-    grams = learn_ngrams(table, order)[0]
+    grams = learn_ngrams(table, order)
     grams = grams[random.sample(range(len(grams)), len(grams) // 2)]
     at = NgramFinder(grams).find(table.ids, table.offsets)
-    counts = stacked((tally([at], block) for block in blocks_of(table.offsets)), len(grams))
+    counts = stacked([tally([at], table.offsets)], len(grams))
     names = [tuple(table.types[i] for i in row) for row in grams]
     expected = [[starting_at_each_token([each], order).count(n) for n in names] for each in lists]
     assert counts.toarray().tolist() == expected

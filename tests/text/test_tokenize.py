@@ -87,8 +87,8 @@ def plainly(texts, convention):
 
 
 conventions = st.none() | st.builds(Convention, *[st.booleans()] * 4)
-awkward = st.sampled_from(
-    [*"aB.,'\"(é1\n\0 ", "n't", "<br />", "&amp;", "\\n", ":)", "ﷺ", "\ud800"]
+awkward = st.sampled_from([*"aB.,'\"(é1\n\0 \u0d4e\u037a\xadﷺ\ud800"]) | st.sampled_from(
+    ["n't", "'s", "Cannot", "<br />", "&amp;", "\\n", ":)"]
 )
 
 

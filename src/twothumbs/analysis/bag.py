@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import TfidfTransformer
 
 from twothumbs.text.table import TokenTable
 
@@ -41,4 +40,6 @@ class Bag:
 
     def tfidf(self) -> csr_array:
         """Rows of unit length."""
+        from sklearn.feature_extraction.text import TfidfTransformer
+
         return csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(self.counts))

@@ -67,6 +67,8 @@ class Classifier(Kind):
     """Whether it ignores the text."""
     own_family: ClassVar[bool] = False
     """Whether the analysis takes it for another sort of system than others on the same features."""
+    slow_imports: ClassVar[tuple[str, ...]] = ()
+    """Modules that fitting needs, which a worker can import while the corpus is being read."""
     has_cost: ClassVar[bool] = True
     """Whether its cost can be measured."""
 

@@ -29,6 +29,7 @@ class Nbsvm(VectorClassifier):
     takes = ("counts",)
     feature_defaults: ClassVar[Mapping[str, Any]] = {"weight": "presence"}
     saved_parts = (LinearClassifier,)
+    slow_imports = ("sklearn.svm",)
 
     def fit(self, inputs: SparseMatrix, labels: np.ndarray, seed: int) -> LinearClassifier:
         from sklearn.svm import LinearSVC

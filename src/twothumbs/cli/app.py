@@ -1,6 +1,5 @@
 """The `twothumbs` command."""
 
-import gc
 import sys
 import warnings
 from typing import Annotated, NoReturn
@@ -23,6 +22,7 @@ from twothumbs.cli.studies.init import init
 from twothumbs.cli.studies.report import report
 from twothumbs.cli.studies.run import demo, run
 from twothumbs.errors import InputError
+from twothumbs.garbage import collect_rarely
 from twothumbs.version import __version__
 
 app = typer.Typer(
@@ -51,8 +51,7 @@ def main() -> None:
     """Run the command, turning a user's mistake into one message and exit status 2."""
     warnings.showwarning = _show_warning
     prepare_streams()
-    # Imports and corpora make many objects and few cycles. By default, Python would keep looking.
-    gc.set_threshold(100_000)
+    collect_rarely()
     try:
         app(prog_name="twothumbs")
     except InputError as error:

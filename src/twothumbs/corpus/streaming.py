@@ -1,7 +1,8 @@
 """Texts in batches, so that any number of lines can be labelled in constant memory."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -19,6 +20,7 @@ from twothumbs.progress import Progress, silent
 from twothumbs.wording import listed
 
 _BATCH_LINES = 10_000
+_GATHERED_LINES, _GATHERED_CHARACTERS = 40_000, 40_000_000
 
 
 def stream_documents(
@@ -62,6 +64,28 @@ def _batches(
             yield Corpus(ids, texts, [""] * len(ids), bool(settings.pretokenized), notes=notes)
             done += len(texts)
             said += notes
+
+
+def gathered(batches: Iterable[Corpus]) -> Iterator[Corpus]:
+    """Fewer and larger batches of lines, since a model works on each batch's every word anew."""
+    waiting: list[Corpus] = []
+    lines = characters = 0
+    for batch in batches:
+        waiting.append(batch)
+        lines, characters = lines + len(batch), characters + sum(map(len, batch.texts))
+        if lines >= _GATHERED_LINES or characters >= _GATHERED_CHARACTERS:
+            yield _joined(waiting)
+            waiting, lines, characters = [], 0, 0
+    if waiting:
+        yield _joined(waiting)
+
+
+def _joined(batches: list[Corpus]) -> Corpus:
+    fields: dict[str, Any] = {
+        name: [item for batch in batches for item in getattr(batch, name)]
+        for name in ("ids", "texts", "labels", "notes")
+    }
+    return replace(batches[0], **fields)
 
 
 def _whole_lines(blocks: Iterator[str], end: str, place: str) -> Iterator[list[str]]:

@@ -1,10 +1,11 @@
 """What a system costs to fit, to run and to keep. Times are for one core."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from twothumbs.corpus.corpus import Corpus
 from twothumbs.model.fitted import FittedSystem
 from twothumbs.model.model import Model
 from twothumbs.text.batch import TextBatch
@@ -30,6 +31,12 @@ class ModelCost:
     reading_seconds: float
     """To turn one raw text into the classifier's input."""
     bytes: int | None
+
+
+def sample_for_timing(corpus: Corpus) -> Corpus:
+    """As many texts as are ever timed, so that a worker need not be sent them all."""
+    rows = np.linspace(0, len(corpus) - 1, min(_SAMPLE_SIZES[-1], len(corpus))).astype(int)
+    return replace(corpus.select(rows), unlabelled=[])
 
 
 def measure_model(model: Model, texts: Sequence[str], pretokenized: bool) -> ModelCost:

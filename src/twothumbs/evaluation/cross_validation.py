@@ -13,7 +13,8 @@ from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.plan import Split
 from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.progress import Progress, portion, silent
-from twothumbs.text.tokens import Tokens
+from twothumbs.text.tokens import CASED
+from twothumbs.text.words import Convention
 from twothumbs.timing import Stopwatch
 
 
@@ -70,15 +71,15 @@ class HeldOut:
 def cross_validate(
     system: SystemOnCorpus,
     splits: Sequence[Split],
-    corpus: Corpus | None = None,
-    tokens: Tokens | None = None,
+    sample: Corpus | None = None,
+    convention: Convention = CASED,
     progress: Progress = silent,
 ) -> HeldOut:
-    """Given the corpus and its tokens, it also measures the first fold's model on raw text."""
+    """Given a sample of the corpus, it also measures the first fold's model on those texts."""
     parts = []
     for done, split in enumerate(splits, start=1):
         own = portion(progress, done - 1, len(splits))
-        parts.append(_test_fold(system, split, corpus if done == 1 else None, tokens, own))
+        parts.append(_test_fold(system, split, sample if done == 1 else None, convention, own))
         progress("Cross-validating", done / len(splits))
     return pool_folds(parts)
 
@@ -100,8 +101,8 @@ def pool_folds(parts: list[HeldOut]) -> HeldOut:
 def _test_fold(
     system: SystemOnCorpus,
     split: Split,
-    corpus: Corpus | None,
-    tokens: Tokens | None,
+    sample: Corpus | None,
+    convention: Convention,
     progress: Progress,
 ) -> HeldOut:
     watch = Stopwatch()
@@ -119,7 +120,7 @@ def _test_fold(
         dict(zip(unanswered, answers.strays or [""] * len(unanswered), strict=True)),
         [FoldRecord(features, fit.converged, fitting, answering)],
     )
-    if corpus is None or tokens is None:
+    if sample is None:
         return held_out
-    model = system.model(fit, tokens.convention)
-    return replace(held_out, model_cost=measure_model(model, corpus.texts, corpus.pretokenized))
+    model = system.model(fit, convention)
+    return replace(held_out, model_cost=measure_model(model, sample.texts, sample.pretokenized))

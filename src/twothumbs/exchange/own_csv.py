@@ -16,8 +16,10 @@ from twothumbs.spreadsheet import original_text, spreadsheet_text
 def write_rows(file: TextIO, rows: Iterable[Iterable[object]], separator: str = ",") -> None:
     """Write cells as they are, with a line feed after each row."""
     # Not every Python quotes a lone carriage return, unless it is part of the line ending.
-    lines = SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n"))
-    csv.writer(lines, delimiter=separator, lineterminator="\r\n").writerows(rows)
+    lines: list[str] = []
+    collector = SimpleNamespace(write=lines.append)
+    csv.writer(collector, delimiter=separator, lineterminator="\r\n").writerows(rows)
+    file.write("".join([f"{line[:-2]}\n" for line in lines]))
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

@@ -16,7 +16,7 @@ from twothumbs.model.training_texts import TrainingTexts
 from twothumbs.text.batch import TextBatch, as_texts
 from twothumbs.text.words import Convention
 
-_BATCH = 25_000
+_BATCH = 50_000
 
 
 @dataclass(frozen=True, eq=False)

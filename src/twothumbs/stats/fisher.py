@@ -1,8 +1,8 @@
 """Fisher's exact test of whether a share differs between some items and the rest."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.stats import fisher_exact
 
 from twothumbs.stats.groups.inflation import (
     Groups,
@@ -29,7 +29,7 @@ def fisher_p(
     table = np.array([np.bincount(outcomes[side], minlength=2) for side in (members, ~members)])
     if (numbers := number_groups(groups)) is not None:
         table = np.rint(table / _inflation(outcomes, members, numbers, level)).astype(int)
-    return float(fisher_exact(table).pvalue)
+    return float(scipy.stats.fisher_exact(table).pvalue)
 
 
 def _inflation(outcomes: NDArray, members: NDArray, groups: Groups, level: float) -> float:

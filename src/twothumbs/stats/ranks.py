@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import friedmanchisquare, rankdata
 
 from twothumbs.stats.groups.flips import flip_p
 
@@ -26,13 +26,13 @@ def signed_ranks(a: ArrayLike, b: ArrayLike) -> NDArray[np.float64]:
     """Rank the sizes of the differences that are not 0, and give each rank its sign."""
     differences = np.round(np.subtract(a, b, dtype=np.float64), _DECIMALS)
     differences = differences[differences != 0]
-    return rankdata(np.abs(differences)) * np.sign(differences)
+    return scipy.stats.rankdata(np.abs(differences)) * np.sign(differences)
 
 
 def friedman_p(scores: NDArray[np.float64]) -> float:
     """Test whether any of three or more systems (the columns) differ, over corpora (the rows)."""
     ranks = _ranks(scores)
-    return float(friedmanchisquare(*ranks.T).pvalue) if np.ptp(ranks) else 1.0
+    return float(scipy.stats.friedmanchisquare(*ranks.T).pvalue) if np.ptp(ranks) else 1.0
 
 
 def mean_ranks(scores: NDArray[np.float64]) -> list[float]:
@@ -54,4 +54,4 @@ def fewest_to_tell(level: float, tests: int = 1) -> int:
 
 
 def _ranks(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    return rankdata(-np.round(scores, _DECIMALS), axis=1)
+    return scipy.stats.rankdata(-np.round(scores, _DECIMALS), axis=1)

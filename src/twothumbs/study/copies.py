@@ -46,3 +46,4 @@ class CopySearch:
         while self._runner and self._unstored:
             task, value, seconds = self._unstored.pop(0)
             self._runner.cache.store(task.reference, value, seconds)
+            self._runner.cache.in_memory[task.reference] = value

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from twothumbs.analysis.audit.audit import Audit, audit_corpus
+from twothumbs.evaluation.cost import sample_for_timing
 from twothumbs.evaluation.cross_validation import HeldOut, cross_validate, pool_folds
 from twothumbs.evaluation.deployment import TestSetRun, fit_and_deploy
 from twothumbs.evaluation.protocol.plan import Split
@@ -14,6 +15,7 @@ from twothumbs.model.system import System
 from twothumbs.model.targets import Targets
 from twothumbs.study.inputs import Inputs
 from twothumbs.tasks.task import Call, Task
+from twothumbs.text.tokens import CASED, convention_of
 
 
 @dataclass
@@ -24,7 +26,7 @@ class Graph:
     @cached_property
     def audit(self) -> Task[Audit]:
         corpus, tokens, folds = self.inputs.corpus, self.workspace.tokens, self.inputs.plan.folds
-        cost = self.workspace.million_tokens
+        cost = self.workspace.million_tokens / 20
         known = folds.tolist(), tokens, self.inputs.copies
         return Task("Checking the corpus", audit_corpus, corpus, *known, cost=cost)
 
@@ -59,7 +61,7 @@ class Graph:
 
         def task(label: str, some: list[Split]) -> Task[HeldOut]:
             measuring = measured and some[0] is splits[0]
-            texts = [self.inputs.corpus, self.workspace.tokens] if measuring else []
+            texts = self._for_timing if measuring else []
             system = self.on_corpus(systems, seed, with_readers=measuring)
             return Task(label, cross_validate, system, some, *texts, cost=cost * len(some))
 
@@ -79,6 +81,13 @@ class Graph:
             self.inputs.test_sets[test_set],
             study.significance.level,
         )
+
+    @cached_property
+    def _for_timing(self) -> list[object]:
+        """Some texts, and how to tokenise them. Only a tokenised corpus's tokens must show that."""
+        corpus = self.inputs.corpus
+        convention = Call(convention_of, [self.workspace.tokens]) if corpus.pretokenized else CASED
+        return [sample_for_timing(corpus), convention]
 
     @cached_property
     def _targets(self) -> Targets:

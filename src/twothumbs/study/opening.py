@@ -9,6 +9,7 @@ from typing import Any
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
+from twothumbs.evaluation.cross_validation import cross_validate
 from twothumbs.progress import Progress
 from twothumbs.study.copies import CopySearch
 from twothumbs.study.experiment import Experiment
@@ -19,6 +20,7 @@ from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.cores import MOST_THREADS, limited_to
 from twothumbs.tasks.local import cores_for, local_executor
 from twothumbs.tasks.runner import Runner
+from twothumbs.tasks.workers import importing_meanwhile
 from twothumbs.wording import command_line, listed
 
 _OPPOSITES = {"pretokenized": "--raw"}
@@ -62,7 +64,8 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
     if not request.allow_code:
         _refuse_code(study)
     with ExitStack() as stack:
-        stack.enter_context(limited_to(min(cores_for(request.jobs), MOST_THREADS)))
+        cores = cores_for(request.jobs)
+        stack.enter_context(limited_to(min(cores, MOST_THREADS)))
         if request.scheduler:
             if not find_spec("distributed"):
                 raise InputError("--scheduler needs Dask. Install twothumbs's extra `cluster`.")
@@ -70,7 +73,9 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
 
             executor = stack.enter_context(cluster_executor(request.scheduler))
         else:
-            executor = local_executor(request.jobs)
+            executor = local_executor(cores)
+            if cores > 1 and not request.dry_run:
+                stack.enter_context(importing_meanwhile(_slow_imports(study)))
         runner = Runner(Cache.at(request.cache), executor, progress)
         # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
         corpus, search = request.corpus and replace(request.corpus), CopySearch(runner)
@@ -80,6 +85,11 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
         if not request.dry_run:
             search.keep()
         yield experiment
+
+
+def _slow_imports(study: Study) -> list[str]:
+    theirs = [name for _, system in study.candidates() for name in system.classifier.slow_imports]
+    return list(dict.fromkeys([cross_validate.__module__, *theirs]))
 
 
 def _refuse_code(study: Study) -> None:

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -25,6 +25,8 @@ class CacheError(InputError):
 @dataclass(frozen=True)
 class Cache:
     folder: Path
+    in_memory: dict[Reference, Any] = field(default_factory=dict, compare=False)
+    """Entries whose values this process holds already. Nothing may change them."""
 
     @classmethod
     def at(cls, folder: str | os.PathLike[str] | None = None) -> Self:
@@ -34,11 +36,15 @@ class Cache:
     def holds(self, reference: Reference) -> bool:
         """Whether the entry is there, undamaged, and really this task's."""
         path = self._path(reference)
+        if reference in self.in_memory:  # This process has only just written it.
+            return path.exists()
         with suppress(storage.DamagedFileError):
             return storage.read_header(path).get("key") == reference.key and storage.is_intact(path)
         return False
 
     def load(self, reference: Reference) -> Any:
+        if reference in self.in_memory:
+            return self.in_memory[reference]
         with self._reading(reference) as path:
             return storage.load(path, reference.kind)
 

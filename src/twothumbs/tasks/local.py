@@ -1,6 +1,5 @@
 """Run tasks on this machine's cores, never more threads at once than there are cores."""
 
-import os
 import warnings
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
@@ -12,15 +11,16 @@ import loky
 
 from twothumbs.errors import InputError
 from twothumbs.files import writing
-from twothumbs.progress import Progress
+from twothumbs.progress import Progress, silent
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.cores import MOST_THREADS
-from twothumbs.tasks.inline import run_inline
+from twothumbs.tasks.inline import perform, run_inline
 from twothumbs.tasks.runner import Executor, Failure, Failures, cause_of, overall_label
 from twothumbs.tasks.task import Task
-from twothumbs.tasks.worker import holding_interrupts, read_gauge, start_worker, work
+from twothumbs.tasks.worker import read_gauge, work
+from twothumbs.tasks.workers import Worker, submit
 
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_SECONDS_TO_HAND_OVER = 3
 _KILLED = Failure("its process was killed twice, most likely for lack of memory. Try --jobs 1.")
 
 
@@ -42,6 +42,7 @@ def local_executor(jobs: int | None) -> Executor:
 @dataclass
 class _Running:
     task: Task[Any]
+    worker: Worker
     threads: int
     gauge: Path
     done: float = 0
@@ -65,59 +66,75 @@ class _Schedule:
             warnings.filterwarnings("ignore", "A worker (stopped|was restarted)")
             try:
                 while self.unfinished:
+                    left = len(self.unfinished)
                     self._start_what_fits(Path(gauges))
-                    for future in wait(self.running, 0.2, FIRST_COMPLETED).done:
-                        self._finish(self.running.pop(future).task, future.exception())
+                    # A task that ran here may have made others ready.
+                    patience = 0.2 if len(self.unfinished) == left else 0
+                    for future in wait(self.running, patience, FIRST_COMPLETED).done:
+                        self._finish(self.running.pop(future), future.exception())
                     self._report()
             except BaseException:
-                self._pool().shutdown(kill_workers=True)
+                for each in self.running.values():
+                    each.worker.kill()
                 raise
         return self.failures
-
-    def _pool(self) -> Any:
-        return loky.get_reusable_executor(
-            self.cores,
-            timeout=60,
-            initializer=start_worker,
-            initargs=(os.getpid(),),
-            env=_ONE_THREAD,
-        )
 
     def _start_what_fits(self, gauges: Path) -> None:
         for task in [task for task in self.waiting if self.unfinished.isdisjoint(task.needs)]:
             if causes := [self.failures[need] for need in task.needs if need in self.failures]:
                 self.failures[task] = causes[0]
                 self.unfinished.remove(task)
-            elif threads := self._threads_for(task):
-                gauge = gauges / task.reference.key
-                with holding_interrupts():
-                    future = self._pool().submit(
-                        work, task.call, task.reference, self.cache, threads, gauge
-                    )
-                self.running[future] = _Running(task, threads, gauge)
-            else:
+            elif not (threads := self._threads_for(task)):
                 return
+            elif self._is_quicker_here(task):
+                self._run_here(task)
+                return
+            else:
+                gauge = gauges / task.reference.key
+                arguments = task.call, task.reference, Cache(self.cache.folder), threads, gauge
+                worker, future = submit(work, *arguments)
+                self.running[future] = _Running(task, worker, threads, gauge)
             self.waiting.remove(task)
+
+    def _is_quicker_here(self, task: Task[Any]) -> bool:
+        """Whether it would be done before a worker had started, and been given what it needs."""
+        at_hand = [need.reference in self.cache.in_memory for need in task.needs]
+        return bool(at_hand) and all(at_hand) and task.cost < _SECONDS_TO_HAND_OVER
+
+    def _run_here(self, task: Task[Any]) -> None:
+        self.progress(task.label, 0)
+        try:
+            perform(task.call, task.reference, self.cache, min(self._free, MOST_THREADS), silent)
+        except Exception as error:
+            self.failures[task] = cause_of(error)
+        self.progress(task.label, 1)
+        self.waiting.remove(task)
+        self.unfinished.remove(task)
+
+    @property
+    def _free(self) -> int:
+        return self.cores - sum(each.threads for each in self.running.values())
 
     def _threads_for(self, task: Task[Any]) -> int:
         """How many cores the task may take now. With none, those behind it wait too."""
-        running = self.running.values()
-        free = self.cores - sum(each.threads for each in running)
+        running, free = self.running.values(), self._free
         if task in self.killed:
             return 0 if running else self.cores
         wanted = min(self.cores, MOST_THREADS) if task.parallel else 1
         soon_free = all(10 * each.task.cost < task.cost for each in running)
         return 0 if free < wanted and soon_free else min(free, wanted)
 
-    def _finish(self, task: Task[Any], error: BaseException | None) -> None:
+    def _finish(self, finished: _Running, error: BaseException | None) -> None:
+        task = finished.task
         self.progress(task.label, 1)
         if not isinstance(error, loky.BrokenProcessPool):
+            finished.worker.release()
             if error:
                 self.failures[task] = cause_of(error)
         elif task in self.killed:
             self.failures[task] = _KILLED
         else:
-            # One death takes down every running task, so each gets a second try on its own.
+            # The others may have filled the memory, so it gets a second try on its own.
             self.killed.add(task)
             self.waiting.append(task)
             return

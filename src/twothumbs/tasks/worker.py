@@ -4,11 +4,13 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from multiprocessing import resource_tracker
 from pathlib import Path
 
+from twothumbs.garbage import collect_rarely
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.inline import perform
 from twothumbs.tasks.task import Call, Reference
@@ -36,9 +38,15 @@ def start_worker(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":  # Windows neither re-parents orphans nor starts workers directly.
         threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def import_all(modules: Iterable[str]) -> None:
+    for module in modules:
+        import_module(module)
 
 
 def work(call: Call, result: Reference, cache: Cache, threads: int, gauge: Path) -> None:

@@ -16,6 +16,8 @@ from twothumbs.machine_code import Bytes, Int32s, Int64s, kernel, step
 _OTHER, _LETTER, _MARK, _BLANK = 0, 1, 2, 4
 _SPACE = ord(" ")
 _FULL = -1
+_WINDOW = 1 << 11
+_LONGEST_EXACT = 7  # Up to this length, no two chunks have the same key.
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,9 @@ class Cutting:
         return re.compile(rb"(?<=[A-Za-z])(?=[%b])|(?<=[%b])(?=[A-Za-z])" % (marks, marks))
 
     @cached_property
-    def kinds(self) -> Bytes:
+    def kinds(self) -> Int64s:
         """For each byte, whether it is a letter, a mark, a blank or something else."""
-        kinds = np.full(256, _OTHER, np.uint8)
+        kinds = np.full(256, _OTHER, np.int64)
         kinds[list(string.ascii_letters.encode())] = _LETTER
         kinds[list(self.marks)] = _MARK
         kinds[list(string.whitespace.encode())] = _BLANK
@@ -64,7 +66,7 @@ class ChunkTable:
     ([0, 1, 2, 3, 0, 1], b'be or not ')
     """
 
-    def __init__(self, cutting: Cutting, room: int = 1 << 15) -> None:
+    def __init__(self, cutting: Cutting, room: int = 1 << 16) -> None:
         self._cutting = cutting
         self._clear(room)
 
@@ -82,12 +84,12 @@ class ChunkTable:
             known = self.spelt()
             self._clear(room=4 * len(self))
             self.number(known)
-        return numbers[:found]
+        return numbers[:found].copy()
 
     def _clear(self, room: int) -> None:
         """`room` is how many chunks it can then hold, a power of two."""
         self._slots = np.full(4 * room, -1, np.int32)
-        self._starts = np.zeros(room + 1, np.int64)
+        self._keys, self._starts = np.empty(room, np.int64), np.zeros(room + 1, np.int64)
         self._spellings = np.empty(0, np.uint8)
         self._count = np.zeros(1, np.int64)
 
@@ -98,68 +100,89 @@ class ChunkTable:
             spellings = np.empty(2 * (used + len(codes)), np.uint8)
             spellings[:used] = self._spellings[:used]
             self._spellings = spellings
-        cutting, room = self._cutting, len(self._starts) - 1
-        table = self._slots, self._starts, self._spellings, self._count
-        return _number(codes, len(codes), cutting.kinds, cutting.folded, *table, room, numbers)
+        table = self._slots, self._keys, self._starts, self._spellings, self._count, len(self._keys)
+        cutting, window = self._cutting, np.empty(3 * _WINDOW, np.int64)
+        return _number(codes, len(codes), cutting.kinds, cutting.folded, *table, window, numbers)
 
 
 @kernel
 def _number(
     text: Bytes,
     size: int,
-    kinds: Bytes,
+    kinds: Int64s,
     folded: Bytes,
     slots: Int32s,
+    keys: Int64s,
     starts: Int64s,
     spellings: Bytes,
     count: Int64s,
     room: int,
+    window: Int64s,
     numbers: Int32s,
 ) -> int:
     """Fill in `numbers`, and say how many there are. The text must end in a blank."""
-    at = found = 0
-    while at < size:
-        if kinds[text[at]] == _BLANK:
-            at += 1
-            continue
-        # Each chunk is spelt after the last known one, and stays there if it proves new.
-        new = count[0]
-        length, digest = _copy_chunk(text, at, kinds, folded, spellings, starts[new])
-        slot = digest & (4 * room - 1)
-        while slots[slot] >= 0 and not _spelt_alike(spellings, starts[slots[slot]], starts[new]):
-            slot = (slot + 1) & (4 * room - 1)
-        if slots[slot] < 0:
-            if new == room:
-                return _FULL
-            slots[slot], starts[new + 1], count[0] = new, starts[new] + length + 1, new + 1
-        numbers[found] = slots[slot]
-        found += 1
-        at += length
+    found, last_slot, unfinished = 0, 4 * room - 1, (0, 0, _BLANK)
+    for first in range(0, size, _WINDOW):
+        last = min(first + _WINDOW, size)
+        chunks, unfinished = _cut(text, first, last, kinds, folded, unfinished, window)
+        for each in range(chunks):
+            key, length, end = window[3 * each], window[3 * each + 1], window[3 * each + 2]
+            key = 2 * key + (length > _LONGEST_EXACT)
+            slot = (key * 0x5851F42D4C957F2D >> 36) & last_slot
+            while slots[slot] >= 0:
+                if keys[slots[slot]] == key and (
+                    length <= _LONGEST_EXACT
+                    or _is_spelt(text, end - length, length, folded, spellings, starts[slots[slot]])
+                ):
+                    break
+                slot = (slot + 1) & last_slot
+            if slots[slot] < 0:
+                new = count[0]
+                if new == room:
+                    return _FULL
+                _spell(text, end - length, length, folded, spellings, starts[new])
+                slots[slot], keys[new], count[0] = new, key, new + 1
+                starts[new + 1] = starts[new] + length + 1
+            numbers[found + each] = slots[slot]
+        found += chunks
     return found
 
 
 @step
-def _copy_chunk(
-    text: Bytes, start: int, kinds: Bytes, folded: Bytes, spellings: Bytes, to: int
-) -> tuple[int, int]:
-    """Copy the chunk that begins at `start`, with a space after it. Give its length and hash."""
-    length = digest = 0
-    kind = kinds[text[start]]
-    while True:
-        code = folded[text[start + length]]
-        spellings[to + length] = code
-        digest = (digest + code) * 0x5851F42D4C957F2D
-        length += 1
-        before, kind = kind, kinds[text[start + length]]
-        if before | kind >= _LETTER | _MARK:  # One of each, or else a blank.
-            spellings[to + length] = _SPACE
-            return length, digest >> 32
+def _cut(
+    text: Bytes,
+    first: int,
+    last: int,
+    kinds: Int64s,
+    folded: Bytes,
+    unfinished: tuple[int, int, int],
+    window: Int64s,
+) -> tuple[int, tuple[int, int, int]]:
+    """Note the key, length and end of each chunk that ends here. Give their number, and the rest.
+
+    It uses masks in place of branches, since the processor cannot guess where a word will end.
+    """
+    key, length, before = unfinished
+    chunks = 0
+    for at in range(first, last):
+        kind = kinds[text[at]]
+        parted = before | kind >= _LETTER | _MARK  # One of each, or else a blank.
+        window[3 * chunks], window[3 * chunks + 1], window[3 * chunks + 2] = key, length, at
+        chunks += parted & (before != _BLANK)
+        kept = parted - 1
+        key, length, before = (key * 257 & kept) + folded[text[at]] + 1, (length & kept) + 1, kind
+    return chunks, (key, length, before)
 
 
 @step
-def _spelt_alike(spellings: Bytes, first: int, second: int) -> bool:
-    while spellings[first] == spellings[second]:
-        if spellings[first] == _SPACE:
-            return True
-        first, second = first + 1, second + 1
-    return False
+def _is_spelt(text: Bytes, at: int, length: int, folded: Bytes, spellings: Bytes, to: int) -> bool:
+    while length and spellings[to] == folded[text[at]]:
+        at, to, length = at + 1, to + 1, length - 1
+    return not length and spellings[to] == _SPACE
+
+
+@step
+def _spell(text: Bytes, at: int, length: int, folded: Bytes, spellings: Bytes, to: int) -> None:
+    for each in range(length):
+        spellings[to + each] = folded[text[at + each]]
+    spellings[to + length] = _SPACE

@@ -1,10 +1,11 @@
 """The token table: a corpus as one array of integers."""
 
 import re
-from collections.abc import Callable, Container, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, pairwise, repeat
+from itertools import compress, count, pairwise, repeat
 from operator import ne
 from typing import Self
 
@@ -92,16 +93,40 @@ class TokenTable:
         words = self._words if among is None else self._words & self._passing(among.__contains__)
         return self.count_tokens(words[self.ids])
 
-    def recode(self, numbers: Mapping[str, int]) -> np.ndarray:
-        """The tokens under other numbers, with -1 for the types that have none."""
-        return np.fromiter(map(numbers.get, self.types, repeat(-1)), np.int32)[self.ids]
-
     @cached_property
     def _words(self) -> np.ndarray:
         return self._passing(_WORD.match)
 
     def _passing(self, test: Callable[[str], object]) -> np.ndarray:
         return np.fromiter(map(bool, map(test, self.types)), bool, len(self.types))
+
+
+@dataclass(frozen=True, eq=False)
+class TypeIndex:
+    """Finds names among some sorted types.
+
+    >>> TypeIndex(["bad", "good"]).find(["good", "ugly"]).tolist()
+    [1, -1]
+    """
+
+    types: list[str]
+
+    def find(self, names: list[str]) -> np.ndarray:
+        """The place of each name, or -1."""
+        if names is self.types:
+            return np.arange(len(names), dtype=np.int32)
+        # For a short text, a dictionary would take longer to make than all the rest takes.
+        few = 100 * len(names) < len(self.types)
+        places = map(self._bisect, names) if few else map(self._places.get, names, repeat(-1))
+        return np.fromiter(places, np.int32, len(names))
+
+    def _bisect(self, name: str) -> int:
+        place = bisect_left(self.types, name)
+        return place if self.types[place : place + 1] == [name] else -1
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return dict(zip(self.types, count()))
 
 
 @dataclass(frozen=True, eq=False)

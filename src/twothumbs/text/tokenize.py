@@ -1,9 +1,9 @@
 """Texts to a token table, applying the rules once to each distinct chunk."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sized
-from itertools import chain, count, islice
+from collections.abc import Iterable, Iterator, Sized
+from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 
@@ -18,7 +18,7 @@ LOWER_CASE = Convention(lowercase=True)
 
 _PLAINLY_UP_TO = 1 << 14
 """So few bytes are tokenised in plain Python before the kernels would have loaded."""
-_BATCH_BYTES = 1 << 20
+_BATCH_BYTES = 1 << 21
 _END = b"\xff"  # Ends each document: no UTF-8 text holds this byte.
 
 
@@ -45,68 +45,110 @@ class Tokeniser:
     """
 
     def __init__(self, convention: Convention | None = LOWER_CASE) -> None:
-        self._clean: Callable[[str], str] = convention.clean if convention else str
-        self._split = convention.split if convention else lambda chunk: [chunk]
-        self._cutting = Cutting(convention.marks, convention.lowercase) if convention else Cutting()
-        self._type_numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._chunks = ChunkTable(self._cutting)
-        # Chunk `c` is the tokens `_tokens[_starts[c]:_starts[c + 1]]`.
-        self._tokens, self._starts = array("i"), array("q", [0])
-
-    @property
-    def types(self) -> list[str]:
+        self.types: list[str] = []
         """All that it has met, unsorted. The list only ever grows at its end."""
-        return list(self._type_numbers)
+        self._convention = convention
+        self._cutting = Cutting(convention.marks, convention.lowercase) if convention else Cutting()
+        self._chunks, self._types = ChunkTable(self._cutting), ChunkTable(Cutting())
+        # Chunk `c` is the tokens `_tokens[_starts[c]:_starts[c + 1]]`. `_END` is chunk 0.
+        self._tokens, self._starts = array("i"), array("q", [0, 0])
 
     def table(self, texts: Iterable[str]) -> TokenTable:
-        ids, offsets = self.number(texts)
-        return TokenTable.from_names(self.types, ids, offsets)
+        batches = self._batches(texts)
+        first = list(islice(batches, 2))
+        if len(first) == 1 and len(first[0]) <= _PLAINLY_UP_TO:
+            return self._plainly(first[0])
+        scanned = self._scanned(chain(first, batches))
+        by_chunk = TokenTable.from_names(self.types, np.array(self._tokens), np.array(self._starts))
+        return _expanded(scanned, by_chunk)
 
     def number(self, texts: Iterable[str]) -> tuple[Int32s, Int64s]:
         """The texts' tokens as indices into `types`, and where each text's begin."""
-        batches = _batches(map(self._clean, texts))
-        first = list(islice(batches, 2))
-        if len(first) == 1 and len(first[0]) <= _PLAINLY_UP_TO:
-            return self._number_plainly(first[0])
-        scanned = map_on_cores(self._scan, chain(first, batches))
-        ids, lengths = zip(*(self._expand(*each) for each in scanned), strict=True)
-        return np.concatenate(ids), offsets_of(np.concatenate(lengths))
+        scanned = self._scanned(self._batches(texts))
+        by_chunk = TokenTable(self.types, np.asarray(self._tokens), np.asarray(self._starts))
+        table = _expanded(scanned, by_chunk)
+        return table.ids, table.offsets
 
-    def _number_plainly(self, batch: bytes) -> tuple[Int32s, Int64s]:
+    def _batches(self, texts: Iterable[str]) -> Iterator[bytes]:
+        batch: list[bytes] = []
+        size = 0
+        for text in map(self._convention.clean, texts) if self._convention else texts:
+            batch += text.encode(errors="replace"), _END
+            size += len(text) + 1
+            if size >= _BATCH_BYTES:
+                yield b" ".join(batch)
+                batch, size = [], 0
+        yield b" ".join(batch)
+
+    def _plainly(self, batch: bytes) -> TokenTable:
+        """The reference, with which the kernels must agree."""
+        split = self._convention.split if self._convention else lambda chunk: [chunk]
         documents = [
-            [token for chunk in self._cutting.chunks(text) for token in self._split(chunk.decode())]
+            [token for chunk in self._cutting.chunks(text) for token in split(chunk.decode())]
             for text in batch.split(_END)[:-1]
         ]
-        ids = [self._type_numbers[token] for tokens in documents for token in tokens]
-        return np.array(ids, np.int32), offsets_of([*map(len, documents)])
+        names, offsets = list(chain.from_iterable(documents)), offsets_of([*map(len, documents)])
+        return TokenTable.from_names(names, np.arange(len(names)), offsets)
 
-    def _scan(self, batch: bytes) -> tuple[bytes, Int32s]:
-        """A batch's distinct chunks, and its text as their numbers. `_END` is number 0."""
+    def _scanned(self, batches: Iterable[bytes]) -> list["_ScannedBatch"]:
+        """Other threads scan, while this one cleans the next texts and learns new chunks."""
+        scanned = []
+        for distinct, numbers, occurrences in map_on_cores(self._scan, batches):
+            known = max(len(self._chunks), 1)
+            scanned.append(_ScannedBatch(self._chunks.number(distinct), occurrences, numbers))
+            self._learn(_names(self._chunks, known))
+        return scanned
+
+    def _scan(self, batch: bytes) -> tuple[bytes, Int32s, Int64s]:
         table = ChunkTable(self._cutting)
-        numbers = table.number(_END + b" " + batch)
-        return table.spelt(), numbers[1:]
+        table.number(_END)
+        numbers = table.number(batch)
+        return table.spelt(), numbers, np.bincount(numbers, minlength=1)
 
-    def _expand(self, distinct: bytes, numbers: Int32s) -> tuple[Int32s, Int64s]:
-        """A batch's tokens, and how many each of its documents has."""
-        known = len(self._chunks)
-        chunks = self._chunks.number(distinct)
-        self._learn(self._chunks.spelt(known).split())
-        starts, tokens = np.asarray(self._starts), np.asarray(self._tokens)
-        firsts, sizes = starts[chunks], starts[chunks + 1] - starts[chunks]
-        occurrences = np.bincount(numbers, minlength=len(chunks))
-        ids, ends = np.empty(sizes @ occurrences, np.int32), np.empty(occurrences[0], np.int64)
-        _write_tokens(numbers, len(numbers), firsts, sizes, tokens, ids, ends)
-        return ids, np.diff(ends, prepend=0)
+    def _learn(self, chunks: list[str]) -> None:
+        """Each chunk's tokens are written as a short text, whose words are numbered in turn."""
+        texts = self._convention.spaced(chunks) if self._convention else chunks
+        end = _END.decode(errors="surrogateescape")
+        joined = f" {end} ".join(["", *texts, ""]).encode(errors="surrogateescape")
+        numbers = self._types.number(joined)
+        ends = np.flatnonzero(numbers == 0)
+        self._starts.frombytes((len(self._tokens) + ends - np.arange(len(ends)))[1:].tobytes())
+        self._tokens.frombytes((numbers[numbers > 0] - 1).tobytes())
+        self.types += _names(self._types, len(self.types) + 1)
 
-    def _learn(self, chunks: list[bytes]) -> None:
-        tokens = [[] if chunk == _END else self._split(chunk.decode()) for chunk in chunks]
-        self._starts.frombytes((len(self._tokens) + offsets_of([*map(len, tokens)])[1:]).tobytes())
-        self._tokens.extend(map(self._type_numbers.__getitem__, chain.from_iterable(tokens)))
+
+@dataclass(frozen=True, eq=False)
+class _ScannedBatch:
+    chunks: Int32s
+    """The distinct ones, by the tokeniser's numbers. The first is `_END`."""
+    occurrences: Int64s
+    text: Int32s
+    """As indices into `chunks`."""
+
+
+def _names(table: ChunkTable, start: int) -> list[str]:
+    return table.spelt(start).decode().split(" ")[:-1]
+
+
+def _expanded(batches: list[_ScannedBatch], by_chunk: TokenTable) -> TokenTable:
+    """The texts in tokens, given a table that has a document for each chunk."""
+    lengths = by_chunk.lengths
+    starts = offsets_of([lengths[batch.chunks] @ batch.occurrences for batch in batches])
+    ids = np.empty(starts[-1], np.int32)
+
+    def write(batch: _ScannedBatch, start: int) -> Int64s:
+        sizes, firsts = lengths[batch.chunks], by_chunk.offsets[batch.chunks]
+        ends, text = np.empty(batch.occurrences[0], np.int64), batch.text
+        _write_tokens(text, len(text), firsts, sizes, by_chunk.ids, ids[start:], ends)
+        return start + ends
+
+    ends = map_on_cores(lambda pair: write(*pair), zip(batches, starts, strict=False))
+    return TokenTable(by_chunk.types, ids, np.concatenate([starts[:1], *ends]))
 
 
 @kernel
 def _write_tokens(
-    numbers: Int32s,
+    text: Int32s,
     size: int,
     firsts: Int64s,
     sizes: Int64s,
@@ -117,7 +159,7 @@ def _write_tokens(
     """Fill `ids` with each chunk's tokens, and `ends` with where each document's stop."""
     written = documents = 0
     for at in range(size):
-        chunk = numbers[at]
+        chunk = text[at]
         if sizes[chunk] == 1:  # As nearly all are. A loop would first ready itself for many.
             ids[written] = tokens[firsts[chunk]]
         elif chunk == 0:
@@ -136,15 +178,3 @@ def _reported(texts: Iterable[str], progress: Progress) -> Iterator[str]:
             progress("Tokenising", done / len(texts))
         yield text
     progress("Tokenising", 1)
-
-
-def _batches(texts: Iterable[str]) -> Iterator[bytes]:
-    batch: list[bytes] = []
-    size = 0
-    for text in texts:
-        batch += text.encode(errors="replace"), _END
-        size += len(text) + 1
-        if size >= _BATCH_BYTES:
-            yield b" ".join(batch)
-            batch, size = [], 0
-    yield b" ".join(batch)

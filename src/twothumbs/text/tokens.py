@@ -44,6 +44,10 @@ def corpus_tokens(corpus: Corpus, progress: Progress = silent) -> Tokens:
     return Tokens(words, convention, tags, _as_if_raw(words, corpus.texts, convention))
 
 
+def convention_of(tokens: Tokens) -> Convention:
+    return tokens.convention
+
+
 def plain_tokens(tokens: Tokens) -> TokenTable:
     return tokens.plain
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html.entities import html5
 from typing import Self
@@ -82,6 +82,15 @@ class Convention:
     @property
     def lower(self) -> Callable[[str], str]:
         return fold_case if self.unify_spellings else str.lower
+
+    def spaced(self, chunks: Iterable[str]) -> list[str]:
+        """Each chunk's tokens, with spaces between them. Its ASCII must be in the right case."""
+        return [
+            chunk
+            if chunk.isalpha() and chunk.isascii() and chunk.lower() != "cannot"
+            else " ".join(self.split(chunk))
+            for chunk in chunks
+        ]
 
     def split(self, chunk: str) -> list[str]:
         """Cut a run of text that has no spaces.

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import pandas as pd
 
 from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.errors.topics import FITTED_ON, main_topics
@@ -102,6 +101,8 @@ def _unknown_words(whole: Bag, held_out: HeldOut) -> np.ndarray:
 
 
 def _by_column(cells: list[str]) -> Division:
+    import pandas as pd
+
     cells = [cell.strip() for cell in cells]
     numbers = np.asarray(pd.to_numeric(pd.Series(cells), errors="coerce"), dtype=float)
     if np.isfinite(numbers).sum() == sum(map(bool, cells)):

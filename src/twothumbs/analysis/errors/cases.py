@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.stats import rankdata
+import scipy
 
 from twothumbs.analysis.errors.findings import Answer, Case, Disagreement
 from twothumbs.analysis.excerpts import review_at
@@ -47,7 +47,7 @@ class Outcomes:
 def surest(among: np.ndarray, systems: list[Outcomes], count: int) -> np.ndarray:
     """Of the places where `among` is true, those at which the least sure system is surest."""
     # By rank, since systems score on different scales.
-    sureness = np.min([rankdata(np.abs(system.scores)) for system in systems], axis=0)
+    sureness = np.min([scipy.stats.rankdata(np.abs(system.scores)) for system in systems], axis=0)
     places = np.flatnonzero(among)
     return places[np.argsort(-sureness[places], kind="stable")[:count]]
 

@@ -3,9 +3,6 @@
 import warnings
 
 import numpy as np
-from sklearn.decomposition import NMF
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.sampling import sample
@@ -20,6 +17,9 @@ _NAMING_WORDS = 4
 
 def main_topics(bag: Bag, seed: int) -> dict[str, np.ndarray]:
     """For each topic, named by its top words, which documents are mainly about it."""
+    from sklearn.decomposition import NMF
+    from sklearn.exceptions import ConvergenceWarning
+
     documents = bag.counts.shape[0]
     bag = _topical(bag)
     count = min(_MOST_TOPICS, documents // _DOCUMENTS_A_TOPIC, len(bag.words))
@@ -42,6 +42,8 @@ def main_topics(bag: Bag, seed: int) -> dict[str, np.ndarray]:
 
 
 def _topical(bag: Bag) -> Bag:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
     holding = bag.holding()
     plain = np.array([word.isalpha() and word not in ENGLISH_STOP_WORDS for word in bag.words])
     usable = np.flatnonzero(plain & (holding > 1) & (holding <= _TOO_COMMON * bag.counts.shape[0]))

@@ -1,7 +1,6 @@
 """Ways to look at a space of document vectors. Each takes a row of unit length for each review."""
 
 import numpy as np
-from sklearn.manifold import TSNE
 
 from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.excerpts import review_at
@@ -26,6 +25,8 @@ def draw_map(
     reviews: Corpus, vectors: np.ndarray, correct: np.ndarray, seed: int
 ) -> tuple[list[MapPoint], float]:
     """Lay the reviews out by t-SNE. Also give the perplexity, which few documents lower."""
+    from sklearn.manifold import TSNE
+
     perplexity = min(_PERPLEXITY, (len(vectors) - 1) / 3)
     # t-SNE refuses a single dimension, and a column of zeros moves nothing.
     padded = np.pad(vectors, [(0, 0), (0, 1)])

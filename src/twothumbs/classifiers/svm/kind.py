@@ -42,6 +42,7 @@ class Svm(VectorClassifier):
     class_weight: ClassWeight = None
 
     saved_parts = (LinearClassifier, KernelClassifier)
+    slow_imports = ("sklearn.svm",)
 
     def check(self, workspace: Workspace) -> None:
         self._check_size(workspace.most_training_rows)

@@ -56,7 +56,8 @@ class Decoder:
         try:
             for number, block in enumerate(blocks):
                 text = replacing.decode(block, final=not block)
-                self._count_replaced(text, ignoring.decode(block, final=not block), place)
+                if self.encoding:
+                    self._count_replaced(text, ignoring.decode(block, final=not block), place)
                 yield text if number else _as_text(text, place)
         except UnicodeError:
             raise InputError(f"{place}: is not all in {encoding}. Please {_REMEDY}") from None
@@ -99,6 +100,8 @@ class Decoder:
 
 def line_end(text: str) -> str:
     """What ends a text's lines. Among line feeds, a carriage return alone is a stray one."""
+    if "\r" not in text:
+        return "\n"
     returns = text.count("\r") - text.count("\r\n")
     return "\r" if returns > text.count("\n") and re.match("[^\r\n]*+\r++(?!\n)", text) else "\n"
 

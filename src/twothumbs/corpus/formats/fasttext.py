@@ -19,8 +19,9 @@ def is_fasttext(head: list[str], *, table_expected: bool) -> bool:
 def parse_fasttext(lines: list[str], place: str) -> Table:
     rows = {}
     for number, line in enumerate(lines, 1):
-        if len(labels := _LABEL.findall(line)) > 1:
+        pieces = _LABEL.split(line)  # Text and labels, in turn.
+        if len(labels := pieces[1::2]) > 1:
             raise InputError(f"{place}, line {number}: has {len(labels)} labels. Keep one.")
         if line.strip():
-            rows[number] = [_LABEL.sub("", line).strip(" \t"), "".join(labels)]
+            rows[number] = ["".join(filter(None, pieces[::2])).strip(" \t"), "".join(labels)]
     return Table(["text", "label"], list(rows.values()), numbers=list(rows))

@@ -1,8 +1,8 @@
 """Every n-gram of every document, counted with no sight of labels or folds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import count
+from functools import cached_property
 
 import numpy as np
 import scipy  # noqa: F401 (reading `Counts` from the cache resolves `SparseMatrix` here)
@@ -11,7 +11,7 @@ from twothumbs.features.ngrams.counting import Counting
 from twothumbs.features.ngrams.units import UNITS, Runs, Unit
 from twothumbs.tasks.threads import map_on_cores
 from twothumbs.text.ngrams import NgramFinder, learn_ngrams, tally
-from twothumbs.text.table import Block, TokenTable, offsets_of
+from twothumbs.text.table import Block, TokenTable, TypeIndex, offsets_of
 from twothumbs.text.tokens import Tokens
 from twothumbs.vectors import SparseMatrix, SparseRows, stacked
 
@@ -26,9 +26,10 @@ class NgramBlock:
     def units(self, row: int) -> list[str]:
         return [self.types[i] for i in self.rows[row]]
 
-    def locate(self, table: TokenTable) -> np.ndarray:
-        """For each token, the n-gram that starts there, or -1."""
-        return self._finder.find(table.recode(self.numbers), table.offsets)
+    def locator(self, table: TokenTable) -> Callable[[Block], np.ndarray]:
+        """What finds, for each token in a block of the table, the n-gram that starts there."""
+        finder, numbers = self._finder, self.index.find(table.types)
+        return lambda each: finder.find_in_block(numbers.take(table.ids[each.tokens]), each.offsets)
 
     def keep(self, kept: np.ndarray) -> "NgramBlock":
         rows = self.rows[kept]
@@ -37,8 +38,8 @@ class NgramBlock:
         return NgramBlock([self.types[i] for i in np.flatnonzero(used)], renumbered[rows])
 
     @cached_property
-    def numbers(self) -> dict[str, int]:
-        return dict(zip(self.types, count()))
+    def index(self) -> TypeIndex:
+        return TypeIndex(self.types)
 
     @cached_property
     def _finder(self) -> NgramFinder:
@@ -81,25 +82,23 @@ class NgramVocabulary:
     def runs(self, tokens: Tokens) -> Runs:
         return self.unit.runs(tokens, self.counting)
 
-    def count(self, runs: Runs, places: list[np.ndarray] | None = None) -> SparseMatrix:
-        """Count the known n-grams of some documents. `places` saves locating them again."""
-        blocks = map_on_cores(partial(self.tally, places or self.locate(runs)), runs.blocks)
-        by_run = stacked(blocks, self.starts[-1])
+    def counter(self, runs: Runs) -> Callable[[Block], SparseRows]:
+        """What counts the known n-grams in a block of the runs. Threads can share it."""
+        locators = list(map(NgramBlock.locator, self.blocks, runs.tables))
+        starts = self.starts[:-1].tolist()
+        return lambda block: tally([locate(block) for locate in locators], block.offsets, starts)
+
+    def count(self, runs: Runs) -> SparseMatrix:
+        """Count the known n-grams of some documents."""
+        by_run = stacked(map_on_cores(self.counter(runs), runs.blocks), self.starts[-1])
         if runs.occurrences is None:
             return by_run
         # A product leaves each row unsorted, and transposing it back sorts them in linear time.
         return (by_run.T.tocsr() @ runs.occurrences.T.tocsr()).T.tocsr()
 
-    def locate(self, runs: Runs) -> list[np.ndarray]:
-        return [block.locate(table) for block, table in zip(self.blocks, runs.tables, strict=True)]
-
-    def tally(self, places: list[np.ndarray], block: Block) -> SparseRows:
-        """The counts of a block of runs, given what `locate` found."""
-        return tally(places, block, self.starts[:-1].tolist())
-
     def known_words(self, tokens: Tokens) -> np.ndarray:
         """For each document, how many of its words the lowest order's n-grams have seen."""
-        return self.unit.known_words(tokens, self.counting, self.blocks[0].numbers)
+        return self.unit.known_words(tokens, self.counting, self.blocks[0].index)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,10 +108,8 @@ class Counts:
 
 
 def count_ngrams(tokens: Tokens, counting: Counting) -> Counts:
-    runs, blocks, places = UNITS[counting.unit].runs(tokens, counting), [], []
-    for order, table in zip(counting.orders, runs.tables, strict=True):
-        rows, at = learn_ngrams(table, order)
-        blocks.append(NgramBlock(table.types, rows))
-        places.append(at)
+    runs = UNITS[counting.unit].runs(tokens, counting)
+    pairs = zip(counting.orders, runs.tables, strict=True)
+    blocks = [NgramBlock(table.types, learn_ngrams(table, order)) for order, table in pairs]
     vocabulary = NgramVocabulary(counting, blocks)
-    return Counts(vocabulary, vocabulary.count(runs, places))
+    return Counts(vocabulary, vocabulary.count(runs))

@@ -48,7 +48,8 @@ class NgramFeatures(Features, NgramSettings):
     def representation(self, workspace: Workspace, seed: int, with_reader: bool) -> Call:
         counting = self.counting
         label = f"Counting n-grams {in_brief(counting.model_dump(exclude_defaults=True))}".strip()
-        counts = Task(label, count_ngrams, UNITS[self.unit].of_corpus(workspace), counting)
+        tokens, cost = UNITS[self.unit].of_corpus(workspace), workspace.million_tokens / 10
+        counts = Task(label, count_ngrams, tokens, counting, cost=cost * len(self.orders))
         return Call(NgramRepresentation, [self, counts])
 
     @property

@@ -34,10 +34,10 @@ class NgramReader(NamedColumnsReader):
         if not self.vocabulary.unit.runs_are_documents:
             return super().times(batch, weights, normalize)
         runs = self.vocabulary.runs(self._tokens(batch))
-        places = self.vocabulary.locate(runs)
+        count = self.vocabulary.counter(runs)
 
         def product(block: Block) -> np.ndarray:
-            counts = self.vocabulary.tally(places, block)
+            counts = count(block)
             values = self.weighting.weigh(counts.values, counts.columns)
             return replace(counts, values=values).times(weights, normalize)
 
@@ -58,7 +58,7 @@ class NgramReader(NamedColumnsReader):
         by_unit = np.zeros(len(owners))
         blocks = zip(counting.orders, vocabulary.starts, vocabulary.blocks, tables, strict=False)
         for order, start, block, table in blocks:
-            at = block.locate(table)
+            at = block.locator(table)(Block(slice(None), table.offsets))
             places = np.flatnonzero(at >= 0)
             found = at[places]
             shares = values[start + found] / np.bincount(found)[found] / order

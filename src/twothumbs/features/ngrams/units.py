@@ -2,9 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from twothumbs.tasks.task import Task
 from twothumbs.text.batch import TextBatch
 from twothumbs.text.marking import mark, negated, quarters, stem
 from twothumbs.text.ngrams import count_types
-from twothumbs.text.table import Block, TokenTable, blocks_of, offsets_of
+from twothumbs.text.table import Block, TokenTable, TypeIndex, blocks_of, offsets_of
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.text.tokens import CASED, Tokens
 from twothumbs.vectors import SparseMatrix
@@ -57,7 +57,7 @@ class Unit(ABC):
         """The runs of the one text that the pieces make up, and the piece that each unit is in."""
 
     @abstractmethod
-    def known_words(self, tokens: Tokens, counting: Counting, known: Container[str]) -> np.ndarray:
+    def known_words(self, tokens: Tokens, counting: Counting, known: TypeIndex) -> np.ndarray:
         """For each document, how many words are known, given the units that are."""
 
     def shown(self, name: str) -> str:
@@ -109,8 +109,11 @@ class Words(Unit):
         )
         return self.runs(whole, counting).tables, np.repeat(np.arange(len(words)), words.lengths)
 
-    def known_words(self, tokens: Tokens, counting: Counting, known: Container[str]) -> np.ndarray:
-        return self.runs(tokens, counting).tables[0].count_words(known)
+    def known_words(self, tokens: Tokens, counting: Counting, known: TypeIndex) -> np.ndarray:
+        table = self.runs(tokens, counting).tables[0]
+        return table.count_words(
+            set(compress(table.types, (known.find(table.types) >= 0).tolist()))
+        )
 
 
 class Characters(Unit):
@@ -149,11 +152,10 @@ class Characters(Unit):
         ]
         return [spelt] * len(counting.orders), piece_at[np.concatenate([spelt.ids[:0], *places])]
 
-    def known_words(self, tokens: Tokens, counting: Counting, known: Container[str]) -> np.ndarray:
+    def known_words(self, tokens: Tokens, counting: Counting, known: TypeIndex) -> np.ndarray:
         words = _words(tokens.words, counting)
-        return words.count_words(
-            {word for word in words.types if any(c in known and c.isalnum() for c in word)}
-        )
+        letters = set(filter(str.isalnum, known.types))
+        return words.count_words({word for word in words.types if not letters.isdisjoint(word)})
 
     def shown(self, name: str) -> str:
         return name.replace(" ", "␣")
