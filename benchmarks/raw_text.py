@@ -1,72 +1,202 @@
-"""IMDB from raw text, against a scikit-learn tf-idf pipeline: training, then labelling.
+"""N-grams on IMDB, as whole processes from raw text with an empty cache, each beside its peer.
 
-Usage: python benchmarks/raw_text.py IMDB
+Usage: python benchmarks/raw_text.py IMDB [JOB]...
+
+The jobs are bigrams, unigrams, labelling, one-review, first-run and growth.
+It needs fastText's command, `fasttext`. `one-review` needs the release: see `release_python`.
 """
 
+import contextlib
+import json
+import os
+import random
+import shutil
 import sys
 import tempfile
-import time
-import warnings
-from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from subprocess import DEVNULL
 
-from measuring import measure
+from measuring import measure, measure_command, release_python
+
+import twothumbs as tt
+
+ROUNDS = 3
+STUDY = """
+[protocol]
+{protocol}
+[systems.svm]
+features = {{ orders = {orders}, weight = "tfidf" }}
+"""
+# In the C locale, which is several times faster.
+LOWER_AND_SPLIT = r"""LC_ALL=C sed 's/[.!?,"()/:;]/ & /g' {} | LC_ALL=C tr A-Z a-z"""
+FASTTEXT_TRAINS = f"""
+{LOWER_AND_SPLIT.format("parts/train.txt")} > train.split
+fasttext supervised -input train.split -output peer -wordNgrams 2 -dim 10 -epoch 10 -lr 0.5 \\
+    -thread {os.cpu_count()} -verbose 0
+{LOWER_AND_SPLIT.format("parts/test.txt")} | fasttext test peer.bin -
+"""
+FASTTEXT_LABELS = f"{LOWER_AND_SPLIT.format('new.txt')} | fasttext predict-prob peer.bin -"
+SCIKIT_LEARN = """
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-import twothumbs as tt
+def read(part):
+    with open(f"parts/{part}.txt", encoding="utf-8", newline="\\n") as file:
+        labels, texts = zip(*(line.split(" ", 1) for line in file))
+    return texts, labels
+
+pipeline = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC())
+print(pipeline.fit(*read("train")).score(*read("test")))
+"""
 
 
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    return function(*arguments, **options), time.perf_counter() - start
+def write_lines(path, lines):
+    Path(path).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="")
 
 
-def quickest(function, *arguments):
-    """Short jobs are timed three times, since other work on the machine can only slow them."""
-    return min(timed(function, *arguments)[1] for _ in range(3))
+def write_parts(folder, parts):
+    """In fastText's format, which both sides read. The texts are as their authors typed them."""
+    Path(folder).mkdir()
+    for name, reviews in parts.items():
+        write_lines(f"{folder}/{name}.txt", (f"__label__{label} {text}" for label, text in reviews))
 
 
-def part(corpus, split):
-    return corpus.select(row for row, each in enumerate(corpus.splits) if each == split)
+def write_inputs(imdb):
+    parts = {"train": [], "test": []}
+    for split, label, text in zip(imdb.splits, imdb.labels, imdb.texts, strict=True):
+        parts[split].append((label, text))
+    for reviews in parts.values():
+        random.Random(0).shuffle(reviews)  # fastText learns from lines in their order.
+    write_parts("parts", parts)
+    write_lines("new.txt", (text for _, text in parts["test"]))
+    write_lines("one.txt", [parts["test"][0][1]])
+    return parts
 
 
-def compare(corpus, orders, folder):
-    train, test = part(corpus, "train"), part(corpus, "test")
-    peer = make_pipeline(
-        TfidfVectorizer(ngram_range=(1, orders[-1]), sublinear_tf=True), LinearSVC()
+def twothumbs(*arguments, python=sys.executable, **options):
+    return measure_command(python, "-m", "twothumbs", *arguments, **options)
+
+
+def run_study(orders, corpus="parts", **options):
+    shutil.rmtree("cache", ignore_errors=True)
+    Path("run.toml").write_text(STUDY.format(protocol='split = "given"', orders=orders))
+    places = ["--corpus", corpus, "--cache", "cache", "--out", "out"]
+    return twothumbs("run", "run.toml", "--no-analysis", *places, stderr=DEVNULL, **options)
+
+
+def accuracy():
+    svm = json.loads(Path("out/results.json").read_bytes())["systems"]["svm"]
+    return svm["correct"] / svm["total"]
+
+
+@cache
+def trained_model(python=sys.executable):
+    """Of bigrams, and of the training part alone."""
+    path = "ours.tt" if python == sys.executable else "release.tt"
+    Path("train.toml").write_text(STUDY.format(protocol="test_fold = 0", orders=[1, 2]))
+    places = ["--corpus", "parts/train.txt", "--cache", "cache", "--out", path]
+    twothumbs("train", "train.toml", "--system", "svm", *places, python=python)
+    return path
+
+
+def side_by_side(ours, peer, name, rounds=ROUNDS):
+    """Run the two in turn, and compare their median runs."""
+    runs = zip(*((ours(), peer()) for _ in range(rounds)), strict=True)
+    mine, theirs = (sorted(each, key=lambda cost: cost.seconds)[rounds // 2] for each in runs)
+    print(f"  twothumbs: {mine}\n  {name}: {theirs}")
+    print(f"  {mine.seconds / theirs.seconds:.2f} of its time", flush=True)
+    return mine, theirs
+
+
+def shell(script):
+    return measure_command("bash", "-eo", "pipefail", "-c", script)
+
+
+def bigrams(_):
+    _, peer = side_by_side(lambda: run_study([1, 2]), lambda: shell(FASTTEXT_TRAINS), "fastText")
+    print(f"  accuracy: {accuracy():.1%} against {float(peer.output.split()[-1]):.1%}")
+
+
+def unigrams(_):
+    _, peer = side_by_side(lambda: run_study([1]), lambda: measure("-c", SCIKIT_LEARN), "peer")
+    print(f"  accuracy: {accuracy():.1%} against {float(peer.output):.1%}")
+
+
+def labelling(_):
+    model = trained_model()
+    if not Path("peer.bin").exists():
+        shell(FASTTEXT_TRAINS)
+    jobs = lambda: twothumbs("predict", model, "new.txt"), lambda: shell(FASTTEXT_LABELS)
+    side_by_side(*jobs, "fastText", rounds=5)
+
+
+def one_review(_):
+    python = release_python()
+    ours, theirs = trained_model(), trained_model(python)
+    side_by_side(
+        lambda: twothumbs("predict", ours, "one.txt"),
+        lambda: twothumbs("predict", theirs, "one.txt", python=python),
+        "the release",
+        rounds=9,
     )
-    _, fitting = timed(peer.fit, train.texts, train.labels)
-    accuracy, labelling = timed(peer.score, test.texts, test.labels)
-    print(f"orders {orders}\n  peer: {fitting + labelling:.1f} s, {accuracy:.2%}")
-
-    system = {"features": {"orders": orders, "weight": "tfidf"}}
-    study = {"protocol": {"split": "given"}, "systems": {"svm": system}}
-    options = {"corpus": corpus, "cache": folder / str(orders)}
-    results, seconds = timed(tt.run_study, study, analysis=False, **options)
-    share = seconds / (fitting + labelling)
-    print(f"  run_study: {seconds:.1f} s, {results.systems['svm'].accuracy:.2%}, {share:.2f} of it")
-
-    # A model of the training part alone, so that it meets the test texts as the peer does.
-    study["protocol"] = {"test_fold": 0}
-    tt.save_model(tt.train_model(study, "svm", **options | {"corpus": train}), folder / "model.tt")
-    ours = quickest(lambda: tt.load_model(folder / "model.tt").predict(test.texts))
-    theirs = quickest(peer.predict, test.texts)
-    print(f"  labelling: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.1f} times")
-    (folder / "one.txt").write_text(test.texts[0], encoding="utf-8")
-    cold = quickest(measure, "-m", "twothumbs", "predict", folder / "model.tt", folder / "one.txt")
-    print(f"  one review from a cold start: {cold:.1f} s")
+    then = twothumbs("predict", theirs, "new.txt", python=python).output
+    same = twothumbs("predict", theirs, "new.txt").output == then
+    print(f"  the release's model gives the same answers, to the last digit: {same}")
 
 
-def main(path):
-    warnings.simplefilter("ignore", tt.TwoThumbsWarning)
-    # Both sides start from the same texts in memory.
-    corpus = replace(tt.read_corpus(path), unlabelled=[])
-    for orders in ([1], [1, 2]):
+def first_run(_):
+    """Each job from a copy of the package that has compiled no kernel yet, and then again."""
+    jobs = {
+        "run": lambda **options: run_study([1, 2], **options),
+        "labelling": lambda **options: twothumbs("predict", trained_model(), "new.txt", **options),
+        "one review": lambda **options: twothumbs("predict", trained_model(), "one.txt", **options),
+    }
+    for name, job in jobs.items():
         with tempfile.TemporaryDirectory() as folder:
-            compare(corpus, orders, Path(folder))
+            uncompiled = shutil.ignore_patterns("*.kernel")
+            shutil.copytree(tt.__path__[0], f"{folder}/twothumbs", ignore=uncompiled)
+            env = os.environ | {"PYTHONPATH": folder, "XDG_CACHE_HOME": folder}
+            print(f"  {name}: {job(env=env)}; again: {job(env=env)}", flush=True)
+
+
+def growth(parts):
+    """Each review joins the first half of a real one to the second half of another of its class."""
+    rng, costs = random.Random(0), {"run": [], "labelling": []}
+
+    def spliced(reviews, count):
+        by_class = {label: [t for own, t in reviews if own == label] for label in ("neg", "pos")}
+        for label in rng.choices(list(by_class), k=count):
+            first, second = (text.split(" ") for text in rng.choices(by_class[label], k=2))
+            yield label, " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
+
+    for size in 25_000, 250_000:
+        write_parts(str(size), {name: spliced(own, size // 2) for name, own in parts.items()})
+        write_lines("many.txt", (text for _, text in spliced(parts["test"], size)))
+        costs["run"].append(run_study([1, 2], corpus=str(size)))
+        costs["labelling"].append(twothumbs("predict", trained_model(), "many.txt"))
+    for name, (small, large) in costs.items():
+        time, memory = large.seconds / small.seconds, large.gigabytes / small.gigabytes
+        print(f"  {name}: 25,000 reviews: {small}; 250,000: {large}")
+        print(f"    time grew {time:.1f} times, and memory {memory:.1f}", flush=True)
+
+
+JOBS = [bigrams, unigrams, labelling, one_review, first_run, growth]
+
+
+def main(path, *chosen):
+    jobs = {job.__name__.replace("_", "-"): job for job in JOBS}
+    if unknown := set(chosen) - set(jobs):
+        sys.exit(f"Choose from {', '.join(jobs)}, not {', '.join(unknown)}.")
+    imdb = tt.read_corpus(path)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        parts = write_inputs(imdb)
+        run_study([1, 2])  # So that the kernels are compiled. `first-run` times that.
+        for name in chosen or jobs:
+            print(name, flush=True)
+            jobs[name](parts)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

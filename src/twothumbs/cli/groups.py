@@ -4,16 +4,23 @@ import inspect
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import wraps
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of each dataclass parameter, and give the command the dataclass."""
+    """Show Typer the fields of each dataclass parameter, and give the command the dataclass.
+
+    `Annotated[Group, "a", "b"]` shows those fields alone.
+    """
     parameters = inspect.signature(command).parameters.values()
-    groups: dict[str, Any] = {
-        each.name: each.annotation for each in parameters if is_dataclass(each.annotation)
-    }
-    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    groups: dict[str, Any] = {}
+    fields: dict[str, dict[str, inspect.Parameter]] = {}
+    for each in parameters:
+        annotated = get_origin(each.annotation) is Annotated
+        group, *shown = get_args(each.annotation) if annotated else [each.annotation]
+        if isinstance(group, type) and is_dataclass(group):
+            groups[each.name], own = group, inspect.signature(group).parameters
+            fields[each.name] = {name: own[name] for name in shown or own}
 
     @wraps(command)
     def flattened(**options: Any) -> None:

@@ -1,7 +1,7 @@
 """The options of every command that reads a corpus."""
 
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -51,28 +51,6 @@ Pretokenized = Annotated[
 ]
 
 
-def _settings(path: str, options: Any) -> "CorpusSettings":
-    from twothumbs.corpus.settings import CorpusSettings
-    from twothumbs.settings import validated
-
-    return validated(CorpusSettings, {"path": path, **asdict(options)})
-
-
-@dataclass(frozen=True)
-class TextOptions:
-    """For a command that needs no labels."""
-
-    text_column: TextColumn = None
-    id_column: IdColumn = None
-    encoding: Encoding = None
-    pretokenized: Pretokenized = None
-    sheet: Sheet = None
-    separator: Separator = None
-
-    def settings(self, path: str) -> "CorpusSettings":
-        return _settings(path, self)
-
-
 @dataclass(frozen=True)
 class ReadingOptions:
     text_column: TextColumn = None
@@ -90,4 +68,13 @@ class ReadingOptions:
     separator: Separator = None
 
     def settings(self, path: str) -> "CorpusSettings":
-        return _settings(path, self)
+        from twothumbs.corpus.settings import CorpusSettings
+        from twothumbs.settings import validated
+
+        return validated(CorpusSettings, {"path": path, **asdict(self)})
+
+
+TextOptions = Annotated[
+    ReadingOptions, "text_column", "id_column", "encoding", "pretokenized", "sheet", "separator"
+]
+"""Those for a command that needs no labels."""
