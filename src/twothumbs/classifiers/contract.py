@@ -64,7 +64,7 @@ class Classifier(Kind):
     learns: ClassVar[bool] = True
     """Whether its training rows make any difference."""
     is_baseline: ClassVar[bool] = False
-    """Whether it ignores the text."""
+    """Whether it ignores the text. Its features are then computed only for an export."""
     own_family: ClassVar[bool] = False
     """Whether the analysis takes it for another sort of system than others on the same features."""
     slow_imports: ClassVar[tuple[str, ...]] = ()

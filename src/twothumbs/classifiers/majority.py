@@ -1,25 +1,37 @@
 """The baseline that always gives the commonest class."""
 
 from collections.abc import Sequence
-from typing import Literal, Self
+from dataclasses import dataclass
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from twothumbs.classifiers.contract import VectorClassifier
-from twothumbs.classifiers.linear import LinearClassifier, from_log_probabilities
+from twothumbs.classifiers.contract import FittedClassifier, VectorClassifier
+from twothumbs.classifiers.linear import from_log_probabilities
 from twothumbs.kinds.contract import Method
-from twothumbs.vectors import Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class ConstantClassifier(FittedClassifier):
+    saved_as = "constant"
+
+    decisions: np.ndarray
+
+    def decide(self, inputs: Any) -> np.ndarray:
+        count = len(inputs) if isinstance(inputs, list) else inputs.shape[0]
+        return np.tile(self.decisions, (count, 1))
 
 
 class Majority(VectorClassifier):
     kind: Literal["majority"] = "majority"
 
-    saved_parts = (LinearClassifier,)
+    saved_parts = (ConstantClassifier,)
     is_baseline = True
 
-    def fit(self, inputs: Matrix, labels: np.ndarray, seed: int) -> LinearClassifier:
+    def fit(self, inputs: Any, labels: np.ndarray, seed: int) -> ConstantClassifier:
         shares = np.bincount(labels) / len(labels)
-        return from_log_probabilities(np.zeros((inputs.shape[1], len(shares))), np.log(shares))
+        no_features = np.zeros((0, len(shares)))
+        return ConstantClassifier(from_log_probabilities(no_features, np.log(shares)).bias)
 
     @property
     def name(self) -> str:

@@ -33,3 +33,10 @@ class RowNumbers(Representation[None]):
 
     def reader(self, learned: None) -> None:
         raise TypeError("rows of a corpus cannot be read from new text")
+
+
+class Nothing(RowNumbers):
+    """For a classifier that ignores its input, and so can be given new text as it is."""
+
+    def reader(self, learned: None) -> None:
+        return None

@@ -8,8 +8,8 @@ from pydantic import model_validator
 
 from twothumbs.classifiers.contract import AnyClassifier
 from twothumbs.classifiers.kinds import CLASSIFIERS
-from twothumbs.features.absent import RawTexts, RowNumbers
-from twothumbs.features.contract import AnyFeatures
+from twothumbs.features.absent import Nothing, RawTexts, RowNumbers
+from twothumbs.features.contract import AnyFeatures, Features
 from twothumbs.features.kinds import FEATURES
 from twothumbs.kinds.contract import Kind, Method
 from twothumbs.kinds.listing import Kinds
@@ -46,6 +46,10 @@ class System(Settings):
         return [*(self.features.components if self.features else []), self.classifier]
 
     @property
+    def used_features(self) -> Features | None:
+        return None if self.classifier.is_baseline else self.features
+
+    @property
     def why_no_new_text(self) -> str | None:
         return next(filter(None, (part.why_no_new_text for part in self.parts)), None)
 
@@ -64,11 +68,13 @@ class System(Settings):
     @property
     def definition(self) -> Definition:
         features = "raw text" if "text" in self.classifier.takes else "none"
-        if self.features and not self.classifier.is_baseline:
-            features = self.features.definition
+        if self.used_features:
+            features = self.used_features.definition
         return Definition(features, self.classifier.definition)
 
     def representation(self, workspace: Workspace, seed: int, with_reader: bool) -> Call:
+        if self.classifier.is_baseline:
+            return Call(Nothing, [])
         if self.features:
             return self.features.representation(workspace, seed, with_reader)
         if "text" in self.classifier.takes:

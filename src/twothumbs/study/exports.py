@@ -1,6 +1,7 @@
 """Write one of a study's systems in other programs' formats."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,10 @@ def export_svmlight(experiment: Experiment, name: str, directory: Path) -> list[
     corpus, splits = experiment.inputs.corpus, experiment.inputs.plan.tests
     call = experiment.graph.on_corpus([system], experiment.seed)
     on_corpus: SystemOnCorpus = experiment.runner.value(call)
+    if system.features and not system.used_features:
+        vectors = system.features.representation(experiment.workspace, experiment.seed, False)
+        member = replace(on_corpus.members[0], representation=experiment.runner.value(vectors))
+        on_corpus = replace(on_corpus, members=[member])
 
     def folds() -> Iterator[FoldVectors]:
         for split in splits:
@@ -70,5 +75,5 @@ def _dense(experiment: Experiment, name: str, with_reader: bool = False) -> Dens
             f"systems.{name}: has no doc2vec vectors, nor other dense ones. "
             "Name a system that has them."
         )
-    call = system.representation(experiment.workspace, experiment.seed, with_reader)
+    call = system.features.representation(experiment.workspace, experiment.seed, with_reader)
     return experiment.runner.value(call)

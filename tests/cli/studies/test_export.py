@@ -54,3 +54,9 @@ def test_svmlight_gets_the_class_weights(twothumbs, tmp_path):
     )
     assert done.stdout.startswith(f"svm_learn -c {negative:g} -j {positive / negative:g} ")
     assert (tmp_path / "f" / "fold0.train").read_text().count("+1 ") == 3
+
+
+def test_a_baseline_s_features_are_exported_although_it_ignores_them(twothumbs, tmp_path):
+    twothumbs("export", "svmlight", "demo", "--system", "majority", "--out", tmp_path)
+    vectors, _ = load_svmlight_files([tmp_path / "fold3.test"])
+    assert vectors.shape[0] == 20 and vectors.getnnz(axis=1).min() > 5

@@ -178,3 +178,11 @@ def test_copies_do_not_reverse_the_order_on_the_alexa_reviews(real_data):
     distinct = tt.read_corpus(real_data / "suite" / "alexa.csv")
     assert winner(raw, "ignore", "accuracy") == "nbsvm"
     assert winner(raw, "together", "auto") == winner(distinct, "ignore", "auto") == "naive-bayes"
+
+
+def test_the_majority_costs_next_to_nothing_and_can_be_saved(rare, tmp_path):
+    study = {"systems": {"majority": SYSTEMS["majority"]}}
+    assert run(rare, **study).systems["majority"].cost.bytes < 100
+    tt.save_model(tt.train_model(study, "majority", corpus=rare, jobs=1), tmp_path / "model.tt")
+    commonest = max(rare.classes, key=rare.labels.count)
+    assert tt.load_model(tmp_path / "model.tt").predict(["Fine.", ""]) == [commonest] * 2

@@ -114,6 +114,6 @@ def _deployment_tasks(experiment: Experiment, name: str) -> dict[str, Task[TestS
 def _pretraining(experiment: Experiment, name: str) -> Call | None:
     """An ensemble's belongs to its members."""
     first, *others = experiment.systems(name)
-    if others or not first.features:
+    if others or not first.used_features:
         return None
-    return first.features.pretraining(experiment.workspace, experiment.seed)
+    return first.used_features.pretraining(experiment.workspace, experiment.seed)
