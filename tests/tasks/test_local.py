@@ -82,3 +82,13 @@ def test_a_script_needs_no_main_guard_and_does_not_wait_for_idle_workers(study_f
 def test_a_senseless_number_of_jobs_is_refused():
     with pytest.raises(InputError, match="jobs: give a number of cores from 1, not 0"):
         local_executor(0)
+
+
+def test_a_short_task_on_what_is_in_memory_runs_here_and_a_long_one_does_not(toys, cache):
+    need = Task("", toys.add, 1)
+    cache.store(need.reference, 1)
+    cache.in_memory[need.reference] = 100  # So that a sum shows which process made it.
+    short, long = Task("", toys.add, need, 2), Task("", toys.add, need, 3, cost=60)
+    runner = Runner(cache, local_executor(2))
+    runner.run([short, long])
+    assert (runner.result(short), runner.result(long)) == (102, 4)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.stats import rankdata
+import scipy
 
 from twothumbs.analysis.errors.aspects import Division
 from twothumbs.analysis.errors.cases import Outcomes
@@ -74,7 +74,9 @@ def fitting(corpus: Corpus, rows: np.ndarray, systems: int = 1) -> list[int]:
 def _turns(system: Outcomes) -> np.ndarray:
     """1 for its surest mistake, 2 for the next, and infinity where it is right."""
     turns = np.full(len(system.correct), np.inf)
-    turns[~system.correct] = rankdata(-np.abs(system.scores[~system.correct]), "ordinal")
+    turns[~system.correct] = scipy.stats.rankdata(
+        -np.abs(system.scores[~system.correct]), "ordinal"
+    )
     return turns
 
 

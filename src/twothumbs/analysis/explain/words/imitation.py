@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.linear_model import Ridge
 
 from twothumbs.analysis.bag import Bag
 from twothumbs.analysis.sampling import sample
@@ -47,6 +46,8 @@ class Imitation:
 
 def imitate(tokens: Tokens, held_out: HeldOut, seed: int) -> Imitation | None:
     """None if there are too few held-out words."""
+    from sklearn.linear_model import Ridge
+
     places = np.random.default_rng(seed).permutation(sample(len(held_out.rows), _IMITATED, seed))
     bag = Bag.of(tokens.words.select(held_out.rows[places]))
     bag = bag.keep(np.flatnonzero(bag.holding() > 1))
