@@ -26,6 +26,7 @@ from twothumbs.errors import InputError
 from twothumbs.files import replacing
 
 Bytes = NDArray[np.uint8]
+Float64s = NDArray[np.float64]
 Int32s = NDArray[np.int32]
 Int64s = NDArray[np.int64]
 UInt32s = NDArray[np.uint32]

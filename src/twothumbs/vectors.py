@@ -11,10 +11,13 @@ from typing import TypeAlias
 import numpy as np
 import scipy
 
+from twothumbs.machine_code import Float64s, Int64s, kernel
+
 SparseMatrix: TypeAlias = "scipy.sparse.csr_array"
 Matrix: TypeAlias = "np.ndarray | scipy.sparse.csr_array"
 
 _DENSE_SHARE = 0.04
+_ROWS_AT_ONCE = 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,15 +77,52 @@ def unit_length(vectors: Matrix) -> Matrix:
 def dot_products(a: Matrix, b: Matrix) -> np.ndarray:
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return a @ b.T
+    if a.shape[1] != b.shape[1]:  # The kernel checks no index.
+        raise ValueError(f"vectors of {a.shape[1]} and {b.shape[1]} columns have no dot product")
     # A sparse product spends nearly all its time on the few common words, where BLAS is faster.
-    holding = np.bincount(b.indices, minlength=b.shape[1])
-    common = holding > _DENSE_SHARE * b.shape[0]
-    dense_b, rare_b = b[:, common].toarray(), b[:, ~common]
-    dense_a, rare_a = (dense_b, rare_b) if a is b else (a[:, common].toarray(), a[:, ~common])
-    dots, transposed = dense_a @ dense_b.T, rare_b.T.tocsr()
-    for start in range(0, len(dots), 1_000):
-        dots[start : start + 1_000] += (rare_a[start : start + 1_000] @ transposed).toarray()
+    common = np.bincount(b.indices, minlength=b.shape[1]) > _DENSE_SHARE * b.shape[0]
+    precision = np.float32 if _exact_in_float32(a) and _exact_in_float32(b) else np.float64
+    dense_b = b[:, common].astype(precision).toarray()
+    dense_a = dense_b if a is b else a[:, common].astype(precision).toarray()
+    dots = np.empty((a.shape[0], b.shape[0]))
+    for start in range(0, len(dots), _ROWS_AT_ONCE):
+        dots[start : start + _ROWS_AT_ONCE] = dense_a[start : start + _ROWS_AT_ONCE] @ dense_b.T
+    rare = with_values(b, np.where(common[b.indices], 0, b.data)).T.tocsr()
+    rare.eliminate_zeros()
+    _add_product(*_flat(a), *_flat(rare), *dots.shape, dots)
     return dots
+
+
+def _exact_in_float32(vectors: SparseMatrix) -> bool:
+    """Whether they hold whole numbers, so small that float32 rounds no sum of their products."""
+    whole = np.array_equal(vectors.data, np.rint(vectors.data))
+    return whole and squared_lengths(vectors).max(initial=0) < 2**24
+
+
+def _flat(matrix: SparseMatrix) -> tuple[Float64s, Int64s, Int64s]:
+    values = np.ascontiguousarray(matrix.data, np.float64)
+    return values, matrix.indices.astype(np.int64), matrix.indptr.astype(np.int64)
+
+
+@kernel
+def _add_product(
+    a_values: Float64s,
+    a_columns: Int64s,
+    a_offsets: Int64s,
+    b_values: Float64s,
+    b_columns: Int64s,
+    b_offsets: Int64s,
+    rows: int,
+    width: int,
+    product: Float64s,
+) -> int:
+    """Add the product of two sparse matrices to a dense one. SciPy would make it sparse first."""
+    for row in range(rows):
+        for at in range(a_offsets[row], a_offsets[row + 1]):
+            inner, value = a_columns[at], a_values[at]
+            for other in range(b_offsets[inner], b_offsets[inner + 1]):
+                product[row * width + b_columns[other]] += value * b_values[other]
+    return rows
 
 
 def with_values(pattern: SparseMatrix, values: np.ndarray) -> SparseMatrix:
