@@ -89,7 +89,7 @@ def dot_products(a: Matrix, b: Matrix) -> np.ndarray:
         dots[start : start + _ROWS_AT_ONCE] = dense_a[start : start + _ROWS_AT_ONCE] @ dense_b.T
     rare = with_values(b, np.where(common[b.indices], 0, b.data)).T.tocsr()
     rare.eliminate_zeros()
-    _add_product(*_flat(a), *_flat(rare), *dots.shape, dots)
+    _add_product(*_flat(a), *_flat(rare), len(dots), dots.shape[1], dots)
     return dots
 
 
