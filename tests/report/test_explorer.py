@@ -35,7 +35,10 @@ def corpus(sample):
         [*sample.ids, *ODD],
         [*sample.texts, *ODD.values()],
         [*sample.labels, *["neg"] * len(ODD)],
-        columns={"llm": [*llm, "<b>unsure</b>", *["pos"] * (len(ODD) - 1)]},
+        columns={
+            "llm": [*llm, "<b>unsure</b>", *["pos"] * (len(ODD) - 1)],
+            "shop": ["A&B #1", "\u202bحيفا\u202c"] * ((len(llm) + len(ODD)) // 2),
+        },
     )
 
 
@@ -115,7 +118,7 @@ def test_every_count_leads_to_that_many_reviews(visit, folder):
         }"""
     )
     assert [each for each in counts if each[1] != each[2]] == []
-    for part in "called=pos", "called=%28no+class%29", "pattern=", "differ=", "system=%2A":
+    for part in "called=pos", "called=%28no+class%29", "%22shop%22", "differ=", "system=%2A":
         assert any(part in link for link, _, _ in counts)
 
 

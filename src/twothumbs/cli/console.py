@@ -14,6 +14,7 @@ from rich.progress import (
     TextColumn,
 )
 from rich.progress import Progress as Bars
+from rich.table import Column
 from rich.text import Text
 
 from twothumbs.progress import Progress
@@ -40,11 +41,12 @@ def remark(message: str, style: str | None = None) -> None:
 def progress_bars() -> Iterator[Progress]:
     """Show a bar, with the time left, for each piece of work. A log gets a line now and then."""
     bars = Bars(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
+        TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1)),
+        BarColumn(12),
         TaskProgressColumn(),
-        _TimeColumn(),
+        _TimeColumn(Column(no_wrap=True, width=18)),
         console=stderr,
+        expand=True,
         transient=True,
         speed_estimate_period=600,
         disable=not stderr.is_terminal,

@@ -1,4 +1,7 @@
-"""What the page's explorer of mistakes is given, and links to its views."""
+"""What the page's explorer of mistakes is given, and links to its views.
+
+What a filter compares is `printable`, as the template makes that filter's options.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +11,7 @@ from urllib.parse import urlencode
 
 from twothumbs.analysis.errors.findings import Casebook, ErrorAnalysis
 from twothumbs.analysis.findings import Analysis
+from twothumbs.report.escaping import printable
 from twothumbs.report.ranking import Ranking
 
 NO_CLASS = "(no class)"
@@ -31,7 +35,7 @@ class Explorer:
         return {
             "systems": self.systems,
             "titles": [ranking.titles[name] for name in self.systems],
-            "patterns": [f"{aspect}: {name}" for aspect, name in slices],
+            "patterns": [printable(f"{aspect}: {name}") for aspect, name in slices],
             "reviews": self.reviews,
         }
 
@@ -42,7 +46,7 @@ def view(**filters: str) -> str:
     >>> view(system="svm", pattern="length: 1 to 5")
     '#mistakes?system=svm&pattern=length%3A+1+to+5'
     """
-    return f"#mistakes?{urlencode(filters, errors='replace')}"
+    return f"#mistakes?{urlencode({name: printable(each) for name, each in filters.items()})}"
 
 
 def explore(analysis: Analysis, errors: ErrorAnalysis, ranking: Ranking) -> Explorer:
@@ -68,7 +72,7 @@ def _whole_reviews(
         misleading = analysis.systems[name].misleading if name in analysis.systems else {}
         words = misleading.get(review.id)
         return _present(
-            predicted=own.predicted[place] or NO_CLASS,
+            predicted=printable(own.predicted[place]) or NO_CLASS,
             score=own.scores[place] if own.scores and own.predicted[place] else None,
             chance=own.chances[place] if own.chances and own.predicted[place] else None,
             stray=own.strays.get(place),
@@ -79,7 +83,7 @@ def _whole_reviews(
     for place, review in enumerate(casebook.reviews):
         yield _present(
             id=review.id,
-            label=review.label,
+            label=printable(review.label),
             text=review.text,
             slices=review.slices,
             suspect=review.suspect_rank,

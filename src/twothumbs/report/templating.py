@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from dataclasses import astuple
 from importlib.resources import files
 from typing import Any
 
@@ -40,6 +41,7 @@ _ENVIRONMENT.globals["inline"] = _inline
 _ENVIRONMENT.filters |= {
     "as_json": lambda value: Markup(escaping.script_data(value)),
     "as_markdown": as_markdown,
+    "as_tuple": astuple,
     "assignments": assignments,
     "byte_size": formats.byte_size,
     "counted": counted,

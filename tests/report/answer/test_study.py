@@ -47,7 +47,7 @@ def test_a_clear_winner(invent):
     assert headline == f"Use “{FIRST}”. It is the clear winner."
     assert "right on 90.0% of 200 test reviews" in said["How often right"]
     assert "expect 85.1% to 93.4%" in said["How often right"]
-    assert said["How sure"].startswith(f"Sure: it beat “{SECOND}” and “{THIRD}”")
+    assert said["How sure"].startswith(f"We are sure: it beat “{SECOND}” and “{THIRD}”")
     assert "20.0 points, at most 1 time in 100." in said["How sure"]
     assert "trains in 2 s and labels about 5,000 reviews a second" in said["What it costs"]
     assert said[f"Train “{FIRST}”"] == f"twothumbs train study.toml --system {FIRST} --out model.tt"
@@ -71,6 +71,7 @@ def test_a_tie_promises_no_saving_that_was_not_measured(invent):
     results = invent([0.9, 0.89])
     for each in results, costing(results, 10_000, 11_000), costing(results, 10_000, 100):
         assert words(each)[0] == f"It is a tie. Use “{FIRST}”, which scored highest."
+    assert words(costing(results, 10_000, 11_000))[1]["What it costs"].endswith("saving is small.")
     assert "What it costs" not in words(results)[1]
     assert "also the cheapest" in words(costing(results, 10_000, 100))[1]["What it costs"]
 

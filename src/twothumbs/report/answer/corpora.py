@@ -30,7 +30,7 @@ def answer_corpora(found: AcrossCorpora) -> PlainAnswer:
         if len(own) < fewest_to_tell(found.level, len(found.comparisons)):
             headline = f"Too few sets of reviews to choose. {top} ranked highest."
         others = joined(map(quoted, rivals), "or")
-        sure = f"Not sure that {top} is best: this test does not show that it beats {others}."
+        sure = f"We are not sure that {top} is best: it is not shown to beat {others}."
     else:
         headline = HEADLINES[Standing.CLEAR].format(top=top)
         sure = "It beat each of the others by more than luck explains."

@@ -14,7 +14,7 @@ from twothumbs.wording import counted, joined, quoted
 _MOST_NAMED = 3
 _RARE = 3
 """A class is rare if the commonest is this many times its size."""
-_SURENESS = [(1_000, "Very sure"), (100, "Sure"), (20, "Fairly sure"), (1, "Not very sure")]
+_SURENESS = [(1_000, "very sure"), (100, "sure"), (20, "fairly sure"), (1, "not very sure")]
 
 
 def how_good(ranking: Ranking, noun: str) -> Iterator[Point]:
@@ -92,7 +92,7 @@ def _of_a_clear_lead(ranking: Ranking) -> list[str]:
     luck = f"at most 1 time in {odds:,}" if odds > 1 else f"up to {percent(worst_p)} of the time"
     lead = "its lead" if len(rivals) == 1 else "even its smallest lead"
     return [
-        f"{sureness}: it beat {whom} by more than luck explains.",
+        f"We are {sureness}: it beat {whom} by more than luck explains.",
         f"Luck alone would give {lead}, {_gap(ranking, rivals[0])}, {luck}.",
     ]
 
@@ -100,7 +100,7 @@ def _of_a_clear_lead(ranking: Ranking) -> list[str]:
 def _of_a_tie(ranking: Ranking) -> list[str]:
     tied, top = ranking.verdict.tied, ranking.quoted(ranking.top)
     sentences = [
-        f"Not sure that {top} is best: this test cannot tell it from {named(ranking, tied)}."
+        f"We are not sure that {top} is best: this test cannot tell it from {named(ranking, tied)}."
     ]
     if ranking.score(tied[0]) == ranking.score(ranking.top):
         sentences.append(f"{ranking.quoted(tied[0])} has the same score.")
@@ -117,7 +117,7 @@ def _of_a_tie(ranking: Ranking) -> list[str]:
 def _of_a_dispute(ranking: Ranking) -> list[str]:
     ahead = [name for name in ranking.names if ranking.beats(name, ranking.top)]
     return [
-        f"Not sure: {ranking.quoted(ranking.top)} has the highest mean, but loses to "
+        f"We are not sure: {ranking.quoted(ranking.top)} has the highest mean, but loses to "
         f"{named(ranking, ahead)} more often than luck explains."
     ]
 

@@ -67,6 +67,8 @@ def _cost(ranking: Ranking, costs: dict[str, Cost], cheapest: str) -> Point:
             f"{brief[:-1]}: {duration(_seconds(costs[cheapest]))} to train it and label "
             f"{_JOB:,} reviews{against}."
         )
+        if top and not _saves_time(costs[cheapest], top):
+            sentences.append("The saving is small.")
     elif len(costs) > 1:
         sentences.append(brief := "It is also the cheapest of the tied systems.")
     return Point("What it costs", " ".join(sentences), brief)
