@@ -13,6 +13,7 @@ POLARITIES = {
     for word in ("negative", "neutral", "positive")
     for spelling in (word, word[:3])
 }
+IN_FULL = {short: word for word, short in POLARITIES.items() if word != short}
 UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 MISSING = {"", "-", "?", "n/a", "#n/a", "na", "nan", "null"}
 _ONE_IN_A_LIST = re.compile(r"""\[ ?(?:"([^"]*)"|'([^']*)'|([^,"']*)) ?\]""")

@@ -12,14 +12,20 @@ RISK = 0.05
 
 @dataclass(frozen=True)
 class Threshold:
+    target: float
     probability: float
     """Answers that are at least this likely to be right need no review."""
+    held_out: int
     kept: int
-    """How many held-out texts had such an answer."""
+    """How many of the held-out texts had such an answer."""
     accuracy: float
     """On those."""
     assured: float
     """That accuracy, less the margin for their number."""
+
+    @property
+    def reached(self) -> bool:
+        return self.assured >= self.target
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,5 +55,11 @@ class TrackRecord:
         wrong = (kept - right) / self.inflation
         assured = np.nan_to_num(scipy.special.betaincinv(right / self.inflation, wrong + 1, RISK))
         at = reached[-1] if len(reached := np.flatnonzero(assured >= target)) else assured.argmax()
-        probability, accuracy = self.probabilities[last[at]], right[at] / kept[at]
-        return Threshold(float(probability), int(kept[at]), float(accuracy), float(assured[at]))
+        return Threshold(
+            target=target,
+            probability=float(self.probabilities[last[at]]),
+            held_out=len(self.right),
+            kept=int(kept[at]),
+            accuracy=float(right[at] / kept[at]),
+            assured=float(assured[at]),
+        )

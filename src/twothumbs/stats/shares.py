@@ -22,7 +22,7 @@ _UNSEEN_ERRORS = 3
 class Share:
     estimate: float
     interval: Interval
-    worth: float
+    effective_size: float
     """How many checked items would give this interval with no model."""
 
 
@@ -33,7 +33,7 @@ def estimate_shares(
 
     >>> guesses = np.eye(2)[[0, 1] * 500]
     >>> share = estimate_shares(np.array([0, 1] * 20), guesses[:40], guesses[40:])[0]
-    >>> round(share.estimate, 2), round(share.worth)
+    >>> round(share.estimate, 2), round(share.effective_size)
     (0.5, 153)
     """
     checked, others = len(guesses), len(other_guesses)
@@ -46,17 +46,21 @@ def estimate_shares(
         variances += weight**2 * other_guesses.var(axis=0) / others
     estimates = estimates.clip(min=0) / estimates.clip(min=0).sum()
     alone = checked * outcomes.var(axis=0)
-    worths = checked * (alone + _UNSEEN_ERRORS) / (checked**2 * variances + _UNSEEN_ERRORS)
+    sizes = checked * (alone + _UNSEEN_ERRORS) / (checked**2 * variances + _UNSEEN_ERRORS)
     return [
-        Share(estimate, _exact_interval(estimate, worth, level), worth)
-        for estimate, worth in zip(estimates.tolist(), worths.tolist(), strict=True)
+        Share(estimate, _exact_interval(estimate, size, level), size)
+        for estimate, size in zip(estimates.tolist(), sizes.tolist(), strict=True)
     ]
 
 
 def difference_p(a: Share, b: Share) -> float:
     """Return the two-sided p-value for two separate sets of items, by Agresti and Caffo's rule."""
-    centres = [(each.estimate * each.worth + 1) / (each.worth + 2) for each in (a, b)]
-    variance = sum(p * (1 - p) / (each.worth + 2) for p, each in zip(centres, (a, b), strict=True))
+    centres = [
+        (each.estimate * each.effective_size + 1) / (each.effective_size + 2) for each in (a, b)
+    ]
+    variance = sum(
+        p * (1 - p) / (each.effective_size + 2) for p, each in zip(centres, (a, b), strict=True)
+    )
     # Pulling both towards a half must not open a gap that the estimates lack.
     gap = min(abs(centres[0] - centres[1]), abs(a.estimate - b.estimate))
     return 2 * float(ndtr(-gap / math.sqrt(variance)))

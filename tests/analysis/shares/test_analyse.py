@@ -68,10 +68,33 @@ def test_all_of_the_review_and_part_of_the_sample_give_no_bias(shares, sheet):
     assert "of the 900 rows in the random sample are checked" in said(found)
 
 
-def test_checking_only_the_mistakes_is_refused(shares, sheet):
-    sheet["checked"] = sheet.checked.where(sheet.checked != sheet.predicted, "")
-    with pytest.raises(InputError, match="only where the model is wrong"):
-        shares(sheet)
+def test_checking_little_but_the_mistakes_is_refused(shares, sheet):
+    chosen = (sheet.checked != sheet.predicted) | (sheet.index < 20)
+    with pytest.raises(InputError, match="mostly where the model is wrong"):
+        shares(sheet.assign(checked=sheet.checked.where(chosen, "")).drop(columns="needs_review"))
+
+
+def test_stopping_halfway_down_a_sheet_sorted_by_label_is_refused(shares, sheet):
+    sheet = sheet.sort_values("predicted", ignore_index=True)
+    with pytest.raises(InputError, match="some of the predicted labels"):
+        shares(sheet.assign(checked=sheet.checked.where(sheet.index < 1500, "")))
+
+
+def test_a_sample_that_was_drawn_but_not_checked_is_asked_for(shares, sheet):
+    assert "Fill in “checked” for all 900 rows" in said(shares(sheet.assign(checked="")))
+
+
+def test_sheets_that_were_sampled_apart_get_a_caveat(shares, sheet):
+    assert not shares(sheet, by=["product"], period="month").caveats
+    sheet["in_sample"] &= (sheet.date < "2026-04") | (sheet.index % 4 == 0)
+    assert "too unevenly" in said(shares(sheet, period="month"))
+
+
+def test_only_our_columns_of_probabilities_are_classes(shares, sheet):
+    theirs = sheet.assign(probability_of_churn=0.3, probability_band="high", probability_neutral=0)
+    assert shares(theirs, by=["probability_band"]).classes == ["negative", "neutral", "positive"]
+    renamed = sheet.replace({"negative": "FALSCH", "positive": "WAHR"})
+    assert shares(renamed).classes == ["FALSCH", "WAHR"]
 
 
 def test_a_sheet_as_a_spreadsheet_saves_it_and_a_person_types_it(shares, sheet):

@@ -47,6 +47,7 @@ def test_what_is_no_whole_date_is_named(cell):
 
 
 def test_a_month_will_do_for_months():
+    assert starts(["2025"], "year") == [date(2025, 1, 1)]
     assert set(starts(["March 2026", "2026-03", "03/2026"], "month")) == {date(2026, 3, 1)}
 
 
@@ -60,3 +61,16 @@ def test_the_column_of_dates_is_chosen_only_if_it_is_obvious():
     assert date_column(Table(["id", "am", "text"], [row]), None, "f.csv") == 1
     with pytest.raises(InputError, match="2 columns could hold the dates"):
         date_column(Table(["order date", "review date", "text"], [row]), None, "f.csv")
+
+
+def test_short_years_that_may_come_first_are_asked_about():
+    cells = ["26-01-05", "26-02-07", "26-03-21"]
+    with pytest.raises(InputError, match="the year could be first or last"):
+        starts(cells, "year")
+    assert starts(cells, order="year-first")[2] == date(2026, 3, 21)
+    assert starts(["24/02/15", "23/02/15"])[0] == date(2015, 2, 24)
+
+
+def test_dates_that_a_spreadsheet_half_converted_get_a_warning():
+    with pytest.warns(UserWarning, match="may have swapped their day and month"):
+        starts(["2026-05-01", "2026-06-01", "2026-12-01", "13/01/2026", "14/01/2026"])

@@ -8,6 +8,7 @@ import pytest
 
 import twothumbs as tt
 from twothumbs.exchange.sheets import reviews
+from twothumbs.exchange.sheets.overwriting import spare_checks
 
 OLD_MODEL = Path(__file__).parents[2] / "fixtures" / "study-1" / "model.tt"
 
@@ -82,3 +83,27 @@ def test_lines_come_back_with_their_text(label, tmp_path):
     rows = pd.read_csv(label(tmp_path / "lines.txt", ".csv", sample=5)[0])
     assert rows[["id", "text", "predicted"]].values.tolist()[1] == [2, "A dull mess", "neg"]
     assert rows.in_sample.all()
+
+
+def test_a_nested_key_counts_as_taken(label, tmp_path):
+    (tmp_path / "new.json").write_text('[{"text": "Dull", "probability": {"a": 1}}]')
+    assert pd.read_json(label(tmp_path / "new.json", ".json")[0]).probability[0] == {"a": 1}
+
+
+def test_labelling_our_own_csv_again_changes_no_text_or_answer(label, tmp_path):
+    (tmp_path / "new.csv").write_text("2024,text\n1,@you a dull film\n2,-Lovely\n")
+    first, _ = label(tmp_path / "new.csv", ".csv", {"text_column": "text"})
+    again = pd.read_json(label(first, ".json")[0], precise_float=True)
+    assert again.text.tolist() == ["@you a dull film", "-Lovely"]
+    assert again.probability.tolist() == again.twothumbs_probability.tolist()
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_a_persons_labels_are_not_overwritten(label, sheet, ending):
+    out, _ = label(sheet, ending, sample=5)
+    spare_checks(out)
+    rows = pd.read_csv(label(sheet, ".csv", sample=5)[0])
+    rows["checked"] = rows.predicted.where(rows.in_sample)
+    (rows.to_csv if ending == ".csv" else rows.to_excel)(out, index=False)
+    with pytest.raises(tt.InputError, match='5 labels in "checked", which would be lost'):
+        spare_checks(out)

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from twothumbs.analysis.shares.findings import PERIOD, Breakdown, Shares, Tally, Timeline
-from twothumbs.analysis.shares.sample import random_checks
+from twothumbs.analysis.shares.sample import random_checks, unevenly_drawn
 from twothumbs.analysis.shares.tallying import Division, Tallier, rows_by_group
-from twothumbs.analysis.shares.voices import hear
+from twothumbs.analysis.shares.voices import find_voices
 from twothumbs.corpus.labels import canonical_label, merge_spellings
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.corpus.tables.columns import Columns
@@ -48,6 +48,7 @@ def analyse_shares(settings: CorpusSettings, question: Question, with_voices: bo
     timeline, division = None, dict(columns)
     if question.period:
         timeline, division[PERIOD] = _timeline(tallier, question.period, question, columns, notes)
+    caveats += unevenly_drawn(sheet, division)
     texts = _texts(sheet, settings, notes) if with_voices else None
     groups = _largest_groups(columns, sheet.place) or {"All reviews": everything}
     return Shares(
@@ -55,11 +56,12 @@ def analyse_shares(settings: CorpusSettings, question: Question, with_voices: bo
         classes=sheet.classes,
         chosen=tallier.chosen,
         whole=tallier.tally({}, everything),
+        drawn=int(sheet.in_sample.sum()),
         right=int((sheet.checked == sheet.predicted)[tallier.used].sum()),
         by_column=[_breakdown(tallier, name, values) for name, values in columns.items()],
         timeline=timeline,
         crossed=Breakdown(list(division), tallier.tallies(division)) if len(division) > 1 else None,
-        voices=hear(sheet, texts, tallier.chosen, groups, notes) if texts else [],
+        voices=find_voices(sheet, texts, tallier.chosen, groups, notes) if texts else [],
         caveats=caveats,
         notes=notes,
     )
@@ -105,7 +107,8 @@ def _timeline(
     names = {start: period.name(start) for start in sorted(set(filter(None, starts)))}
     if not names:
         raise InputError(f'{place}: "{table.names[index]}" has no dates. Give --date-column.')
-    notes.append(f'Took the dates from "{table.names[index]}".')
+    span = " to ".join(dict.fromkeys([min(names.values()), max(names.values())]))
+    notes.append(f'Took the dates from "{table.names[index]}": {span}.')
     if undated := starts.count(None):
         notes.append(f"Left {counted(undated, 'row')} with no date out of the periods.")
     periods = [names[start] if start else None for start in starts]

@@ -91,6 +91,8 @@ class Shares:
     chosen: int
     """The class that the tests and the page dwell on."""
     whole: Tally
+    drawn: int
+    """How many rows are in the random sample, checked or not."""
     right: int
     """On how many of the checked rows the model agreed with the person."""
     by_column: list[Breakdown]

@@ -20,7 +20,7 @@ _NEGATIONS = {"no", "not", "never"}
 _ALSO_IDLE = {"n't", "ca", "wo", "just", "did", "does"}
 
 
-def hear(
+def find_voices(
     sheet: CheckedSheet,
     texts: Sequence[str],
     chosen: int,

@@ -45,31 +45,38 @@ def predict(
 
     if out:
         spare_inputs(out, [model_file, path])
+    if out and out.is_file():
+        from twothumbs.exchange.sheets.overwriting import spare_checks
+
+        spare_checks(out)
     written_as = format_of(out) if out else CSV
     job = Job(load_model(model_file), keep_columns, target_accuracy, sample, seed)
     work = job.start(reading.settings(path), written_as.check_length)
-    batches = _remarking(work.rows(), work.notes)
+    said: set[str] = set()
+    batches = _remarking(work.rows(), work.notes, said)
     if out:
         written_as.save(out, work.columns, batches, work.notes)
     else:
         shown = printable if sys.stdout.isatty() else str
         stream_separated(sys.stdout, work.columns, batches, work.notes, shown=shown)
-    _remark(work.notes)
-    _remark(work.summary(out))
+    _remark([*work.notes, *work.summary(out)], said)
 
 
-def _remarking(batches: Iterable[list["Row"]], notes: list[str]) -> Iterator[list["Row"]]:
+def _remarking(
+    batches: Iterable[list["Row"]], notes: list[str], said: set[str]
+) -> Iterator[list["Row"]]:
     """Say how the input was read as soon as that is known, since it may never end."""
     for rows in batches:
-        _remark(notes)
+        _remark(notes, said)
         yield rows
         if output_has_failed():
             return
 
 
-def _remark(notes: list[str]) -> None:
-    while notes:
-        from twothumbs.cli.console import remark
+def _remark(notes: list[str], said: set[str]) -> None:
+    for note in notes:
+        if note not in said:
+            from twothumbs.cli.console import remark
 
-        note = notes.pop(0)
-        remark(note, "yellow" if note.startswith("warning") else None)
+            said.add(note)
+            remark(note, "yellow" if note.startswith("warning") else None)

@@ -20,7 +20,8 @@ def shares(
     ] = None,
     date_column: Annotated[str | None, Option(metavar="NAME", help="The column of dates.")] = None,
     date_order: Annotated[
-        Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2026.")
+        Literal["day-first", "month-first", "year-first"] | None,
+        Option(help="How to read 03/04/26."),
     ] = None,
     label: Annotated[
         str | None, Option(metavar="CLASS", help="The class to dwell on.  [default: the negative]")

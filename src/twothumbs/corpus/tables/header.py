@@ -22,7 +22,8 @@ def filled(row: Sequence[str]) -> int:
 
 def named_header(rows: Sequence[list[str]], wanted: Collection[str]) -> int | None:
     """The position of the row that names the most known or wanted columns, if one does."""
-    known, rows = KNOWN | {plain(name) for name in wanted if not name.isdigit()}, rows[:200]
+    asked = {plain(name) for name in wanted if not name.isdigit()}
+    known, rows = KNOWN | asked, rows[:200]
     alone = all(filled(row) <= 1 for row in rows)
     best, most = None, 0
     for position, row in enumerate(rows[: 3 if alone else _TITLE_ROWS]):
@@ -30,7 +31,8 @@ def named_header(rows: Sequence[list[str]], wanted: Collection[str]) -> int | No
         if len(names) == 1 and not alone:
             # One familiar word may be a title, a short review or a label.
             recurs = _recurs(row, rows, () if position else names)
-            if filled(row) == 1 or any(map(is_value, row)) or recurs:
+            asked_for = plain(row[names[0]]) in asked  # Then a name such as 2024 is no objection.
+            if filled(row) == 1 or recurs or (any(map(is_value, row)) and not asked_for):
                 continue
         if len(names) > most and not (alone and position and plain(row[names[0]]) not in TEXT):
             best, most = position, len(names)

@@ -38,7 +38,8 @@ def position_of(name: str, names: Sequence[str], option: str, place: str) -> int
     if name.isdecimal() and 1 <= int(name) <= len(names):
         return int(name) - 1
     advice = f"Give --{option} one of {listed(names, most=20)}."
-    raise InputError(f'{place}: has no {option.rpartition("-")[2]} "{name}". {advice}')
+    thing = "sheet" if option == "sheet" else "column"
+    raise InputError(f'{place}: has no {thing} "{name}". {advice}')
 
 
 def is_value(cell: str) -> bool:

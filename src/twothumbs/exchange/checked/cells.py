@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from twothumbs.corpus.labels import MISSING, POLARITIES, canonical_label
+from twothumbs.corpus.labels import IN_FULL, MISSING, canonical_label
 from twothumbs.corpus.tables.table import Table
 from twothumbs.errors import InputError
 from twothumbs.settings import suggestion
@@ -18,7 +18,6 @@ _TRUE = "true 1 yes y x wahr vrai verdadero verdadeiro vero waar sant sand tosi 
 _FALSE = "false 0 no n falsch faux falso onwaar falskt falsk usann epätosi fałsz ложь"
 _TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys([*_FALSE.split(), ""], False)
 _SIGNS = {"+": "pos", "-": "neg"}
-_IN_FULL = {short: word for word, short in POLARITIES.items() if word != short}
 
 
 class CellError(ValueError):
@@ -78,8 +77,8 @@ class LabelReader:
         # Alone, a dash is more likely to mean "no answer".
         self._signed = "+" in map(str.strip, typed)
 
-    def __call__(self, cell: str) -> str | None:
-        cell = self._mapping.get(canonical_label(cell), cell)
+    def __call__(self, typed: str) -> str | None:
+        cell = self._mapping.get(canonical_label(typed), typed)
         meant = canonical_label(cell)
         if meant not in self._classes and self._signed:
             meant = _SIGNS.get(meant, meant)
@@ -87,16 +86,17 @@ class LabelReader:
             return self._classes[meant]
         if meant in MISSING:
             return None
-        if meant in _IN_FULL and self._classes.keys() & _IN_FULL.keys():
-            return self._added.setdefault(meant, _IN_FULL[meant])
+        if meant in IN_FULL and self._classes.keys() & IN_FULL.keys():
+            return self._added.setdefault(meant, IN_FULL[meant])
         begun = [
             label
             for key, label in self._classes.items()
-            if meant.isalpha() and _IN_FULL.get(key, key).startswith(meant)
+            if meant.isalpha() and IN_FULL.get(key, key).startswith(meant)
         ]
         if len(begun) == 1:
             return begun[0]
         if begun:
             raise CellError(f"could be any of {listed(begun)}. Write it in full.")
+        cause = "is not a class" if cell == typed else f'is mapped to "{cell}", which is no class'
         advice = suggestion(cell, list(self._classes.values()))
-        raise CellError(f"is not a class. {advice} Mend the cell, or give --map FROM=TO.")
+        raise CellError(f"{cause}. {advice} Mend the cell, or give --map FROM=TO.")

@@ -10,27 +10,34 @@ from typing import Literal
 from dateutil import parser
 
 from twothumbs.corpus.labels import MISSING
-from twothumbs.errors import InputError
+from twothumbs.errors import InputError, warn
 from twothumbs.exchange.checked.cells import CellError
 from twothumbs.wording import listed
 
-DateOrder = Literal["day-first", "month-first"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)(?![\d:])")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _YEAR_AND_MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?[-/.]\d{4}")
+_FORMS = {"day-first": "%d %m %y", "month-first": "%m %d %y", "year-first": "%y %m %d"}
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
-def order_of(cells: Sequence[str], place: str) -> DateOrder:
+def order_of(cells: Sequence[str], place: str, needs_month: bool = True) -> DateOrder:
     """The order that the dates show, by one such as 24/02/2015.
 
     >>> order_of(["01/02/2015", "24/02/2015"], ""), order_of(["2/24/15 9:30"], "")
     ('day-first', 'month-first')
     """
-    found = (_YEAR_LAST.match(_tidy(cell)) for cell in dict.fromkeys(cells))
-    pairs = {match[0]: (int(match[1]), int(match[2])) for match in found if match}
+    distinct = list(map(_tidy, dict.fromkeys(cells)))
+    matches = list(filter(None, map(_YEAR_LAST.match, distinct)))
+    if _could_begin_with_years(matches):
+        raise InputError(
+            f"{place}: in dates such as {listed([matches[0][0]])}, the year could be first or "
+            "last. Give --date-order year-first, day-first or month-first."
+        )
+    pairs = {match[0]: (int(match[1]), int(match[2])) for match in matches}
     day_first = [spelt for spelt, (first, _) in pairs.items() if first > 12]
     month_first = [spelt for spelt, (_, second) in pairs.items() if second > 12]
     if day_first and month_first:
@@ -39,12 +46,32 @@ def order_of(cells: Sequence[str], place: str) -> DateOrder:
             f"{listed(month_first[:1])}. Write all its dates one way, such as 2015-02-24."
         )
     unclear = [spelt for spelt, (first, second) in pairs.items() if first != second]
-    if unclear and not (day_first or month_first):
+    if needs_month and unclear and not (day_first or month_first):
         raise InputError(
             f"{place}: in dates such as {listed(unclear[:1])}, the order of day and month is "
             "ambiguous. Give --date-order day-first or --date-order month-first."
         )
+    if pairs and len(day_first + month_first) == len(pairs):
+        _warn_of_swaps(distinct, place)
     return "month-first" if month_first else "day-first"
+
+
+def _could_begin_with_years(matches: list[re.Match[str]]) -> bool:
+    """As in 26-01-05 and 26-03-21, which read the other way would lie sixteen years apart."""
+    if not matches or any(len(m[1] + m[3]) != 4 or int(m[2]) > 12 for m in matches):
+        return False
+    first, last = ([int(match[part]) for match in matches] for part in (1, 3))
+    return min(last) >= 1 and max(last) <= 31 and max(first) - min(first) < max(last) - min(last)
+
+
+def _warn_of_swaps(cells: list[str], place: str) -> None:
+    """A spreadsheet that expects the other order converts the dates that it can, wrongly."""
+    converted = {match.groups() for match in map(_YEAR_FIRST.match, cells) if match}
+    if len(converted) > 2 and all(int(day) <= 12 for _, _, day in converted):
+        warn(
+            f"{place}: only the dates with a day up to 12 are stored as dates, so a spreadsheet "
+            "program may have swapped their day and month. Check them against the source."
+        )
 
 
 def read_date(cell: str, order: DateOrder, needs_day: bool = True) -> date | None:
@@ -60,9 +87,8 @@ def read_date(cell: str, order: DateOrder, needs_day: bool = True) -> date | Non
         if match := _YEAR_FIRST.match(cell):
             return date(*map(int, match.groups()))
         if match := _YEAR_LAST.match(cell):
-            day, month = (match[1], match[2]) if order == "day-first" else (match[2], match[1])
-            year = "%Y" if len(match[3]) == 4 else "%y"
-            return datetime.strptime(f"{match[3]} {month} {day}", f"{year} %m %d").date()
+            form = _FORMS[order].replace("%y", "%Y" if len(match[3]) == 4 else "%y")
+            return datetime.strptime(" ".join(match.groups()), form).date()
         if _YEAR_AND_MONTH.fullmatch(cell) or _MONTH_NAME.search(cell):
             return _in_words(cell, needs_day)
         return _from_number(cell)

@@ -58,15 +58,13 @@ def period_starts(
     """The first day of each row's period."""
 
     def start(cell: str, order: DateOrder) -> date | None:
+        if not period.needs_month and re.fullmatch(r"(19|20)\d\d", cell):
+            return date(int(cell), 1, 1)
         day = read_date(cell, order, period.needs_day)
         return day and period.start(day)
 
-    try:
-        order = order or order_of(table.column(index), place)
-    except InputError:
-        if period.needs_month:
-            raise
-    return read_column(table, index, partial(start, order=order or "day-first"), place)
+    order = order or order_of(table.column(index), place, period.needs_month)
+    return read_column(table, index, partial(start, order=order), place)
 
 
 def _holds_dates(table: Table, index: int, named: list[int]) -> bool:

@@ -1,6 +1,7 @@
 """What a labelled and checked sheet says of each row."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -42,14 +43,14 @@ def read_checked(
 ) -> CheckedSheet:
     """`mapping` turns a person's labels into classes. `wanted` columns help to find the header."""
     place, table = settings.path, _read(settings, wanted)
-    ours = _our_columns(table, place)
+    if not (ours := marks.our_columns(table.names)):
+        raise InputError(
+            f'{place}: has no column "{marks.PREDICTED}". Give a file that '
+            "`twothumbs predict --sample N` wrote."
+        )
     table = _predicted_rows(table, ours[marks.PREDICTED], place)
     said, _ = merge_spellings(read_column(table, ours[marks.PREDICTED], str, place))
-    of_class = {
-        name.removeprefix(marks.OF_CLASS): index
-        for name, index in ours.items()
-        if name.startswith(marks.OF_CLASS)
-    }
+    of_class = _probabilities(table, ours, said, place)
     known = list({canonical_label(label): label for label in [*of_class, *said]}.values())
     if len(known) > MAX_CLASSES:
         raise InputError(f"{place}: has more than {MAX_CLASSES} predicted labels. Label it again.")
@@ -64,14 +65,15 @@ def read_checked(
         cells = read_column(table, ours[name], truth, place) if name in ours else [0] * len(said)
         return np.array(cells, bool)
 
+    used = [*marks.WANTED, *(marks.OF_CLASS + label for label in of_class)]
     notes = list(table.notes)
     notes += [f'The model has no class "{new}".' for new in classes if new not in known]
     return CheckedSheet(
         place,
-        _without(table, set(ours.values())),
+        _without(table, {at for name, at in ours.items() if name in used}),
         classes,
         predicted,
-        _guesses(table, of_class, predicted, classes, place),
+        _guesses(of_class, predicted, classes),
         np.array([NO_CLASS if label is None else classes.index(label) for label in typed]),
         flags(marks.IN_SAMPLE),
         flags(marks.NEEDS_REVIEW),
@@ -81,29 +83,11 @@ def read_checked(
 
 def _read(settings: CorpusSettings, wanted: Sequence[str]) -> Table:
     path, decoder = Path(settings.path), Decoder(settings.encoding)
-    names = [*wanted, *marks.FIXED, *(marks.PREFIX + name for name in marks.FIXED)]
-    reader = TableReader(decoder, names, settings.separator, settings.sheet)
+    reader = TableReader(decoder, [*wanted, *marks.WANTED], settings.separator, settings.sheet)
     with reading(path), path.open("rb") as file:
         table = reader.read(file, str(path))
     table.notes[:0] = decoder.notes
     return table
-
-
-def _our_columns(table: Table, place: str) -> dict[str, int]:
-    if (prefix := marks.used_prefix(table.names)) is None:
-        raise InputError(
-            f'{place}: has no column "{marks.PREDICTED}". Give a file that '
-            "`twothumbs predict --sample N` wrote."
-        )
-    ours: dict[str, int] = {}
-    for index, name in enumerate(table.names):
-        if marks.is_ours(name, prefix):
-            own = name[len(prefix) :]
-            key = marks.OF_CLASS + own[len(marks.OF_CLASS) :]
-            key = own.casefold() if own.casefold() in marks.FIXED else key
-            if ours.setdefault(key, index) != index:
-                raise InputError(f'{place}: has two columns "{name}". Rename or delete one.')
-    return ours
 
 
 def _predicted_rows(table: Table, index: int, place: str) -> Table:
@@ -117,12 +101,34 @@ def _predicted_rows(table: Table, index: int, place: str) -> Table:
     )
 
 
+def _probabilities(
+    table: Table, ours: Mapping[str, int], said: list[str], place: str
+) -> dict[str, list[float]]:
+    """Each class's column, or none if some class lacks one."""
+    named = {at: name for name, at in ours.items() if name.startswith(marks.OF_CLASS)}
+    labels = {at: name.removeprefix(marks.OF_CLASS) for at, name in named.items()}
+    predicted = set(map(canonical_label, set(said)))
+    if not predicted <= set(map(canonical_label, labels.values())):
+        if labels:
+            table.notes.append("Used no probabilities, since a predicted class has no column.")
+        return {}
+    sure = {at for at, label in labels.items() if canonical_label(label) in predicted}
+    found = {labels[at]: read_column(table, at, probability, place) for at in sorted(sure)}
+    # A class that was never predicted is told from a column of the user's by what is left of 1.
+    for at in sorted(labels.keys() - sure):
+        with suppress(InputError):
+            more = read_column(table, at, probability, place)
+            if np.nanmax(np.sum([*found.values(), more], axis=0), initial=0) < 1.01:
+                found[labels[at]] = more
+    return found
+
+
 def _guesses(
-    table: Table, columns: Mapping[str, int], predicted: np.ndarray, classes: list[str], place: str
+    columns: Mapping[str, list[float]], predicted: np.ndarray, classes: list[str]
 ) -> np.ndarray:
     guesses = np.zeros((len(predicted), len(classes)))
-    for number, index in zip(class_numbers(list(columns), classes), columns.values(), strict=True):
-        guesses[:, number] = read_column(table, index, probability, place)
+    for number, column in zip(class_numbers(list(columns), classes), columns.values(), strict=True):
+        guesses[:, number] = column
     # Any guesses will do, so long as the check played no part in them.
     incomplete = ~np.isclose(guesses.sum(axis=1), 1, atol=0.1)
     guesses[incomplete] = np.eye(len(classes))[predicted[incomplete]]

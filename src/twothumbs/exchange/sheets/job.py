@@ -41,12 +41,9 @@ class Job:
             drawn = draw_sample(texts, self.sample, self.seed) if self.sample else None
         lowest = None
         if threshold:
-            lowest = threshold.probability if self.reaches(threshold) else math.inf
+            lowest = threshold.probability if threshold.reached else math.inf
         labeller = Labeller(self.model, reviews.columns, whole, lowest, drawn)
-        return Labelling(self, reviews, labeller, threshold)
-
-    def reaches(self, threshold: Threshold) -> bool:
-        return threshold.assured >= (self.target_accuracy or 0)
+        return Labelling(reviews, labeller, threshold)
 
     def _threshold(self) -> Threshold | None:
         if (target := self.target_accuracy) is None:
@@ -63,7 +60,6 @@ class Job:
 
 @dataclass(frozen=True)
 class Labelling:
-    job: Job
     reviews: Reviews
     labeller: Labeller
     threshold: Threshold | None
@@ -81,8 +77,7 @@ class Labelling:
 
     def summary(self, out: Path | None) -> list[str]:
         """Needs the rows to have been gone through."""
-        counts, lines = self.labeller.counts, []
-        prefix = marks.free_prefix([column.name for column in self.reviews.columns])
+        counts, prefix, lines = self.labeller.counts, self.labeller.prefix, []
         if prefix:
             lines.append(f'A name was taken, so the new columns begin with "{prefix}".')
         if empty := counts["no text"]:
@@ -101,21 +96,20 @@ class Labelling:
         return lines
 
     def _about_review(self, threshold: Threshold, column: str) -> str:
-        target, counts = f"{100 * (self.job.target_accuracy or 0):g}%", self.labeller.counts
-        if not self.job.reaches(threshold):
+        target, counts = f"{100 * threshold.target:g}%", self.labeller.counts
+        if not threshold.reached:
             most = math.floor(threshold.assured * 1000) / 1000
             return (
                 f'warning: {target} is out of this model\'s reach, so "{column}" is true for every '
                 f"row. The most that its held-out predictions can support is {most:g}. Ask for "
                 "that or less, or train on more reviews."
             )
-        assert self.job.model.track_record
         marked, texts = counts["to review"], counts["texts"]
-        in_testing = 1 - threshold.kept / len(self.job.model.track_record.right)
+        in_testing = 1 - threshold.kept / threshold.held_out
         return (
             f"{marked:,} of {counted(texts, 'text')} ({marked / max(texts, 1):.1%}) need review: "
             f'see "{column}". The rest should be at least {target} right, if they are like the '
-            f"training reviews. Of those, {in_testing:.1%} needed review, and the rest were "
+            f"training reviews. In testing, {in_testing:.1%} needed review, and the rest were "
             f"{threshold.accuracy:.1%} right."
         )
 

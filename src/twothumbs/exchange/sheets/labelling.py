@@ -9,7 +9,7 @@ import numpy as np
 
 from twothumbs.exchange.sheets import marks
 from twothumbs.exchange.sheets.reviews import Batch
-from twothumbs.exchange.sheets.sheet import Aside, Column, Row
+from twothumbs.exchange.sheets.sheet import Column, NoDocument, Row
 from twothumbs.model.model import Classified, Model
 
 _NUMBER, _TRUTH, _TEXT = "DOUBLE", "BOOLEAN", "VARCHAR"
@@ -29,28 +29,36 @@ class Labeller:
     """Of the rows so far: "texts", "no text", "no known words" and "to review"."""
 
     @property
+    def prefix(self) -> str:
+        return marks.free_prefix([c.path[0] if c.path else c.name for c in self.own_columns])
+
+    @property
     def columns(self) -> list[Column]:
-        prefix = marks.free_prefix([column.name for column in self.own_columns])
-        empty = self.model.classify([])
+        prefix, empty = self.prefix, self.model.classify([])
         added = [
             Column(prefix + name, type=kind, choices=self._choices(name))
-            for name, kind, _ in self._added(empty, np.zeros(0, bool))
+            for name, kind, _ in self._added(empty, np.zeros(0, bool), 0)
         ]
         return self.own_columns + added
 
     def label(self, batches: Iterable[Batch]) -> Iterator[list[Row]]:
         for batch in batches:
+            done = self.counts["texts"]
             blank = np.array([not text or text.isspace() for text in batch.texts], bool)
             said = self.model.classify(batch.texts, pretokenized=batch.pretokenized)
-            added = list(zip(*(cells for _, _, cells in self._added(said, blank)), strict=True))
-            aside = np.array([isinstance(row, Aside) for row in batch.rows], bool)
-            for place in np.flatnonzero(aside):
+            added = list(
+                zip(*(cells for _, _, cells in self._added(said, blank, done)), strict=True)
+            )
+            no_document = np.array([isinstance(row, NoDocument) for row in batch.rows], bool)
+            for place in np.flatnonzero(no_document):
                 added[place] = (None,) * len(added[place])
-            self._count(said, blank, aside)
+            self._count(said, blank, no_document)
             yield [[*row, *more] for row, more in zip(batch.rows, added, strict=True)]
 
-    def _added(self, said: Classified, blank: np.ndarray) -> Iterator[tuple[str, str, list[Any]]]:
-        """Each column's name, type and cells."""
+    def _added(
+        self, said: Classified, blank: np.ndarray, done: int
+    ) -> Iterator[tuple[str, str, list[Any]]]:
+        """Each column's name, type and cells, for a batch that comes after `done` texts."""
 
         def answers(values: Any) -> list[Any]:
             cells = np.array(values, dtype=object)
@@ -69,7 +77,7 @@ class Labeller:
             yield marks.NEEDS_REVIEW, _TRUTH, self._doubtful(said).tolist()
         if self.sample is not None:
             drawn = np.zeros(len(blank), bool)
-            drawn[~blank] = self.sample[self.counts["texts"] :][: (~blank).sum()]
+            drawn[~blank] = self.sample[done : done + (~blank).sum()]
             yield marks.IN_SAMPLE, _TRUTH, drawn.tolist()
             yield marks.CHECKED, _TEXT, unknown
             for label, column in _by_class(self.model, said):
@@ -86,10 +94,10 @@ class Labeller:
     def _choices(self, name: str) -> tuple[str, ...]:
         return tuple(self.model.classes) if name == marks.CHECKED else ()
 
-    def _count(self, said: Classified, blank: np.ndarray, aside: np.ndarray) -> None:
+    def _count(self, said: Classified, blank: np.ndarray, no_document: np.ndarray) -> None:
         unanswered = self._unanswered(blank)
         self.counts["texts"] += int((~unanswered).sum())
-        self.counts["no text"] += int((unanswered & ~aside).sum())
+        self.counts["no text"] += int((unanswered & ~no_document).sum())
         self.counts["no known words"] += int(((said.known_words == 0) & ~unanswered).sum())
         if self.threshold is not None:
             self.counts["to review"] += int((self._doubtful(said) & ~unanswered).sum())

@@ -1,5 +1,6 @@
 """The names of the columns that `predict` adds to a sheet, and that `shares` looks for."""
 
+import re
 from collections.abc import Sequence
 
 PREDICTED = "predicted"
@@ -8,8 +9,10 @@ NEEDS_REVIEW = "needs_review"
 IN_SAMPLE = "in_sample"
 CHECKED = "checked"
 OF_CLASS = "probability_"
-PREFIX = "twothumbs_"
-FIXED = (PREDICTED, PROBABILITY, NEEDS_REVIEW, IN_SAMPLE, CHECKED)
+_PREFIX = "twothumbs_"
+_FIXED = (PREDICTED, PROBABILITY, NEEDS_REVIEW, IN_SAMPLE, CHECKED)
+WANTED = (*_FIXED, *(_PREFIX + name for name in _FIXED))
+"""The names that show which row is a labelled sheet's header."""
 
 
 def free_prefix(taken: Sequence[str]) -> str:
@@ -19,22 +22,34 @@ def free_prefix(taken: Sequence[str]) -> str:
     ('', 'twothumbs_')
     """
     prefix = ""
-    while any(is_ours(name, prefix) for name in taken):
-        prefix += PREFIX
+    while any(_without(prefix, name) for name in taken):
+        prefix += _PREFIX
     return prefix
 
 
-def used_prefix(names: Sequence[str]) -> str | None:
-    """That of the latest labelling. None if the sheet has not been labelled.
+def our_columns(names: Sequence[str]) -> dict[str, int]:
+    """Where the latest labelling's columns are, by their names without the prefix.
 
-    >>> used_prefix(["predicted", "twothumbs_predicted"]), used_prefix(["text"])
-    ('twothumbs_', None)
+    >>> our_columns(["predicted", "twothumbs_predicted", "Twothumbs In Sample"])
+    {'predicted': 1, 'in_sample': 2}
     """
-    folded = (name.strip().casefold() for name in names)
-    found = [name for name in folded if name.replace(PREFIX, "") == PREDICTED]
-    return max(found, key=len).removesuffix(PREDICTED) if found else None
+    found = [name for name in map(_folded, names) if name.replace(_PREFIX, "") == PREDICTED]
+    if not found:
+        return {}
+    prefix = max(found, key=len).removesuffix(PREDICTED)
+    columns: dict[str, int] = {}
+    for index, name in enumerate(names):
+        if own := _without(prefix, name):
+            columns.setdefault(own, index)
+    return columns
 
 
-def is_ours(name: str, prefix: str) -> bool:
-    name = name.strip().casefold()
-    return name in [prefix + own for own in FIXED] or name.startswith(prefix + OF_CLASS)
+def _without(prefix: str, name: str) -> str | None:
+    """None unless the name is one of ours, under this prefix. A class keeps its spelling."""
+    if _folded(name).startswith(prefix + OF_CLASS):
+        return OF_CLASS + name.strip()[len(prefix + OF_CLASS) :]
+    return next((own for own in _FIXED if _folded(name) == prefix + own), None)
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s-]", "_", name.strip().lower())

@@ -18,7 +18,7 @@ from twothumbs.corpus.tables.columns import Columns
 from twothumbs.corpus.tables.rows import chosen_columns, id_column, text_columns
 from twothumbs.corpus.tables.table import Table, cell
 from twothumbs.errors import InputError
-from twothumbs.exchange.sheets.sheet import Aside, Column, Rereading, Row, Sheet, bare
+from twothumbs.exchange.sheets.sheet import Column, NoDocument, Rereading, Row, Sheet, bare
 
 LONG_BYTES = 40_000_000
 """A table past this size is streamed, since it takes ten times as much when it is held whole."""
@@ -81,7 +81,7 @@ def _open(
     if not (sheet := open_sheet(path, reader, streamed=_is_long(path))):
         return None
     sheet.notes[:0] = decoder.notes
-    documents = (row for row in sheet.rows if not isinstance(row, Aside))
+    documents = (row for row in sheet.rows if not isinstance(row, NoDocument))
     rows = [list(map(_text, row)) for row in islice(documents, _ROWS_TO_CHOOSE_BY)]
     if not rows:
         raise InputError(f"{settings.path}: holds no documents. Give a table with a row for each.")
@@ -98,7 +98,7 @@ def _from_sheet(sheet: Sheet, columns: Columns, settings: CorpusSettings) -> Rev
 
 
 def _ids_from_sheet(sheet: Sheet, columns: Columns, settings: CorpusSettings) -> Reviews:
-    documents = Rereading(lambda: (row for row in sheet.rows if not isinstance(row, Aside)))
+    documents = Rereading(lambda: (row for row in sheet.rows if not isinstance(row, NoDocument)))
     chosen = text_columns(columns)
     index = id_column(columns, lambda at: (_text(row[at]) for row in documents), sheet.notes)
     sheet.notes.extend(chosen_columns(columns))
@@ -139,7 +139,7 @@ def _in_batches(pairs: Iterable[tuple[Row, str]], settings: CorpusSettings) -> I
 
 
 def _joined(row: Row, chosen: list[int]) -> str:
-    pieces = () if isinstance(row, Aside) else (_text(row[index]) for index in chosen)
+    pieces = () if isinstance(row, NoDocument) else (_text(row[index]) for index in chosen)
     return "\n".join(filter(None, pieces))
 
 

@@ -23,7 +23,7 @@ class Formatted(NamedTuple):
     format: str
 
 
-class Aside(Row):
+class NoDocument(Row):
     """A row that is kept but is no document, such as an empty one or a total."""
 
 

@@ -15,11 +15,12 @@ def shares_answer(shares: Shares) -> PlainAnswer:
     whole, name = shares.whole, class_name(shares)
     count = percent(whole.counted[shares.chosen])
     if not (share := chosen_share(shares, whole)):
-        how = (
-            "No row of a random sample has been checked, and a model’s count is often several "
-            "points out. Draw a sample with predict --sample 300, fill in its column “checked”, "
-            "and run this again."
+        remedy = (
+            f"Fill in “checked” for all {shares.drawn:,} rows where “in_sample” is true"
+            if shares.drawn
+            else "Draw a sample with predict --sample 300, fill in its column “checked”"
         )
+        how = f"A model’s count is often several points out. {remedy}, and run this again."
         headline = f"The model calls {count} of the reviews {name}, but that is uncorrected."
         return PlainAnswer(headline, [Point("How sure", how)], shares.caveats)
     low, high = share.interval.low, share.interval.high

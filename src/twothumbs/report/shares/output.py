@@ -19,7 +19,7 @@ from twothumbs.report.terminal.grid import literal, plain_table
 
 PAGE = "report.html"
 _MOST_PRINTED = 30
-_FIGURES = ["label", "rows", "checked", "counted", "estimate"]
+_FIGURES = ["label", "rows", "checked", "counted", "estimate", "low", "high"]
 
 
 def shares_summary(shares: Shares) -> Group:
@@ -66,7 +66,7 @@ def save_shares(shares: Shares, folder: Path, source: Path) -> Path:
         most_compared=MOST_COMPARED,
     )
     columns = list(dict.fromkeys(name for tally in shares.tallies for name in tally.group))
-    header = [*columns, *_FIGURES, "low", "high"]
+    header = [*(f"{name} (group)" if name in _FIGURES else name for name in columns), *_FIGURES]
     with locked(folder):
         write_csv(folder / "shares.csv", header, _rows(shares, columns))
         write_text(folder / "shares.json", shares_json(shares) + "\n")
@@ -92,4 +92,5 @@ def _records(shares: Shares) -> Iterator[dict[str, Any]]:
 def _rows(shares: Shares, columns: list[str]) -> Iterator[list[Any]]:
     for record in _records(shares):
         group = [record["group"].get(name, "(all)") for name in columns]
-        yield [*group, *map(record.get, _FIGURES), *(record["interval"] or [None, None])]
+        ends = dict(zip(("low", "high"), record["interval"] or (), strict=False))
+        yield [*group, *map((record | ends).get, _FIGURES)]

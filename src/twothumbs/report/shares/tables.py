@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from twothumbs.analysis.shares.analyse import largest
 from twothumbs.analysis.shares.findings import Contrast, Shares, Tally
+from twothumbs.corpus.labels import IN_FULL
 from twothumbs.report.formats import capitalised, p_value, percent, signed, span
 from twothumbs.report.tables.layout import Column, Table, filled
 from twothumbs.stats.shares import Share
 
 UNCORRECTED = "uncorrected"
-_IN_FULL = {"neg": "negative", "neu": "neutral", "pos": "positive"}
 
 
 def class_name(shares: Shares) -> str:
     """The chosen class, as it stands in a sentence."""
-    word = _IN_FULL.get(shares.label.casefold(), shares.label.casefold())
-    return word if word in _IN_FULL.values() else f"“{shares.label}”"
+    word = IN_FULL.get(shares.label.casefold(), shares.label.casefold())
+    return word if word in IN_FULL.values() else f"“{shares.label}”"
 
 
 def chosen_share(shares: Shares, tally: Tally) -> Share | None:

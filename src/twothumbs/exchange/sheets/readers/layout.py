@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import mode
 
 from twothumbs.corpus.tables.header import TOP_ROWS, find_header, is_total, to_width
-from twothumbs.exchange.sheets.sheet import Aside, Column, Rereading, Row, Sheet, as_text
+from twothumbs.exchange.sheets.sheet import Column, NoDocument, Rereading, Row, Sheet, as_text
 from twothumbs.wording import counted
 
 
@@ -42,14 +42,14 @@ class _Body:
     notes: list[str]
 
     def __iter__(self) -> Iterator[Row]:
-        width, skipped = len(self.header), Counter[str]()
+        width, skipped, short = len(self.header), Counter[str](), 0
         held: list[Row] = []  # The latest row in use, and the empty ones after it.
         for number, row in islice(enumerate(self.grid, 1), self.above, None):
             if not any(map(_filled, row)):
                 if held and width == 1:  # Here it can only be a document with no text.
                     held.append(row[:1] or [None])
-                elif held and row:
-                    held.append(Aside(self._padded(row)))
+                elif held and len(row) > 1:
+                    held.append(NoDocument(self._padded(row)))
                 else:
                     skipped["empty row"] += 1
             elif row == self.header:
@@ -57,12 +57,15 @@ class _Body:
             else:
                 if len(row) > width:
                     to_width(list(map(as_text, row)), width, number, self.place)
+                elif len(row) < width:
+                    short = short or number
                 yield from held
                 held = [row if len(row) == width else self._padded(row)]
         for last in held[:1]:
-            yield Aside(last) if is_total(list(map(as_text, last)), self.top) else last
+            yield NoDocument(last) if is_total(list(map(as_text, last)), self.top) else last
         skipped["empty row"] += len(held[1:])
         notes = [f"Skipped {counted(count, what)}." for what, count in skipped.items() if count]
+        notes += [f"Took the last cells to be empty in short rows, from row {short}."] * bool(short)
         self.notes.extend(note for note in notes if note not in self.notes)
 
     def _padded(self, row: Row) -> Row:

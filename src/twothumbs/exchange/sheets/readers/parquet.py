@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,7 @@ def _opened(path: Path) -> Iterator[ParquetFile]:
 def _way_to_python(column: str, kind: str) -> tuple[str, Callable[[str], Any] | None]:
     """What to select, and what to make of it. Text holds whatever Python would round."""
     if NESTED.fullmatch(kind):
-        return f"to_json({column})", json.loads
+        return f"to_json({column})", partial(json.loads, parse_constant=str)
     if _NATIVE.fullmatch(kind):
         return column, None
     return f"{column}::VARCHAR", {"FLOAT": float, "TIMESTAMP_NS": _moment}.get(kind)

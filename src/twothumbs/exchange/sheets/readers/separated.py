@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import Any
@@ -14,9 +15,11 @@ from twothumbs.corpus.formats.separated import (
 )
 from twothumbs.corpus.tables.header import to_width
 from twothumbs.errors import InputError
+from twothumbs.exchange.sheets import marks
 from twothumbs.exchange.sheets.readers.layout import lay_out
 from twothumbs.exchange.sheets.readers.lines import LongText
 from twothumbs.exchange.sheets.sheet import Rereading, Row, Sheet
+from twothumbs.spreadsheet import original_text
 
 Dialect = dict[str, Any]
 # A space after a separator is part of the cell, unless quoted cells come after such spaces.
@@ -39,7 +42,18 @@ def separated_sheet(
     width = max(map(len, settled), default=0)
     dialect = _for_the_rest(fitting, lines, width, place) if long else next(fitting)
     notes = [LITERAL_QUOTES] if "quoting" in dialect else []
-    return lay_out(Rereading(partial(csv.reader, lines, **dialect)), place, wanted, notes)
+    sheet = lay_out(Rereading(partial(csv.reader, lines, **dialect)), place, wanted, notes)
+    ours = marks.our_columns([column.name for column in sheet.columns])
+    return _without_our_apostrophes(sheet) if marks.PROBABILITY in ours else sheet
+
+
+def _without_our_apostrophes(sheet: Sheet) -> Sheet:
+    """For a file that `predict` wrote, and that is being labelled again."""
+
+    def rows() -> Iterator[Row]:
+        return (type(row)(cell and original_text(cell) for cell in row) for row in sheet.rows)
+
+    return replace(sheet, rows=Rereading(rows))
 
 
 def _after_opening(long: LongText, text: str) -> Iterator[str]:

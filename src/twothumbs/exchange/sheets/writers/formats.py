@@ -40,7 +40,7 @@ _FORMATS = {
     ".jsonl": _JSON_LINES,
     ".ndjson": _JSON_LINES,
 }
-_NOT_WRITTEN = {".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".gz", ".bz2", ".xz", ".zip"}
+_NOT_WRITTEN = {".xls", ".xslx", ".xlsm", ".xlsb", ".ods", ".numbers", ".gz", ".bz2", ".xz", ".zip"}
 
 
 def format_of(path: Path) -> SheetFormat:
