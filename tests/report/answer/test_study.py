@@ -72,7 +72,7 @@ def test_a_tie_promises_no_saving_that_was_not_measured(invent):
     for each in results, costing(results, 10_000, 11_000), costing(results, 10_000, 100):
         assert words(each)[0] == f"It is a tie. Use “{FIRST}”, which scored highest."
     assert words(costing(results, 10_000, 11_000))[1]["What it costs"].endswith("saving is small.")
-    assert "What it costs" not in words(results)[1]
+    assert words(results)[1]["What it costs"] == f"The cost of “{FIRST}” was not measured."
     assert "also the cheapest" in words(costing(results, 10_000, 100))[1]["What it costs"]
 
 

@@ -9,18 +9,12 @@ import numpy as np
 from twothumbs.analysis.errors.cases import Outcomes, surest
 from twothumbs.analysis.excerpts import readable
 from twothumbs.analysis.explain.explanation import explain
-from twothumbs.analysis.explain.findings import (
-    HeatMap,
-    LearningPoint,
-    Misleading,
-    Span,
-    SystemAnalysis,
-)
+from twothumbs.analysis.explain.findings import HeatMap, LearningPoint, Span, SystemAnalysis
 from twothumbs.analysis.explain.learning_curve import learning_curve
 from twothumbs.analysis.explain.manipulations import edit_reviews, measure_changes
 from twothumbs.analysis.explain.refitting import SystemTraits, affordable_splits, refit, repeats
 from twothumbs.analysis.explain.words.imitation import imitate
-from twothumbs.analysis.explain.words.misleading import Mistake, from_imitation, from_weights
+from twothumbs.analysis.explain.words.misleading import MisleadingWords
 from twothumbs.analysis.explain.words.strongest import Strongest, by_imitation, by_weight
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.classifiers.linear import LinearClassifier
@@ -54,13 +48,8 @@ def analyse_system(
     curve, notes = _curve(system, traits, plan, held_out, level, seed)
     fit = refit(system, splits[0], held_out)
     outcomes = Outcomes.of(held_out, labels)
-    mistakes = Mistake.all_of(corpus, outcomes, labels)
+    misleading = MisleadingWords(corpus, outcomes, labels)
     imitation = cache(lambda: imitate(tokens, held_out, seed))
-
-    def with_estimates(exact: dict[str, Misleading]) -> dict[str, Misleading]:
-        rest = [each for each in mistakes if each.id not in exact]
-        return exact | (from_imitation(it, corpus, rest) if rest and (it := imitation()) else {})
-
     strongest: Strongest | None = None
     if all(isinstance(member.classifier, LinearClassifier) for member in fit.members):
         strongest = by_weight(system.model(fit, tokens.convention), splits[0].fold)
@@ -70,9 +59,8 @@ def analyse_system(
         obstacle = _UNREPEATABLE
     if obstacle:
         notes.append(f"There are no heat maps or manipulations, since it {obstacle}.")
-        return SystemAnalysis(
-            strongest.features, strongest.measure, [], [], curve, notes, with_estimates({})
-        )
+        words = misleading.completed(imitation)
+        return SystemAnalysis(strongest.features, strongest.measure, [], [], curve, notes, words)
 
     covered = np.isin(held_out.folds, [split.fold for split in splits])
     if not covered.all():
@@ -87,14 +75,13 @@ def analyse_system(
     edited = edit_reviews(corpus, held_out, np.flatnonzero(covered), seed, slow)
     before = held_out.decisions[edited.places]
     after, heat_maps = np.empty_like(before), {}
-    exact: dict[str, Misleading] = {}
     # One fold at a time, since a model can be large.
     for done, split in enumerate(splits, start=1):
         fit = fit if done == 1 else refit(system, split, held_out)
         model = system.model(fit, tokens.convention)
         for place in worst[held_out.folds[worst] == split.fold]:
             heat_maps[place] = _heat_map(model, corpus, held_out.rows[place])
-        exact |= from_weights(model, corpus, [each for each in mistakes if each.fold == split.fold])
+        misleading.read_weights(model, split.fold)
         own = np.flatnonzero(held_out.folds[edited.places] == split.fold)
         after[own] = model.decide(
             [edited.texts[at] for at in own], pretokenized=corpus.pretokenized
@@ -110,7 +97,7 @@ def analyse_system(
         ),
         learning_curve=curve,
         notes=notes + edited.notes,
-        misleading=with_estimates(exact),
+        misleading=misleading.completed(imitation),
     )
 
 

@@ -29,7 +29,7 @@ def answer_study(results: Results, ranking: Ranking) -> PlainAnswer:
         if (cost := results.systems[name].cost) and not results.systems[name].is_baseline
     }
     cheapest = min(costs, key=lambda name: _seconds(costs[name]), default=top)
-    points = [*answer.points, *([_cost(ranking, costs, cheapest)] if costs else [])]
+    points = [*answer.points, _cost(ranking, costs, cheapest)]
     if standing is Standing.TIE and top in costs and _saves_time(costs[cheapest], costs[top]):
         headline = f"{headline[:-1]}, or {ranking.quoted(cheapest)} to save time."
     for name in dict.fromkeys([top, cheapest]):
@@ -60,6 +60,8 @@ def _cost(ranking: Ranking, costs: dict[str, Cost], cheapest: str) -> Point:
             f"{duration(top.fit_seconds)} and labels about {rate(top.documents_a_second)} reviews "
             f"a second{size}."
         )
+    else:
+        sentences.append(f"The cost of {ranking.quoted(ranking.top)} was not measured.")
     if cheapest != ranking.top:
         against = f", against {duration(_seconds(top))}" if top else ""
         brief = f"The cheapest tied system is {ranking.quoted(cheapest)}."
