@@ -22,4 +22,6 @@ def original_text(cell: str) -> str:
 
 
 def _is_formula(cell: str) -> bool:
+    if cell[:1].isalnum():  # Nearly all are, and this is quicker to see.
+        return False
     return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)

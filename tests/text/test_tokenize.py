@@ -7,6 +7,7 @@ from twothumbs.corpus import Corpus
 from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.text import tokenize as module
+from twothumbs.text import words
 from twothumbs.text.table import TokenTable
 from twothumbs.text.tokenize import Tokeniser, split_tokens, tokenize
 from twothumbs.text.tokens import corpus_tokens
@@ -121,3 +122,10 @@ def test_a_tokeniser_s_numbers_hold_from_block_to_block(sample):
     for texts, (ids, offsets) in zip(blocks, [*map(tokeniser.number, blocks)], strict=True):
         table = TokenTable(tokeniser.types, ids, offsets)
         assert [table.tokens(row) for row in range(len(table))] == [*map(tokens, texts)]
+
+
+@settings(max_examples=500)
+@given(st.text("a3s<:;-()'.,/`_\x1c", max_size=8) | st.text(st.characters(codec="ascii")))
+def test_the_rules_for_ascii_are_those_for_any_text(text):
+    for chunk in text.encode().split():
+        assert words._ASCII_TOKEN.findall(chunk.decode()) == words._TOKEN.findall(chunk.decode())

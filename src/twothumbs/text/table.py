@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from twothumbs.tasks.threads import map_on_cores
 from twothumbs.vectors import sum_pieces
 
 # "NOT_" is a mark, and what follows an "_" or "@" is a tag or a position.
@@ -39,7 +40,7 @@ class TokenTable:
         is_first = list(map(ne, listed, [None, *listed]))
         renumbered = np.empty(len(names), np.int32)
         renumbered[order] = np.cumsum(is_first) - 1
-        return cls(list(compress(listed, is_first)), renumbered[ids], offsets)
+        return cls(list(compress(listed, is_first)), looked_up(renumbered, ids), offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -81,17 +82,19 @@ class TokenTable:
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """For each token, whether its type passes `test`."""
-        return self._passing(test)[self.ids]
+        return looked_up(self._passing(test), self.ids)
 
     def count_tokens(self, counted: np.ndarray) -> np.ndarray:
         """For each document, at how many tokens `counted` is true."""
-        blocks = blocks_of(self.offsets)
-        return np.concatenate([sum_pieces(counted[each.tokens], each.offsets) for each in blocks])
+        counts = map_on_cores(
+            lambda block: sum_pieces(counted[block.tokens], block.offsets), blocks_of(self.offsets)
+        )
+        return np.concatenate([*counts])
 
     def count_words(self, among: Container[str] | None = None) -> np.ndarray:
         """For each document, how many tokens are words, not punctuation, and are `among` these."""
         words = self._words if among is None else self._words & self._passing(among.__contains__)
-        return self.count_tokens(words[self.ids])
+        return self.count_tokens(looked_up(words, self.ids))
 
     @cached_property
     def _words(self) -> np.ndarray:
@@ -147,6 +150,17 @@ def blocks_of(offsets: np.ndarray) -> list[Block]:
         Block(slice(offsets[first], offsets[end]), offsets[first : end + 1] - offsets[first])
         for first, end in pairwise([*firsts, len(offsets) - 1])
     ]
+
+
+def looked_up(by_type: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """As `by_type[ids]`, on every core."""
+    found, step = np.empty(len(ids), by_type.dtype), 4 * _BLOCK_TOKENS
+
+    def fill(start: int) -> None:
+        found[start : start + step] = by_type.take(ids[start : start + step])
+
+    list(map_on_cores(fill, range(0, len(ids), step)))
+    return found
 
 
 def offsets_of(lengths: ArrayLike) -> np.ndarray:

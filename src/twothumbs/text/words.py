@@ -21,17 +21,24 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(\w+));")
 # These scripts put no spaces between words, so each character is a token and n-grams do the rest.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}]]+"
-_TOKEN = regex.compile(
-    rf"""
+_TOKEN_RULES = r"""
       (?<![\w<])<3(?!\d) | (?<!\S)[:;]-?[()](?!\S)  # a heart or a smiley
     | ^(?i:'(?:s|re|ve|ll|d|m))$                    # a clitic that is split off already
     | (?<!\d)\d++(?:[.,:/]\d+)+                     # 8/10, 4.5
-    | {_LETTERS}(?:[-']{_LETTERS})*
-    | \.{{2,}} | -{{2,}} | `` | ''
-    | \p{{RI}}{{1,2}}[\p{{GCB=Extend}}\p{{GCB=ZWJ}}\p{{GCB=SM}}]*  # a flag, which \X is slow on
-    | (?=[^\s\p{{Cc}}\p{{Cf}}])\X
-    """,
-    regex.VERBOSE | regex.VERSION1,
+    | {letters}(?:[-']{letters})*
+    | \.\.+ | --+ | `` | ''
+    | {sign}
+"""
+_SIGN = r"""
+      \p{RI}{1,2}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SM}]*  # a flag, which \X is slow on
+    | (?=[^\s\p{Cc}\p{Cf}])\X
+"""
+_TOKEN = regex.compile(
+    _TOKEN_RULES.format(letters=_LETTERS, sign=_SIGN), regex.VERBOSE | regex.VERSION1
+)
+# The same rules, where the standard library can apply them several times as fast.
+_ASCII_TOKEN = re.compile(
+    _TOKEN_RULES.format(letters="[A-Za-z0-9]+", sign="[!-~]"), re.VERBOSE | re.ASCII
 )
 # Most chunks are a plain word or its possessive, and need none of the slower rules.
 _PLAIN_WORD = re.compile(r"(?!(?i:cannot)$)([A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)('s)?")
@@ -109,7 +116,8 @@ class Convention:
             return list(plain.groups()) if plain[2] and self.split_clitics else [chunk]
         if not chunk.isascii():
             chunk = composed(chunk).translate(_TYPOGRAPHY)
-        found = _TOKEN.findall(_UNESCAPED.get(chunk.upper(), chunk))
+        rules = _ASCII_TOKEN if chunk.isascii() else _TOKEN
+        found = rules.findall(_UNESCAPED.get(chunk.upper(), chunk))
         tokens = [_UNESCAPED.get(token, token) for token in found]
         if self.split_clitics and ("'" in chunk or "cannot" in chunk.lower()):
             tokens = [part for token in tokens for part in _split_clitic(token)]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
@@ -86,13 +87,16 @@ def audit_corpus(
     folds = corpus.folds if folds is None else folds
     plain = (tokens or corpus_tokens(corpus)).plain
     found = found or find_copies(plain)
-    copies = equal_sets(_first_identical(plain, found).tolist())
-    texts = [corpus.texts[rows[0]] for rows in copies]
-    lengths = plain.count_tokens(plain.where(has_letter_or_digit)) if copies else np.zeros(1, int)
-    similar = equal_sets(found.near[[rows[0] for rows in copies]].tolist())
-    near = [sorted(row for at in each for row in copies[at]) for each in similar if len(each) > 1]
-    phrases = zip(copies, map(find_rating_phrase, texts), strict=True)
-    rated = [(rows, phrase) for rows, phrase in phrases if phrase]
+    firsts = _first_identical(plain, found)
+    distinct = np.flatnonzero(firsts == np.arange(len(firsts)))
+    lengths = plain.count_tokens(plain.where(has_letter_or_digit)) if len(plain) else np.zeros(1)
+    near = [
+        rows
+        for rows in _repeated(found.near)
+        if any(firsts[row] != firsts[rows[0]] for row in rows)
+    ]
+    phrases = ((row, find_rating_phrase(corpus.texts[row])) for row in distinct.tolist())
+    rated = {row: phrase for row, phrase in phrases if phrase}
     labels = count_classes(corpus.labels)
     ratings = Counter(rating for rating in corpus.ratings or () if rating is not None)
     audit = Audit(
@@ -105,11 +109,11 @@ def audit_corpus(
         lengths=Lengths(
             int(lengths.min()), float(np.median(lengths)), float(lengths.mean()), int(lengths.max())
         ),
-        exact_duplicates=_duplicates([rows for rows in copies if len(rows) > 1], corpus, folds),
+        exact_duplicates=_duplicates(_repeated(firsts), corpus, folds),
         near_duplicates=_duplicates(near, corpus, folds),
         rating_phrases=RatingPhrases(
-            sum(len(rows) for rows, _ in rated),
-            {corpus.ids[rows[0]]: phrase for rows, phrase in rated[:_EXAMPLES]},
+            int(np.bincount(firsts)[list(rated)].sum()),
+            {corpus.ids[row]: phrase for row, phrase in islice(rated.items(), _EXAMPLES)},
         ),
     )
     return replace(audit, warnings=[*_about_classes(audit), *_about_leaks(audit)])
@@ -118,9 +122,15 @@ def audit_corpus(
 def _first_identical(plain: TokenTable, found: Copies) -> np.ndarray:
     """For each document, the first with the same tokens. Only those of the same words can be."""
     firsts = np.arange(len(plain))
-    repeated = np.flatnonzero(np.bincount(found.same)[found.same] > 1)
-    firsts[repeated] = first_alike(plain, repeated.tolist())
+    repeated = [row for rows in _repeated(found.same) for row in rows]
+    firsts[repeated] = first_alike(plain, repeated)
     return firsts
+
+
+def _repeated(sets: np.ndarray) -> list[list[int]]:
+    """The rows of each set that has several, given each row's set."""
+    rows = np.flatnonzero(np.bincount(sets)[sets] > 1)
+    return [rows[places].tolist() for places in equal_sets(sets[rows].tolist())]
 
 
 def _duplicates(sets: list[list[int]], corpus: Corpus, folds: Sequence[int] | None) -> Duplicates:

@@ -63,7 +63,11 @@ def stacked(tables: dict[str, Table], place: str) -> Table:
         return first
     names = {source: _names_under(first, table, source, place) for source, table in tables.items()}
     rows = [(source, at) for source, table in tables.items() for at in range(len(table.rows))]
-    whole = from_records((zip(names[s], tables[s].rows[at], strict=True) for s, at in rows), place)
+    if all(each == [name.strip() for name in first.names] for each in names.values()):
+        whole = Table(first.names, [row for table in tables.values() for row in table.rows])
+    else:
+        records = (zip(names[s], tables[s].rows[at], strict=True) for s, at in rows)
+        whole = from_records(records, place)
     notes = [f"{source}: {note}" for source, table in tables.items() for note in table.notes]
     numbers = [f"{tables[source].number(at)} of {source}" for source, at in rows]
     part = {source: PARTS.get(part_word(source), "") for source in tables}
