@@ -92,9 +92,9 @@ def _kept_or_compiled(function: Callable[..., int]) -> bytes:
                 return code
     code = _compile(function)
     for path in _places(function):
-        with suppress(InputError), replacing(path) as draft:
-            draft.write_bytes(hashlib.sha256(code).digest() + code)
-        if path.exists():
+        with suppress(InputError):  # The place cannot be written.
+            with replacing(path) as draft:
+                draft.write_bytes(hashlib.sha256(code).digest() + code)
             break
     return code
 

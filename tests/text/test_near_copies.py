@@ -60,9 +60,9 @@ def test_short_and_empty_texts():
 def test_a_crowd_of_similar_texts_needs_few_comparisons(monkeypatch):
     compared, are_near = [], near_copies._are_near
 
-    def counting(words, pairs):
-        compared.extend(pairs)
-        return are_near(words, pairs)
+    def counting(first, second):
+        compared.extend(range(len(first)))
+        return are_near(first, second)
 
     monkeypatch.setattr(near_copies, "_are_near", counting)
     stem = " ".join(f"w{number}" for number in range(40))

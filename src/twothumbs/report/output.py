@@ -3,8 +3,10 @@
 import json
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -82,6 +84,16 @@ def _suspects_in(folder: Path) -> list[Suspect] | None:
     except InputError as error:
         warn(str(error))
         return None
+
+
+def preparations() -> Iterator[Callable[[], object]]:
+    """Short jobs that make writing the reports quicker, if there is time for them beforehand."""
+    from twothumbs.report.paper.pdf import fonts
+    from twothumbs.report.templating import compilations
+
+    yield partial(import_module, "twothumbs.report.render")
+    yield fonts
+    yield from compilations()
 
 
 def _predictions_file(folder: Path, test_set: str, system: str) -> Path:

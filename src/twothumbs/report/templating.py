@@ -2,7 +2,9 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import astuple
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -55,6 +57,12 @@ _ENVIRONMENT.filters |= {
     "svg_address": lambda svg: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
     "thousands": "{:,}".format,
 }
+
+
+def compilations() -> list[Callable[[], object]]:
+    """For each template, a call that compiles it, so that filling it later need not."""
+    names = _ENVIRONMENT.list_templates(["html", "md", "svg"])
+    return [partial(_ENVIRONMENT.get_template, name) for name in names]
 
 
 def fill(template: str, **values: Any) -> str:

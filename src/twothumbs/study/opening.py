@@ -1,10 +1,12 @@
 """From what a caller asks for to an experiment that is ready to run."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from importlib import import_module
 from importlib.util import find_spec
+from itertools import chain
 from typing import Any
 
 from twothumbs.corpus.corpus import Corpus
@@ -37,6 +39,8 @@ class Request:
     """One that is in memory already, in place of the study's."""
     allow_code: bool = False
     dry_run: bool = False
+    chores: Iterable[Callable[[], object]] = ()
+    """What the caller will need afterwards, and could get ready while the workers are busy."""
 
     @property
     def command(self) -> str:
@@ -73,7 +77,7 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
 
             executor = stack.enter_context(cluster_executor(request.scheduler))
         else:
-            executor = local_executor(cores)
+            executor = local_executor(cores, chain([_load_optimiser], request.chores))
             if cores > 1 and not request.dry_run:
                 stack.enter_context(importing_meanwhile(_slow_imports(study)))
         runner = Runner(Cache.at(request.cache), executor, progress)
@@ -85,6 +89,10 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
         if not request.dry_run:
             search.keep()
         yield experiment
+
+
+def _load_optimiser() -> None:
+    import_module("scipy.optimize")  # Finding suspect labels and calibrating a model both need it.
 
 
 def _slow_imports(study: Study) -> list[str]:

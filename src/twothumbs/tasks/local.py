@@ -1,6 +1,7 @@
 """Run tasks on this machine's cores, never more threads at once than there are cores."""
 
 import warnings
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,11 +33,12 @@ def cores_for(jobs: int | None) -> int:
     return allowed if jobs is None or jobs == -1 else min(jobs, allowed)
 
 
-def local_executor(jobs: int | None) -> Executor:
-    cores = cores_for(jobs)
+def local_executor(jobs: int | None, chores: Iterable[Callable[[], object]] = ()) -> Executor:
+    """`chores` only save time later. They are done if this process waits while a core is free."""
+    cores, left = cores_for(jobs), iter(chores)
     if cores == 1:
         return run_inline
-    return lambda tasks, cache, progress: _Schedule(tasks, cache, progress, cores).run()
+    return lambda tasks, cache, progress: _Schedule(tasks, cache, progress, cores).run(left)
 
 
 @dataclass
@@ -58,7 +60,7 @@ class _Schedule:
         self.failures: Failures = {}
         self.killed: set[Task[Any]] = set()
 
-    def run(self) -> Failures:
+    def run(self, chores: Iterator[Callable[[], object]]) -> Failures:
         with writing(Path("The temporary folder")):
             scratch = TemporaryDirectory(prefix="twothumbs-", ignore_cleanup_errors=True)
         with scratch as gauges, warnings.catch_warnings():
@@ -70,6 +72,9 @@ class _Schedule:
                     self._start_what_fits(Path(gauges))
                     # A task that ran here may have made others ready.
                     patience = 0.2 if len(self.unfinished) == left else 0
+                    if patience and self._free and (chore := next(chores, None)):
+                        chore()
+                        patience = 0
                     for future in wait(self.running, patience, FIRST_COMPLETED).done:
                         self._finish(self.running.pop(future), future.exception())
                     self._report()

@@ -7,8 +7,10 @@ proposes the candidates, and the exact measure decides.
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -50,21 +52,29 @@ def find_copies(plain: TokenTable) -> Copies:
     >>> find_copies(split_tokens(["love it", ":)", "love it !", ":("])).near.tolist()
     [0, 1, 0, 3]
     """
-    is_word = plain.where(has_letter_or_digit)
-    # A text with no word is known by its signs.
-    for row in np.flatnonzero(plain.count_tokens(is_word) == 0):
-        is_word[plain.offsets[row] : plain.offsets[row + 1]] = True
-    words = plain.keep_tokens(is_word)
-    same = first_alike(words, range(len(words)))
-    return Copies(same, _joined_when_near(words, same))
+    is_word = np.array([bool(has_letter_or_digit(name)) for name in plain.types], dtype=bool)
+
+    def words_of(rows: np.ndarray) -> TokenTable:
+        chosen = plain.select(rows)
+        kept = is_word.take(chosen.ids)
+        for row in np.flatnonzero(chosen.count_tokens(kept) == 0):  # It is known by its signs.
+            kept[chosen.offsets[row] : chosen.offsets[row + 1]] = True
+        return chosen.keep_tokens(kept)
+
+    def summarise(rows: np.ndarray) -> tuple[list[bytes], np.ndarray, np.ndarray]:
+        words = words_of(rows)
+        return _digests(words), words.lengths, _signatures(words)
+
+    every_row = np.arange(len(plain))
+    digests, lengths, signatures = zip(*map_on_cores(summarise, _batches(every_row)), strict=True)
+    same = _firsts(chain.from_iterable(digests))
+    rows = np.flatnonzero((same == every_row) & (np.concatenate(lengths) >= _FEWEST_SHARED_PAIRS))
+    return Copies(same, _joined_when_near(same, rows, np.concatenate(signatures)[rows], words_of))
 
 
-def first_alike(table: TokenTable, rows: Iterable[int]) -> np.ndarray:
-    """For each of these rows, the first of them that has the same tokens."""
-    ids, offsets = table.ids, table.offsets.tolist()
-    first: dict[bytes, int] = {}
-    alike = [first.setdefault(ids[offsets[row] : offsets[row + 1]].tobytes(), row) for row in rows]
-    return np.array(alike, int)
+def first_alike(table: TokenTable) -> np.ndarray:
+    """For each document, the first that has the same tokens."""
+    return _firsts(_digests(table))
 
 
 def corpus_copies(tokens: Tokens) -> Copies:
@@ -96,23 +106,36 @@ def joined(sets: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarra
     return np.unique(components, return_index=True)[1][components]
 
 
-def _joined_when_near(words: TokenTable, sets: np.ndarray) -> np.ndarray:
-    rows = np.flatnonzero((sets == np.arange(len(sets))) & (words.lengths >= _FEWEST_SHARED_PAIRS))
-    if len(rows) < 2:
-        return sets
-    signatures = np.concatenate([*map_on_cores(_signatures, map(words.select, _batches(rows)))])
+def _digests(table: TokenTable) -> list[bytes]:
+    spans = pairwise(table.offsets.tolist())
+    return [blake2b(table.ids[start:end].data, digest_size=16).digest() for start, end in spans]
+
+
+def _firsts(keys: Iterable[Hashable]) -> np.ndarray:
+    first: dict[Hashable, int] = {}
+    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], int)
+
+
+def _joined_when_near(
+    sets: np.ndarray,
+    rows: np.ndarray,
+    signatures: np.ndarray,
+    words_of: Callable[[np.ndarray], TokenTable],
+) -> np.ndarray:
     for pairs in map_on_cores(_candidates, np.hsplit(signatures, _BANDS)):
         pairs = pairs[sets[rows[pairs[:, 0]]] != sets[rows[pairs[:, 1]]]]
         agreement = (signatures[pairs[:, 0]] == signatures[pairs[:, 1]]).mean(axis=1)
         likely = rows[pairs[agreement >= _LEAST_AGREEMENT]]
         if len(likely):
-            near = np.concatenate([batch[_are_near(words, batch)] for batch in _batches(likely)])
+            near = np.concatenate(
+                [some[_are_near(*map(words_of, some.T))] for some in _batches(likely)]
+            )
             sets = joined(sets, *near.T)
     return sets
 
 
 def _batches(rows: np.ndarray) -> Iterator[np.ndarray]:
-    return (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
+    return (rows[start : start + _BATCH] for start in range(0, max(len(rows), 1), _BATCH))
 
 
 def _shingles(words: TokenTable, order: int) -> tuple[np.ndarray, np.ndarray]:
@@ -162,8 +185,8 @@ def _candidates(band: np.ndarray) -> np.ndarray:
     return np.column_stack([firsts[buckets[later]], later])
 
 
-def _are_near(words: TokenTable, pairs: np.ndarray) -> np.ndarray:
-    sides = [words.select(rows) for rows in pairs.T]
+def _are_near(*sides: TokenTable) -> np.ndarray:
+    """Whether each document of the first table is near its fellow in the second."""
 
     def overlap(order: int) -> tuple[np.ndarray, np.ndarray]:
         first, second = (_as_sets(*_shingles(side, order)) for side in sides)

@@ -54,10 +54,11 @@ class TokenTable:
 
     def select(self, rows: ArrayLike) -> "TokenTable":
         """Keep the given documents, in the given order."""
-        rows = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.empty(0, int)
-        pieces = [self.ids[self.offsets[row] : self.offsets[row + 1]] for row in rows]
+        rows = np.asarray(rows) if np.size(rows) else np.empty(0, int)
+        starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
+        pieces = map(self.ids.__getitem__, map(slice, starts.tolist(), ends.tolist()))
         ids = np.concatenate([self.ids[:0], *pieces])
-        return TokenTable(self.types, ids, offsets_of(self.lengths[rows]))
+        return TokenTable(self.types, ids, offsets_of(ends - starts))
 
     def followed_by(self, other: "TokenTable") -> "TokenTable":
         ids = np.concatenate([self.ids, other.ids + len(self.types)])

@@ -122,8 +122,8 @@ def audit_corpus(
 def _first_identical(plain: TokenTable, found: Copies) -> np.ndarray:
     """For each document, the first with the same tokens. Only those of the same words can be."""
     firsts = np.arange(len(plain))
-    repeated = [row for rows in _repeated(found.same) for row in rows]
-    firsts[repeated] = first_alike(plain, repeated)
+    repeated = np.array([row for rows in _repeated(found.same) for row in rows], int)
+    firsts[repeated] = repeated[first_alike(plain.select(repeated))]
     return firsts
 
 

@@ -38,7 +38,7 @@ def run(
 ) -> None:
     """Tune, test, compare and analyse a study's systems, and write its reports."""
     from twothumbs.cli.console import progress_bars, remark, say
-    from twothumbs.report.output import check_writable, write_output
+    from twothumbs.report.output import check_writable, preparations, write_output
     from twothumbs.study.stages.conduct import conduct
     from twothumbs.study.stages.dry_run import list_steps
 
@@ -52,7 +52,7 @@ def run(
     out = out or Path("results", Path(study).stem)
     check_writable(out)
     with locked(out):
-        with under_way(request) as experiment:
+        with under_way(replace(request, chores=preparations())) as experiment:
             outcome = conduct(experiment, request.command, not no_analysis)
         (_show_in_full if verbose else _show_briefly)(outcome.results, experiment.inputs.notes)
         with progress_bars() as progress:

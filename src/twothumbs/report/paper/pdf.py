@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,9 +16,13 @@ from twothumbs.report.paper.compose import Paper
 
 def as_pdf(paper: Paper) -> bytes:
     template = files("twothumbs.report").joinpath("templates", "paper.typ").read_bytes()
-    fonts = typst.Fonts(font_paths=[_matplotlib_fonts()])
     data = json.dumps(_tidy(asdict(paper)))
-    return typst.compile(template, format="pdf", font_paths=fonts, sys_inputs={"paper": data})
+    return typst.compile(template, format="pdf", font_paths=fonts(), sys_inputs={"paper": data})
+
+
+@cache
+def fonts() -> typst.Fonts:
+    return typst.Fonts(font_paths=[_matplotlib_fonts()])
 
 
 def _matplotlib_fonts() -> Path:
