@@ -67,6 +67,16 @@ def kernel(function: Callable[P, int]) -> Callable[P, int]:
     return cast(Callable[P, int], run)
 
 
+def numba_kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    """For a loop that needs more of numba than `kernel` offers. numba keeps and loads its code."""
+    import numba
+
+    try:
+        return numba.njit(cache=True, nogil=True, **options)(function)
+    except RuntimeError:  # There is no folder that numba may write to.
+        return numba.njit(nogil=True, **options)(function)
+
+
 @cache
 def _load(function: Callable[..., int]) -> Callable[..., int]:
     from llvmlite import binding as llvm

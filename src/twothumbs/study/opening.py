@@ -21,8 +21,8 @@ from twothumbs.study.inputs import gather
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.cores import MOST_THREADS, limited_to
 from twothumbs.tasks.local import cores_for, local_executor
+from twothumbs.tasks.pool import importing_meanwhile
 from twothumbs.tasks.runner import Runner
-from twothumbs.tasks.workers import importing_meanwhile
 from twothumbs.wording import command_line, listed
 
 _OPPOSITES = {"pretokenized": "--raw"}

@@ -16,10 +16,10 @@ from twothumbs.progress import Progress, silent
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.cores import MOST_THREADS
 from twothumbs.tasks.inline import perform, run_inline
+from twothumbs.tasks.pool import Worker, submit
 from twothumbs.tasks.runner import Executor, Failure, Failures, cause_of, overall_label
 from twothumbs.tasks.task import Task
 from twothumbs.tasks.worker import read_gauge, work
-from twothumbs.tasks.workers import Worker, submit
 
 _SECONDS_TO_HAND_OVER = 3
 _KILLED = Failure("its process was killed twice, most likely for lack of memory. Try --jobs 1.")

@@ -7,11 +7,12 @@ SmoothQuant (Xiao et al., 2023). The sizes come from a fixed text, and never fro
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
-import numba
 import numpy as np
 import torch
+
+from twothumbs.machine_code import numba_kernel
 
 _ZERO = 128
 """Inputs are unsigned bytes, in which this stands for zero."""
@@ -95,7 +96,7 @@ def _multiply(levels: torch.Tensor, packed: torch.Tensor, steps: torch.Tensor) -
 _NO_OFFSETS = torch.zeros(1, dtype=torch.int64)
 
 
-@numba.njit(nogil=True, error_model="numpy")
+@partial(numba_kernel, error_model="numpy")
 def _round_rows(
     rows: np.ndarray,
     centre: np.ndarray,
@@ -119,7 +120,7 @@ def _round_rows(
             levels[row, column] = np.int32(narrowed[column] * inverse + np.float32(_ZERO + 0.5))
 
 
-@numba.njit(nogil=True)
+@numba_kernel
 def _restore_rows(outputs: np.ndarray, scales: np.ndarray, offset: np.ndarray) -> None:
     for row in range(len(outputs)):
         scale = scales[row]

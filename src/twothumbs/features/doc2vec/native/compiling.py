@@ -10,6 +10,8 @@ from typing import Any
 
 import numba
 
+from twothumbs.machine_code import numba_kernel
+
 # Kernels allocate nothing, so they can do without numba's reference counting.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _lock = Lock()
@@ -34,10 +36,7 @@ def _compile(kernel: Callable[..., Any], width: int) -> Callable[..., Any]:
     # different widths at once from writing to one file.
     named = FunctionType(kernel.__code__, kernel.__globals__)
     named.__qualname__ = f"{kernel.__name__}_{width}_{_source_digest()}"
-    try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(named)
-    except RuntimeError:  # There is no folder that numba may write to.
-        return numba.njit(nogil=True, **_OPTIONS)(named)
+    return numba_kernel(named, **_OPTIONS)
 
 
 @cache

@@ -16,7 +16,7 @@ _idle: list["Worker"] = []
 
 
 class Worker:
-    """One process. In a pool they would all start at once, and one's death would stop them all."""
+    """One process. In loky's own pool all start at once, and one's death stops them all."""
 
     def __init__(self) -> None:
         self._executor = loky.ProcessPoolExecutor(
@@ -46,7 +46,10 @@ def submit(function: Callable[..., None], *arguments: Any) -> tuple[Worker, Futu
 
 @contextmanager
 def importing_meanwhile(modules: Sequence[str]) -> Iterator[None]:
-    """Have the next worker import some modules, while this process gets its first task ready."""
+    """Have the next worker import some modules, while this process gets its first task ready.
+
+    If that fails, the task that needs them fails in the same way, and says why.
+    """
     worker, imported = submit(import_all, modules)
     worker.release()
     try:
