@@ -5,6 +5,7 @@ import { saveCsv } from "./csv.js";
 import { searchPattern, select } from "./selecting.js";
 
 const FIRST_SHOWN = 5;
+const FOUND_SHOWN = 10;
 const MORE_SHOWN = 25;
 
 const explorer = document.querySelector("#explorer");
@@ -13,7 +14,7 @@ const form = explorer.querySelector("form");
 const list = explorer.querySelector(".reviews");
 const status = explorer.querySelector("[role=status]");
 const button = (name) => explorer.querySelector(`button[name=${name}]`);
-const spelt = (number) => number.toLocaleString("en-GB");
+const spelt = new Intl.NumberFormat("en-GB").format;
 let found = [];
 
 function showMore(count) {
@@ -32,7 +33,7 @@ function refresh() {
   const narrowed = addressOf(view) !== VIEW_PREFIX;
   found = select(data, view);
   list.replaceChildren();
-  showMore(narrowed ? MORE_SHOWN : FIRST_SHOWN);
+  showMore(narrowed ? FOUND_SHOWN : FIRST_SHOWN);
   button("clear").hidden = !narrowed;
 }
 

@@ -1,7 +1,7 @@
 // A review's text with its marks. Text only ever enters the page as text, never as markup.
 
 const EXCERPT = 420;
-const MOST_HITS = 500;
+const MOST_HITS = 40;
 
 /** An element. A string among its children becomes text. */
 export function element(tag, attributes, ...children) {

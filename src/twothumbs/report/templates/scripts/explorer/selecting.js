@@ -16,6 +16,7 @@ export function searchPattern(typed, flags = "") {
 export function select(data, view) {
   const tests = reviewTests(data, view);
   const named = data.systems.indexOf(view.system);
+  const [typed, priorityOf] = [view.q.trim(), PRIORITIES[view.sort]];
   const found = [];
   for (const review of data.reviews) {
     const subject = review.answers.findIndex(
@@ -25,11 +26,11 @@ export function select(data, view) {
         (!view.called || answer.predicted === view.called),
     );
     const passes = subject >= 0 || (named < 0 && !view.called);
-    if (passes && tests.every((test) => test(review))) found.push({ review, subject });
+    if (!passes || !tests.every((test) => test(review))) continue;
+    const priority = review.id === typed ? Infinity : priorityOf(review, review.answers[subject]);
+    found.push({ review, subject, priority });
   }
-  const isSought = ({ review }) => review.id === view.q.trim();
-  const order = ORDERS[view.sort];
-  return found.sort((a, b) => isSought(b) - isSought(a) || order(a, b));
+  return found.sort((a, b) => b.priority - a.priority);
 }
 
 function reviewTests(data, view) {
@@ -52,18 +53,13 @@ function disagree(answers) {
   return new Set(answers.filter(Boolean).map((answer) => answer.predicted)).size > 1;
 }
 
-function confidence({ review, subject }) {
-  const answer = review.answers[subject];
+function confidence(answer) {
   return answer?.chance ?? Math.abs(answer?.score ?? 0);
 }
 
-function suspicion({ review }) {
-  return 1 / (review.suspect ?? Infinity);
-}
-
-const ORDERS = {
-  "": (a, b) => confidence(b) - confidence(a),
-  unsure: (a, b) => confidence(a) - confidence(b),
-  suspect: (a, b) => suspicion(b) - suspicion(a),
+const PRIORITIES = {
+  "": (_, answer) => confidence(answer),
+  unsure: (_, answer) => -confidence(answer),
+  suspect: (review) => 1 / (review.suspect ?? Infinity),
   corpus: () => 0,
 };
