@@ -30,6 +30,11 @@ class Explorer:
     casebook: Casebook | None
     """Without one, the reviews are the few excerpts that old results hold."""
 
+    @property
+    def has_estimates(self) -> bool:
+        answers = (answer for review in self.reviews for answer in review["answers"])
+        return any(answer and "estimated" in answer for answer in answers)
+
     def for_script(self, ranking: Ranking) -> dict[str, Any]:
         slices = self.casebook.slices if self.casebook else []
         return {
