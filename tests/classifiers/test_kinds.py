@@ -81,6 +81,21 @@ def test_a_large_linear_svm_builds_no_kernel_and_agrees(data, monkeypatch):
     assert (winners(decide(Svm(), data)) == exact).mean() >= 0.95
 
 
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_a_large_kernel_svm_needs_part_of_its_matrix_and_is_libsvm_s(class_weight, monkeypatch):
+    rng = np.random.default_rng(0)
+    labels = np.maximum(rng.integers(-1, 3, 600), 0)
+    vectors = rng.normal(size=(600, 3)) + 3 * np.eye(3)[labels]
+    sizes, fit = [], SVC.fit
+    peer = OneVsRestClassifier(SVC(gamma=0.2, class_weight=class_weight)).fit(vectors, labels)
+    monkeypatch.setattr(svm, "WHOLE_KERNEL_UP_TO", 10)
+    monkeypatch.setattr(SVC, "fit", lambda *a, **k: sizes.append(len(a[1])) or fit(*a, **k))
+    settings = Svm(kernel="rbf", gamma=0.2, c=1, normalize=False, class_weight=class_weight)
+    found = settings.fit(vectors, labels, 0).decide(vectors)
+    np.testing.assert_allclose(found, peer.decision_function(vectors), atol=0.01)
+    assert max(sizes) < 400
+
+
 def test_non_convergence_is_recorded(data, monkeypatch):
     train, labels, _ = data
     monkeypatch.setattr(svm, "EXACT_UP_TO", 10)

@@ -11,6 +11,7 @@ from twothumbs.classifiers.linear import LinearClassifier
 from twothumbs.classifiers.solving import LIBLINEAR
 from twothumbs.classifiers.svm.kernels import Kernel, KernelClassifier
 from twothumbs.classifiers.svm.solvers import default_c, fit_with_liblinear, fit_with_libsvm
+from twothumbs.classifiers.svm.working_set import fit_near_margin
 from twothumbs.errors import UnsuitableError
 from twothumbs.kinds.contract import SCIKIT_LEARN, Method
 from twothumbs.kinds.workspace import Workspace
@@ -20,6 +21,8 @@ from twothumbs.wording import joined
 
 EXACT_UP_TO = 4_000
 """With more documents a linear SVM builds no n² matrix, at the price of a regularised bias."""
+WHOLE_KERNEL_UP_TO = 10_000
+"""With more documents, another kernel's matrix is built only for those near the margin."""
 
 _JOACHIMS = {
     "SVM settings": "Joachims (1999). Making large-scale SVM learning practical. In Advances in "
@@ -52,6 +55,9 @@ class Svm(VectorClassifier):
             scaled = self._scaled(inputs)
             return fit_with_liblinear(scaled, labels, **self._options(scaled))
         self._check_size(len(labels))
+        if len(labels) > WHOLE_KERNEL_UP_TO and self.kernel != "linear":
+            scaled = self._scaled(inputs)
+            return fit_near_margin(self._kernel, scaled, labels, **self._options(scaled))
         return self.fit_on_dots(inputs, labels, dot_products(inputs, inputs))
 
     def fit_on_dots(

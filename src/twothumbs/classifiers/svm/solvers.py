@@ -9,6 +9,8 @@ from twothumbs.classifiers.solving import solve
 from twothumbs.classifiers.svm.kernels import Kernel, KernelClassifier
 from twothumbs.vectors import Matrix
 
+MOST_ITERATIONS = 5_000_000
+
 
 def default_c(kernel: Kernel, vectors: Matrix) -> float:
     """One over the square of the mean length, as in SVMlight's source (its help text differs)."""
@@ -39,7 +41,7 @@ def fit_with_libsvm(
     coefficients, bias = np.zeros((len(labels), len(sides))), np.zeros(len(sides))
     converged = True
     for column, side in enumerate(sides):
-        solver = SVC(kernel="precomputed", C=c, class_weight=class_weight, max_iter=5_000_000)
+        solver = SVC(kernel="precomputed", C=c, class_weight=class_weight, max_iter=MOST_ITERATIONS)
         converged &= solve(solver, gram, side)
         coefficients[solver.support_, column] = solver.dual_coef_[0]
         bias[column] = solver.intercept_[0]
