@@ -12,6 +12,7 @@ from twothumbs.features.doc2vec.settings import Doc2VecSettings
     [
         ({"window": 9}, {}),
         ({"objective": "hierarchical", "negative": 9}, {"objective": "hierarchical"}),
+        ({"engine": "gensim", "weight_decay": 0.01}, {"engine": "gensim"}),
         ({"orders": [2, 1, 2]}, {"orders": [1, 2]}),
     ],
 )

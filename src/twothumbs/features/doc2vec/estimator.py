@@ -50,6 +50,7 @@ class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         engine: Engine = "native",
         n_jobs: int | None = None,
         random_state: int | np.random.RandomState | None = 0,
+        weight_decay: float = 0,
     ) -> None:
         self.architecture = architecture
         self.dimensions = dimensions
@@ -65,6 +66,7 @@ class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.engine = engine
         self.n_jobs = n_jobs
         self.random_state = random_state
+        self.weight_decay = weight_decay
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         """Train on the texts. Labels are ignored."""

@@ -34,6 +34,7 @@ class Doc2VecSettings(Settings):
     orders: tuple[Order, ...] = (1,)
     infer_epochs: int | None = Field(default=None, ge=1, le=1000)
     engine: Engine = "native"
+    weight_decay: float = Field(default=0, ge=0, le=0.1)
 
     @property
     def parallel(self) -> bool:
@@ -61,6 +62,11 @@ class Doc2VecSettings(Settings):
     def _reset_ignored_negative(cls, negative: int, info: ValidationInfo) -> int:
         ignored = info.data.get("objective") == "hierarchical"
         return cls.model_fields["negative"].default if ignored else negative
+
+    @field_validator("weight_decay")
+    @classmethod
+    def _reset_ignored_decay(cls, decay: float, info: ValidationInfo) -> float:
+        return 0 if info.data.get("engine") == "gensim" else decay
 
     @field_validator("orders")
     @classmethod

@@ -27,32 +27,33 @@ LESSON = TrainingBatch(
 CONTEXT = [3, 5, 6]
 
 
-def descend(hidden, outputs):
+def descend(hidden, outputs, decay):
     """Move the outputs in place. Give the hidden layer's step, and the loss."""
     scores = outputs[OUTPUTS] @ hidden
     moves = RATE * WEIGHTS * (ANSWERS - expit(scores))
-    change = moves @ outputs[OUTPUTS]
-    outputs[OUTPUTS] += np.outer(moves, hidden)
+    shrinks = RATE * decay * WEIGHTS
+    change = moves @ outputs[OUTPUTS] - shrinks.sum() * hidden
+    outputs[OUTPUTS] += np.outer(moves, hidden) - shrinks[:, None] * outputs[OUTPUTS]
     return change, -np.log(expit(np.where(ANSWERS, scores, -scores))) @ WEIGHTS
 
 
-def numpy_step(architecture, document, inputs, outputs):
+def numpy_step(architecture, decay, document, inputs, outputs):
     if architecture == "dm-concat":
         slots = [WORDS, *CONTEXT]
         hidden = np.concatenate([document, *inputs[slots]])
-        change, loss = descend(hidden, outputs.reshape(WORDS, -1))
+        change, loss = descend(hidden, outputs.reshape(WORDS, -1), decay)
         change, *others = change.reshape(len(slots) + 1, -1)
         inputs[slots] += others
     elif architecture.startswith("dm"):
         count, averaged = 1 + len(CONTEXT), architecture == "dm-mean"
         hidden = document + inputs[CONTEXT].sum(axis=0)
-        change, loss = descend(hidden / count if averaged else hidden, outputs)
+        change, loss = descend(hidden / count if averaged else hidden, outputs, decay)
         change = change if averaged else change / count
         inputs[CONTEXT] += change
     else:
         for word in CONTEXT if architecture == "dbow-words" else []:
-            inputs[word] += descend(inputs[word], outputs)[0]
-        change, loss = descend(document, outputs)
+            inputs[word] += descend(inputs[word], outputs, decay)[0]
+        change, loss = descend(document, outputs, decay)
     document += change
     return loss
 
@@ -66,11 +67,14 @@ def random_matrices(settings):
 
 
 @pytest.mark.parametrize("learning", [True, False])
-def test_a_step_follows_the_gradient(architecture, learning):
-    settings = Doc2VecSettings(architecture=architecture, dimensions=DIMENSIONS, window=WINDOW)
+@pytest.mark.parametrize("decay", [0, 0.1])
+def test_a_step_follows_the_gradient(architecture, learning, decay):
+    settings = Doc2VecSettings(
+        architecture=architecture, dimensions=DIMENSIONS, window=WINDOW, weight_decay=decay
+    )
     before, expected, found = (random_matrices(settings) for _ in range(3))
     stated = "dbow" if architecture == "dbow-words" and not learning else architecture
-    expected_loss = numpy_step(stated, expected[0][1], *expected[1:])
+    expected_loss = numpy_step(stated, decay, expected[0][1], *expected[1:])
     if not learning:
         expected[1:] = before[1:]
 

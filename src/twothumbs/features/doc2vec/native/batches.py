@@ -15,7 +15,6 @@ from twothumbs.features.doc2vec.native.compiling import compiled
 from twothumbs.features.doc2vec.native.simd import prefetch_item
 from twothumbs.features.doc2vec.passages import Passages
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
-from twothumbs.text.table import offsets_of
 
 
 class Sample(NamedTuple):
@@ -73,9 +72,10 @@ class Planner:
         """Settle each position's questions. `draw(n)` gives at least n negative samples."""
         targets = sample.targets
         if self.tree is not None:
-            edges = offsets_of(self.tree.offsets[targets + 1] - self.tree.offsets[targets])
+            edges, paths = np.zeros(len(targets) + 1, np.int64), np.empty(len(targets), np.int64)
+            compiled(_find_paths)(targets, self.tree.offsets, paths, edges)
             questions = np.empty(edges[-1], np.int32)
-            compiled(_ask_paths)(targets, self.tree.turns, self.tree.offsets, edges, questions)
+            compiled(_ask_paths)(self.tree.turns, paths, edges, questions)
         else:
             # The negatives start again at each of these positions.
             spans = sample.bounds if self.alone else sample.bounds[[0, -1]]
@@ -105,7 +105,7 @@ def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, batch: t
     source, starts, stops, origins = text
     key, turn = dice
     bounds, targets, radii = batch
-    kept = 0
+    kept = np.uint64(0)  # Unsigned indices spare numba's test for negative ones.
     for passage in range(len(starts)):
         coming = starts[min(passage + 8, len(starts) - 1)]
         prefetch_item(source, coming)
@@ -114,9 +114,9 @@ def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, batch: t
         for token in range(starts[passage], stops[passage]):
             coin, reach = halves(random_bits(key, token - origin) + turn)
             # Written whether kept or not, as a branch here could not be predicted.
-            targets[kept] = target = source[token]
+            targets[kept] = target = source[np.uint64(token)]
             radii[kept] = 1 + (reach * window >> 32)
-            kept += coin < keep[target]
+            kept += np.uint64(coin < keep[target])
         bounds[passage + 1] = kept
 
 
@@ -130,7 +130,7 @@ def _ask_negatives(
 ) -> None:
     """Deal `negative` samples among every `sharing` positions, each after a position's target."""
     negative, sharing = ratio
-    one, asked = np.uint64(1), np.uint64(0)  # Unsigned, to spare the test for negative indices.
+    one, asked = np.uint64(1), np.uint64(0)
     for span in range(len(spans) - 1):
         owed, used = 0, np.uint64(0)
         for position in range(np.uint64(spans[span]), np.uint64(spans[span + 1])):
@@ -142,14 +142,21 @@ def _ask_negatives(
             edges[position + one] = asked
 
 
-def _ask_paths(
-    targets: np.ndarray,
-    turns: np.ndarray,
-    offsets: np.ndarray,
-    edges: np.ndarray,
-    questions: np.ndarray,
+def _find_paths(
+    targets: np.ndarray, offsets: np.ndarray, paths: np.ndarray, edges: np.ndarray
 ) -> None:
-    for position in range(len(targets)):
-        shift = offsets[targets[position]] - edges[position]
-        for question in range(edges[position], edges[position + 1]):
-            questions[question] = turns[question + shift]
+    for position, target in enumerate(targets):
+        paths[position] = offsets[target]
+        edges[position + 1] = edges[position] + offsets[target + 1] - offsets[target]
+
+
+def _ask_paths(
+    turns: np.ndarray, paths: np.ndarray, edges: np.ndarray, questions: np.ndarray
+) -> None:
+    for position in range(len(paths)):
+        prefetch_item(turns, paths[min(position + 8, len(paths) - 1)])
+        turn, question = np.uint64(paths[position]), np.uint64(edges[position])
+        # A `while`, as a path is too short to repay the set-up of a vectorised loop.
+        while question != np.uint64(edges[position + 1]):
+            questions[question] = turns[turn]
+            turn, question = turn + np.uint64(1), question + np.uint64(1)

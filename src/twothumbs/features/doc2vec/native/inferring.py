@@ -21,8 +21,8 @@ from twothumbs.features.doc2vec.native.threads import threaded_map
 from twothumbs.features.doc2vec.passages import Passages
 from twothumbs.features.doc2vec.rates import rate_at
 
-SHARE = 20_000
-"""Targets that go through all their epochs together, few enough for their rows to stay cached."""
+SHARE_FLOATS = 5_000_000
+"""Targets go through all their epochs together, in shares that have at most this many weights."""
 
 _prepared: WeakKeyDictionary[Doc2VecModel, tuple[Planner, Noise]] = WeakKeyDictionary()
 
@@ -68,7 +68,7 @@ def _fit(
             batch = planner.ask(planner.subsample(run, epoch), partial(noise.draw, key=key))
             learner.learn(batch, rate_at(settings, (epoch + 0.5) / epochs))
 
-    shares = passages.runs(min(size, SHARE), whole_documents=True)
+    shares = passages.runs(min(size, SHARE_FLOATS // vectors.shape[1]), whole_documents=True)
     with threaded_map(min(threads, len(shares))) as each:
         try:
             for finished, _ in enumerate(each(infer, shares), start=1):

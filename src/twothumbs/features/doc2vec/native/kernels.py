@@ -52,6 +52,7 @@ class Learner:
             settings.window,
             settings.architecture == "dm-mean",
             learning,
+            np.float32(settings.weight_decay),
         )
 
     def learn(self, batch: TrainingBatch, rate: float) -> float:
@@ -142,7 +143,7 @@ def _dm_concat(network: Network, batch: TrainingBatch, rate: float, moves: np.nd
             for slot in range(slots if network.learning else 1):
                 matrix, row = _slot(network, batch, passage, position, slot)
                 part = load(matrix, row)
-                change = correct(network, batch, questions, part, moves, slot, slots)
+                change = correct(network, batch, questions, part, rate, moves, slot, slots)
                 store(matrix, row, add_scaled(part, 1, change))
     return total
 

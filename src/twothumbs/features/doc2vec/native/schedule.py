@@ -15,7 +15,7 @@ from twothumbs.features.doc2vec.passages import Passages
 from twothumbs.text.table import offsets_of
 
 MAX_SHARDS = 16
-LEAST_TASK = 10_000
+LEAST_TASK = 20_000
 """With fewer targets than this in a task, handing it out costs more than sharing saves."""
 LEAST_SHARD = 500
 """A shard needs enough targets to offer varied negative samples."""

@@ -41,6 +41,8 @@ class Network(NamedTuple):
     """Whether DM takes the mean of its inputs, or their sum."""
     learning: bool
     """Whether inputs and outputs move. Documents always do."""
+    decay: np.float32
+    """Each question adds half this times the squares of its two vectors to what is minimised."""
 
 
 @step
@@ -59,7 +61,7 @@ def predict(
         score = dot(hidden, load(network.outputs, output_of(batch, question, 0, 1)))
         moves[question], surprise = judge(batch, question, score, rate)
         loss += surprise
-    return correct(network, batch, questions, hidden, moves, 0, 1), loss
+    return correct(network, batch, questions, hidden, rate, moves, 0, 1), loss
 
 
 @step
@@ -69,10 +71,15 @@ def judge(batch: TrainingBatch, question: int, score: float, rate: float) -> tup
     floored = score if score > -_REACH else -_REACH
     clamped = floored if floored < _REACH else _REACH
     level = np.int32((clamped + _REACH) * _STEPS_PER_UNIT)
-    answer = batch.questions[question] & 1
-    entry = np.uint64(2 * level + answer)
-    weight = np.float32(batch.sharing - answer * (batch.sharing - 1))
+    entry = np.uint64(2 * level + (batch.questions[question] & 1))
+    weight = weight_of(batch, question)
     return rate * weight * _ERRORS[entry], weight * _LOSSES[entry]
+
+
+@step
+def weight_of(batch: TrainingBatch, question: int) -> np.float32:
+    """A negative sample counts once for each target that shares it."""
+    return np.float32(batch.sharing - (batch.questions[question] & 1) * (batch.sharing - 1))
 
 
 @step
@@ -81,18 +88,24 @@ def correct(
     batch: TrainingBatch,
     questions: range,
     hidden: Row,
+    rate: float,
     moves: np.ndarray,
     slot: int,
     slots: int,
 ) -> Row:
     """Move one slot of each question's output, and give that slot of the hidden step."""
-    change = zero(network.outputs)
+    change, total = zero(network.outputs), np.float32(0)
     for question in questions:
         index, move = output_of(batch, question, slot, slots), moves[question]
         output = load(network.outputs, index)
         change = add_scaled(change, move, output)
+        if network.decay:
+            shrink = rate * network.decay * weight_of(batch, question)
+            output, total = add_scaled(output, -shrink, output), total + shrink
         if network.learning:
             store(network.outputs, index, add_scaled(output, move, hidden))
+    if network.decay:
+        change = add_scaled(change, -total, hidden)
     return change
 
 
