@@ -1,23 +1,53 @@
-"""The whole practical from an empty cache, then its analysis, then all of it again.
+"""The whole practical from raw text and an empty cache, beside the earlier version.
 
-Usage: python benchmarks/practical.py CORPUS IMDB
+Usage: python benchmarks/practical.py CORPUS IMDB [--reviews 10000 100000]
+
+TWOTHUMBS_RELEASE names the earlier version's Python. Each side first runs on a few reviews, so that
+neither is timed while it compiles.
 """
 
+import argparse
+import json
 import sys
 import tempfile
+from pathlib import Path
 
-from measuring import measure
+from backgrounds import write_background
+from measuring import measure, release_python
+
+import twothumbs as tt
 
 
-def main(corpus, background):
+def practical(python, corpus, background):
+    """The cost, and doc2vec's accuracy."""
     with tempfile.TemporaryDirectory() as folder:
-        command = ["-m", "twothumbs", "run", "practical", "--corpus", corpus]
+        command = ["-m", "twothumbs", "run", "practical", "--no-analysis", "--corpus", corpus]
         command += ["--background", background, "--cache", f"{folder}/cache", "--out", folder]
-        first = measure(*command, "--no-analysis")
-        print(first.output, f"\n\nwithout analysis: {first}")
-        print(f"adding the analysis: {measure(*command)}")
-        print(f"again: {measure(*command)}")
+        cost = measure(*command, python=python)
+        results = json.loads(Path(folder, "results.json").read_text(encoding="utf-8"))
+    return cost, results["systems"]["doc2vec"]["accuracy"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus")
+    parser.add_argument("imdb")
+    parser.add_argument("--reviews", type=int, nargs="+", default=[10_000, 100_000])
+    options = parser.parse_args()
+
+    pythons = {"twothumbs": sys.executable, "the release": release_python()}
+    imdb = tt.read_corpus(options.imdb)
+    with tempfile.TemporaryDirectory() as folder:
+        for python in pythons.values():
+            practical(python, "sample", write_background(imdb, 1000, Path(folder)))
+        for reviews in options.reviews:
+            background, seconds = write_background(imdb, reviews, Path(folder)), []
+            for name, python in pythons.items():
+                cost, accuracy = practical(python, options.corpus, background)
+                seconds.append(cost.processor_seconds)
+                print(f"{reviews:,} reviews, {name}: {cost}; doc2vec {accuracy:.1%}", flush=True)
+            print(f"  {seconds[0] / seconds[1]:.2f} of the release's processor time", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,6 +1,8 @@
-"""How time and memory grow with ten times the reviews, beside scikit-learn and gensim.
+"""How time and memory grow with the reviews, beside scikit-learn, gensim and the earlier version.
 
-Usage: python benchmarks/scale.py IMDB [labelled|background]
+Usage: python benchmarks/scale.py IMDB [labelled|background|release]
+
+For the last, TWOTHUMBS_RELEASE names the earlier version's Python.
 """
 
 import json
@@ -9,7 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import measure
+from backgrounds import write_background
+from measuring import measure, release_python
 
 import twothumbs as tt
 
@@ -56,49 +59,48 @@ def write_labelled(imdb, count, folder):
     return path
 
 
-def write_background(imdb, count, folder):
-    """Each review is the first half of one real review and the second half of another."""
-    texts, rng = [" ".join(t.split()) for t in imdb.texts + imdb.unlabelled], random.Random(0)
-    path = folder / "reviews.txt"
-    with path.open("w", encoding="utf-8") as file:
-        for _ in range(count):
-            a, b = rng.choices(texts, k=2)
-            print(
-                a.rsplit(" ", a.count(" ") // 2)[0], b.split(" ", b.count(" ") // 2)[-1], file=file
-            )
-    return path
+def run(study, option, path, python=sys.executable):
+    """A study on the file, from an empty cache."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "study.toml").write_text(study)
+        places = [option, path, "--cache", folder / "cache", "--out", folder / "out"]
+        command = ["-m", "twothumbs", "run", folder / "study.toml", "--no-analysis", *places]
+        return measure(*command, python=python)
 
 
 def growth(imdb, sizes, write, study, option, peer):
     costs = {"twothumbs": [], "peer": []}
     for size in sizes:
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            path = write(imdb, size, folder)
-            (folder / "study.toml").write_text(study)
-            places = [option, path, "--cache", folder / "cache", "--out", folder / "out"]
-            command = ["-m", "twothumbs", "run", folder / "study.toml", "--no-analysis", *places]
-            costs["twothumbs"].append(measure(*command))
+        with tempfile.TemporaryDirectory() as folder:
+            path = write(imdb, size, Path(folder))
+            costs["twothumbs"].append(run(study, option, path))
             costs["peer"].append(measure("-c", peer, path))
     for who, (small, large) in costs.items():
-        time, memory = large.seconds / small.seconds, large.gigabytes / small.gigabytes
+        time = large.processor_seconds / small.processor_seconds
+        memory = large.gigabytes / small.gigabytes
         print(f"{option} {who}: {sizes[0]:,}: {small}; {sizes[1]:,}: {large}")
-        print(f"  time grew {time:.1f} times, and memory {memory:.1f}", flush=True)
+        print(f"  processor time grew {time:.1f} times, and memory {memory:.1f}", flush=True)
+
+
+def against_the_release(imdb, size):
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_background(imdb, size, Path(folder))
+        pythons = sys.executable, release_python()
+        ours, theirs = (run(BACKGROUND, "--background", path, python) for python in pythons)
+    print(f"--background {size:,}: twothumbs: {ours}; the release: {theirs}")
+    print(f"  {ours.gigabytes / theirs.gigabytes:.2f} of its memory", flush=True)
 
 
 def main(path, only=None):
     imdb = tt.read_corpus(path)
-    if only != "background":
+    if only in (None, "labelled"):
         growth(imdb, (2_000, 20_000), write_labelled, LABELLED, "--corpus", LABELLED_PEER)
-    if only != "labelled":
-        growth(
-            imdb,
-            (100_000, 1_000_000),
-            write_background,
-            BACKGROUND,
-            "--background",
-            BACKGROUND_PEER,
-        )
+    if only in (None, "background"):
+        sizes = 100_000, 1_000_000
+        growth(imdb, sizes, write_background, BACKGROUND, "--background", BACKGROUND_PEER)
+    if only in (None, "release"):
+        against_the_release(imdb, 400_000)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,69 @@
+"""What share of one core's arithmetic and memory bandwidth the DBOW kernel reaches.
+
+Usage: python benchmarks/doc2vec_kernel.py
+
+The kernel meets rows at random, in tables from the size of the nearest cache to far beyond the
+last. For each row it does three multiplications and three additions for every dimension. The
+peaks are those of BLAS's matrix product, and of one pass through a large array.
+"""
+
+import time
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from twothumbs.features.doc2vec.model import MAX_SHARING, Weights, padded_width, zero_rows
+from twothumbs.features.doc2vec.native.batches import Planner, Sample
+from twothumbs.features.doc2vec.native.kernels import Learner
+from twothumbs.features.doc2vec.settings import Doc2VecSettings
+
+DOCUMENTS, LENGTH = 1000, 100
+
+
+def quickest(function):
+    def seconds():
+        start = time.process_time()
+        function()
+        return time.process_time() - start
+
+    return min(seconds() for _ in range(7))
+
+
+def peaks():
+    """Operations a second, and bytes a second when each is read and written back."""
+    square, large = np.ones((1024, 1024), np.float32), np.ones(10**8, np.float32)
+    arithmetic = 2 * 1024**3 / quickest(lambda: square @ square)
+    return arithmetic, large.nbytes / quickest(lambda: np.add(large, 1, out=large))
+
+
+def seconds_for_a_row(settings, megabytes):
+    rng, width = np.random.default_rng(0), padded_width(settings.dimensions)
+    rows = int(megabytes * 1e6 / 4 / width)
+    outputs, documents = (zero_rows(n, settings.dimensions) for n in (rows, DOCUMENTS))
+    outputs[:], documents[:] = 0.01, 0.01
+
+    def draw(count):
+        return rng.integers(rows, size=count, dtype=np.int32)
+
+    bounds = np.arange(DOCUMENTS + 1) * LENGTH
+    sample = Sample(np.arange(DOCUMENTS), bounds, draw(bounds[-1]), np.empty(0, np.uint8))
+    batch = Planner(settings, np.empty(0), None, 0, False, MAX_SHARING).ask(sample, draw)
+    learner = Learner(settings, Weights(outputs[:0], outputs, None), documents, learning=True)
+    return quickest(lambda: learner.learn(batch, 0.001)) / len(batch.questions)
+
+
+def main():
+    arithmetic, bandwidth = peaks()
+    print(f"Peaks: {arithmetic / 1e9:.0f} GFLOP/s and {bandwidth / 1e9:.1f} GB/s\n")
+    print("| Dimensions | Table (MB) | A row (ns) | Arithmetic | Bandwidth |\n" + "|--:" * 5 + "|")
+    for dimensions in (100, 256):
+        for megabytes in (0.02, 2, 400):
+            seconds = seconds_for_a_row(Doc2VecSettings(dimensions=dimensions), megabytes)
+            shares = 6 * dimensions / arithmetic, 4 * padded_width(dimensions) / bandwidth
+            cells = [f"{share / seconds:.0%}" for share in shares]
+            print(f"| {dimensions} | {megabytes} | {seconds * 1e9:.0f} |", " | ".join(cells), "|")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
