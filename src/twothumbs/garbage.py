@@ -1,10 +1,21 @@
-"""Python's search for cycles of garbage, in a process that is all ours."""
+"""Garbage: Python's search for its cycles, and the memory that it leaves behind."""
 
 import atexit
+import ctypes
 import gc
+import sys
 
 
 def collect_rarely() -> None:
-    """Imports and corpora make many objects and few cycles, and looking took a tenth of a run."""
+    """Imports and corpora make many objects and few cycles, and looking took a tenth of a run.
+
+    Only for a process that is all ours.
+    """
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # So that the last search, as Python exits, finds nothing to do.
+
+
+def give_back_memory() -> None:
+    """glibc keeps freed blocks for later, so an idle worker would stay as large as it ever was."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(ctypes.c_size_t(0))

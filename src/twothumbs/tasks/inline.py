@@ -6,12 +6,16 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from twothumbs.disk_array import scratch_in
+from twothumbs.garbage import give_back_memory
 from twothumbs.progress import Progress
 from twothumbs.tasks.cache import Cache
 from twothumbs.tasks.cores import TASK_THREADS
 from twothumbs.tasks.runner import Failures, cause_of, overall_label
 from twothumbs.tasks.task import Call, Reference, Task
 from twothumbs.timing import Stopwatch
+
+_LONG_SECONDS = 2
+"""After a shorter task, taking the memory again would cost too large a share of the time."""
 
 
 def run_inline(tasks: list[Task[Any]], cache: Cache, progress: Progress) -> Failures:
@@ -47,3 +51,6 @@ def perform(call: Call, result: Reference, cache: Cache, threads: int, progress:
         finally:
             TASK_THREADS.reset(earlier)
         cache.store(result, value, watch.seconds)
+    del value
+    if watch.seconds > _LONG_SECONDS:
+        give_back_memory()

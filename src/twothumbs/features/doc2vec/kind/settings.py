@@ -6,7 +6,6 @@ from typing import Literal, Self
 from twothumbs.errors import InputError
 from twothumbs.features.contract import Features
 from twothumbs.features.doc2vec.gensim_engine import import_gensim
-from twothumbs.features.doc2vec.inference import Vectors, infer_vectors
 from twothumbs.features.doc2vec.kind.background import (
     BackgroundOverlap,
     background_targets,
@@ -15,7 +14,12 @@ from twothumbs.features.doc2vec.kind.background import (
     find_overlap,
 )
 from twothumbs.features.doc2vec.kind.representation import Doc2VecReader, Doc2VecRepresentation
-from twothumbs.features.doc2vec.kind.summary import record_training, summarise
+from twothumbs.features.doc2vec.kind.summary import (
+    InferredCorpus,
+    infer_corpus,
+    summarise,
+    vectors_of,
+)
 from twothumbs.features.doc2vec.model import Doc2VecModel
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_on_targets
@@ -62,13 +66,13 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
 
     def representation(self, workspace: Workspace, seed: int, with_reader: bool) -> Call:
         model = self._model(workspace, seed) if with_reader else None
-        return Call(Doc2VecRepresentation, [self._vectors(workspace, seed), model])
+        vectors = Call(vectors_of, [self._inferred(workspace, seed)])
+        return Call(Doc2VecRepresentation, [vectors, model])
 
     def pretraining(self, workspace: Workspace, seed: int) -> Call:
-        model, vectors = self._model(workspace, seed), self._vectors(workspace, seed)
-        record = Task("Describing doc2vec", record_training, model, vectors, cost=0.2)
+        inferred = self._inferred(workspace, seed)
         file, overlap = workspace.once(find_file, self.background), self._overlap(workspace)
-        return Call(summarise, [record, file and file.name, overlap, self.drops_evaluated])
+        return Call(summarise, [inferred, file and file.name, overlap, self.drops_evaluated])
 
     @property
     def name(self) -> str:
@@ -140,10 +144,10 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
             parallel=self.parallel,
         )
 
-    def _vectors(self, workspace: Workspace, seed: int) -> Task[Vectors]:
+    def _inferred(self, workspace: Workspace, seed: int) -> Task[InferredCorpus]:
         return Task(
             f"Inferring with {self._label(seed)}",
-            infer_vectors,
+            infer_corpus,
             self._model(workspace, seed),
             Call(plain_tokens, [workspace.tokens]),
             cost=self._guess_seconds(workspace.million_tokens * 1e6),

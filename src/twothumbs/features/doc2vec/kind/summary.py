@@ -3,40 +3,46 @@
 from dataclasses import dataclass
 
 from twothumbs.features.contract import Pretraining
-from twothumbs.features.doc2vec.inference import Vectors
+from twothumbs.features.doc2vec.inference import Vectors, infer_vectors
 from twothumbs.features.doc2vec.kind.background import BackgroundOverlap
 from twothumbs.features.doc2vec.model import Doc2VecModel
+from twothumbs.progress import Progress, silent
+from twothumbs.text.table import TokenTable
 
 
 @dataclass(frozen=True)
-class TrainingRecord:
-    """The few figures that a report needs, so that it need not load the model."""
+class InferredCorpus:
+    """A corpus's vectors, with the few facts that a report needs, so that it loads no model."""
 
+    vectors: Vectors
     documents: int
     losses: list[float]
-    unknown_token_rate: float
-    zero_vectors: int
     notes: list[str]
 
 
-def record_training(model: Doc2VecModel, vectors: Vectors) -> TrainingRecord:
-    unknown = 1 - vectors.known.sum() / max(vectors.tokens.sum(), 1)
-    zero_vectors = int((vectors.known == 0).sum())
-    return TrainingRecord(model.documents, model.losses, float(unknown), zero_vectors, model.notes)
+def infer_corpus(
+    model: Doc2VecModel, table: TokenTable, threads: int = 1, progress: Progress = silent
+) -> InferredCorpus:
+    vectors = infer_vectors(model, table, threads, progress)
+    return InferredCorpus(vectors, model.documents, model.losses, model.notes)
+
+
+def vectors_of(inferred: InferredCorpus) -> Vectors:
+    return inferred.vectors
 
 
 def summarise(
-    record: TrainingRecord, name: str | None, overlap: BackgroundOverlap, drops_evaluated: bool
+    inferred: InferredCorpus, name: str | None, overlap: BackgroundOverlap, drops_evaluated: bool
 ) -> Pretraining:
-    evaluated = len(overlap.evaluated)
+    evaluated, vectors = len(overlap.evaluated), inferred.vectors
     return Pretraining(
         background=name,
         citation=overlap.citation,
-        documents=record.documents,
+        documents=inferred.documents,
         dropped=evaluated if drops_evaluated else 0,
         evaluated_included=0 if drops_evaluated else evaluated,
-        losses=record.losses,
-        unknown_token_rate=record.unknown_token_rate,
-        zero_vectors=record.zero_vectors,
-        notes=[*(f"In the background: {note}" for note in overlap.notes), *record.notes],
+        losses=inferred.losses,
+        unknown_token_rate=float(1 - vectors.known.sum() / max(vectors.tokens.sum(), 1)),
+        zero_vectors=int((vectors.known == 0).sum()),
+        notes=[*(f"In the background: {note}" for note in overlap.notes), *inferred.notes],
     )
