@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from twothumbs.corpus import read_corpus
 from twothumbs.corpus.formats.detection import read_table
+from twothumbs.corpus.formats.separated import lines_with_ends
 from twothumbs.errors import InputError, TwoThumbsWarning
 
 
@@ -94,3 +95,8 @@ def test_a_named_separator(save, option, mark):
     corpus = read_corpus(path, separator=option)
     assert corpus.texts == ["Profit rose , again .", "Sales fell ."]
     assert corpus.labels == ["positive", "negative"]
+
+
+@given(st.text("a\r\n\x85"))
+def test_lines_end_where_the_standard_library_ends_them(text):
+    assert list(lines_with_ends(text)) == list(io.StringIO(text, newline=""))

@@ -15,6 +15,7 @@ NO_SEPARATOR = "\ud800"
 """For a file of one column, whose cells may still be quoted. No text holds half a character."""
 LITERAL_QUOTES = "Took quotes as part of the text."
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+_UP_TO_LINE_FEED = re.compile(r".+\n?|\n")
 _QUOTE = 'If a quote is part of a text, write it twice (""), and put quotes around that text.'
 _Rows = dict[int, list[str]]  # Each row's cells, by the number of its last line.
 
@@ -60,7 +61,12 @@ def split_rows(text: str, separator: str, most: int | None = None) -> tuple[_Row
 
 
 def lines_with_ends(text: str) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text))
+    # Searching for either of two characters is many times slower than for one.
+    for match in _UP_TO_LINE_FEED.finditer(text):
+        if "\r" in (line := match[0]).removesuffix("\r\n"):
+            yield from (each[0] for each in _LINE.finditer(line))
+        else:
+            yield line
 
 
 def _read(
