@@ -34,7 +34,8 @@ FASTTEXT_TRAINS = f"""
 {LOWER_AND_SPLIT.format("parts/train.txt")} > train.split
 fasttext supervised -input train.split -output peer -wordNgrams 2 -dim 10 -epoch 10 -lr 0.5 \\
     -thread {os.cpu_count()} -verbose 0
-{LOWER_AND_SPLIT.format("parts/test.txt")} | fasttext test peer.bin -
+{LOWER_AND_SPLIT.format("parts/test.txt")} > test.split
+fasttext test peer.bin test.split
 """
 FASTTEXT_LABELS = f"{LOWER_AND_SPLIT.format('new.txt')} | fasttext predict-prob peer.bin -"
 SCIKIT_LEARN = """
