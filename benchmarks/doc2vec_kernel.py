@@ -12,10 +12,10 @@ import time
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from twothumbs.features.doc2vec.model import MAX_SHARING, Weights, padded_width, zero_rows
+from twothumbs.features.doc2vec.model import Weights, padded_width, zero_rows
 from twothumbs.features.doc2vec.native.batches import Planner, Sample
 from twothumbs.features.doc2vec.native.kernels import Learner
-from twothumbs.features.doc2vec.settings import Doc2VecSettings
+from twothumbs.features.doc2vec.settings import SHARED, Doc2VecSettings
 
 DOCUMENTS, LENGTH = 1000, 100
 
@@ -47,7 +47,7 @@ def seconds_for_a_row(settings, megabytes):
 
     bounds = np.arange(DOCUMENTS + 1) * LENGTH
     sample = Sample(np.arange(DOCUMENTS), bounds, draw(bounds[-1]), np.empty(0, np.uint8))
-    batch = Planner(settings, np.empty(0), None, 0, False, MAX_SHARING).ask(sample, draw)
+    batch = Planner(settings, np.empty(0), None, 0, False, SHARED.training).ask(sample, draw)
     learner = Learner(settings, Weights(outputs[:0], outputs, None), documents, learning=True)
     return quickest(lambda: learner.learn(batch, 0.001)) / len(batch.questions)
 

@@ -15,6 +15,12 @@ def topical_table(documents, length, words, seed=0):
     return TokenTable([f"w{i:05}" for i in range(words)], ids, np.arange(documents + 1) * length)
 
 
+@pytest.fixture(autouse=True)
+def share_as_on_a_large_text(monkeypatch):
+    """Every other folder's tests of doc2vec have small texts, and so no sharing."""
+    monkeypatch.setattr("twothumbs.features.doc2vec.settings.LEAST_TEXT_TO_SHARE", 1)
+
+
 @pytest.fixture(scope="session")
 def make_table():
     return topical_table

@@ -75,6 +75,12 @@ def test_training_leaves_the_table_as_it_was(make_table):
     assert np.array_equal(table.ids, make_table(500, 200, 3000).ids)
 
 
+def test_only_a_large_text_shares_negative_samples(table, monkeypatch):
+    assert train_doc2vec(table, SMALL, 0).sharing == 2
+    monkeypatch.undo()
+    assert train_doc2vec(table, SMALL, 0).sharing == 1
+
+
 def test_progress_rises_to_one(table):
     shares = []
     train_doc2vec(table, SMALL, 0, progress=lambda _, done: shares.append(done))

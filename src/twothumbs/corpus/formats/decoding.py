@@ -20,6 +20,10 @@ _REMEDY = "name the encoding with --encoding, such as utf-8, cp1251 or utf-16-le
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It complains of empty files.
 
 
+class LateEncodingError(InputError):
+    """A stream turned out not to be in the encoding that its first block showed."""
+
+
 class Decoder:
     """Decodes the files of one source, and warns of the first that may have come out wrong."""
 
@@ -60,7 +64,8 @@ class Decoder:
                     self._count_replaced(text, ignoring.decode(block, final=not block), place)
                 yield text if number else _as_text(text, place)
         except UnicodeError:
-            raise InputError(f"{place}: is not all in {encoding}. Please {_REMEDY}") from None
+            message = f"{place}: is not all in {encoding}. Please {_REMEDY}"
+            raise LateEncodingError(message) from None
 
     @property
     def notes(self) -> list[str]:

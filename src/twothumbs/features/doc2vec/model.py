@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from twothumbs.errors import InputError
-from twothumbs.features.doc2vec.settings import Doc2VecSettings
+from twothumbs.features.doc2vec.settings import SHARED, Doc2VecSettings
 
 LANES = 16
 """Rows of weights are padded with zeros to a multiple of this many floats: one cache line."""
-MAX_SHARING = 4
-"""The most targets that share one set of negative samples."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +122,7 @@ def _weights_fit(model: Doc2VecModel) -> bool:
 def _objective_fits(model: Doc2VecModel) -> bool:
     tree, targets = model.weights.tree, len(model.vocabulary.counts)
     if tree is None:
-        return model.settings.objective == "negative" and 1 <= model.sharing <= MAX_SHARING
+        return model.settings.objective == "negative" and 1 <= model.sharing <= SHARED.training
     return (
         model.sharing == 1
         and _is_array(tree.offsets, np.int64, targets + 1)

@@ -1,6 +1,6 @@
 """What a doc2vec model is, and how it is trained."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
@@ -13,6 +13,19 @@ Engine = Literal["native", "gensim"]
 Order = Annotated[int, Field(ge=1, le=MAX_NGRAM_ORDER)]
 
 MAX_CONCATENATED_DIMENSIONS = 10_000
+LEAST_TEXT_TO_SHARE = 1_000_000
+"""With fewer targets, training is quick anyway, and has too few steps to even out more noise."""
+
+
+class Sharing(NamedTuple):
+    """How many targets in a row share one set of negative samples."""
+
+    training: int
+    inference: int
+
+
+SHARED = Sharing(training=4, inference=2)
+"""Fewer in inference, where noise goes straight into a vector and costs accuracy."""
 
 
 class Doc2VecSettings(Settings):
@@ -50,6 +63,11 @@ class Doc2VecSettings(Settings):
     def slots(self) -> int:
         """How many vectors lie side by side in the hidden layer."""
         return 1 + 2 * self.window if self.architecture == "dm-concat" else 1
+
+    def sharing(self, targets: int) -> Sharing:
+        """For a training text of so many targets."""
+        can_share = (self.engine, self.objective) == ("native", "negative")
+        return SHARED if can_share and targets >= LEAST_TEXT_TO_SHARE else Sharing(1, 1)
 
     @field_validator("window")
     @classmethod

@@ -9,8 +9,6 @@ from twothumbs.features.doc2vec.vocabulary import learn_targets
 from twothumbs.progress import Progress, silent
 from twothumbs.text.table import TokenTable
 
-SHARING_IN_INFERENCE = 2
-"""Less than in training: with more, the noise in each vector costs accuracy."""
 LEAST_FALL = 0.02
 """A loss that falls by less than this share has barely moved."""
 
@@ -51,9 +49,7 @@ def train_on_targets(
 
         weights, losses = fit_native(text, settings, seed, threads, report)
     refuse_divergence(settings, weights.inputs, weights.outputs)
-    shares = (settings.engine, settings.objective) == ("native", "negative")
-    sharing = SHARING_IN_INFERENCE if shares else 1
-    notes = _notes(losses)
+    sharing, notes = settings.sharing(len(text.targets)).inference, _notes(losses)
     return Doc2VecModel(settings, seed, vocabulary, weights, losses, len(text), notes, sharing)
 
 

@@ -1,10 +1,12 @@
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from twothumbs import disk_array
 from twothumbs.corpus.formats import decoding
+from twothumbs.errors import TwoThumbsWarning
 from twothumbs.features.doc2vec import blocks, loads
 from twothumbs.features.doc2vec.kind.background import BackgroundFile, read_background
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
@@ -46,6 +48,14 @@ def test_a_streamed_background_reports_as_it_goes_and_gives_the_same_model(sampl
     ours, whole = train(background), train_doc2vec(table, SETTINGS, 0)
     assert ours.words == whole.words
     assert np.array_equal(ours.weights.outputs, whole.weights.outputs)
+
+
+def test_a_first_accent_of_windows_1252_may_come_late(tmp_path):
+    file = written([], tmp_path)
+    Path(file.path).write_bytes(("a fine film\n" * 3000 + "a café").encode("cp1252"))
+    with pytest.warns(TwoThumbsWarning, match="windows-1252"):
+        table = read_background(file).table
+    assert (len(table), sorted(table.types)) == (3001, ["a", "café", "film", "fine"])
 
 
 def test_memory_does_not_grow_with_the_text(tmp_path):

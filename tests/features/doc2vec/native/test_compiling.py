@@ -6,18 +6,20 @@ from pathlib import Path
 EXERCISE = """
 import hashlib, sys
 import numpy as np
+from twothumbs.features.doc2vec import settings
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_doc2vec
 from twothumbs.text.table import TokenTable
 
-ids = np.random.default_rng(0).integers(1200, size=50_000, dtype=np.int32)
-offsets = np.array([0, 0, 1, 3, 12_000, *range(12_100, 50_001, 100)])
+settings.LEAST_TEXT_TO_SHARE = 1
+ids = np.random.default_rng(0).integers(1200, size=100_000, dtype=np.int32)
+offsets = np.array([0, 0, 1, 3, 12_000, *range(12_100, 100_001, 100)])
 table = TokenTable([f"{i:04}" for i in range(1200)], ids, offsets)
 for architecture in sys.argv[1:]:
     for objective in ["negative", "hierarchical"]:
         settings = Doc2VecSettings(
-            architecture=architecture, objective=objective, dimensions=40, epochs=1, min_count=33
+            architecture=architecture, objective=objective, dimensions=40, epochs=1, min_count=72
         )
         vectors = infer_vectors(train_doc2vec(table, settings, 0, threads=2), table).values
         print(hashlib.sha256(vectors.tobytes()).hexdigest())

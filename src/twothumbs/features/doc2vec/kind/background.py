@@ -1,5 +1,6 @@
 """The unlabelled text that doc2vec trains on, and keeping evaluated texts out of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import numpy as np
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import citation_for, content_hash, locate
 from twothumbs.corpus.folders.members import has_members
+from twothumbs.corpus.formats.decoding import LateEncodingError
+from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.corpus.streaming import stream_documents
 from twothumbs.disk_array import DiskArray
@@ -88,12 +91,19 @@ def find_overlap(workspace: Workspace, name: str | None) -> BackgroundOverlap:
 
 
 def read_background(file: BackgroundFile, progress: Progress = silent) -> Background:
-    """Tokenise a block at a time. Of a file of lines, no more than a block is ever in memory."""
+    """Of a file of lines, no more than a block is in memory at a time."""
     settings = CorpusSettings(path=file.path, **file.reading.model_dump())
     check_unpacked_size(Path(file.path).stat().st_size, file.path)
+    try:
+        return _tokenised(stream_documents(settings, progress), file)
+    except LateEncodingError:  # Only the whole file can show which encoding it is in.
+        return _tokenised([read_documents(settings, progress)], file)
+
+
+def _tokenised(batches: Iterable[Corpus], file: BackgroundFile) -> Background:
     tokeniser, ids, by_type = Tokeniser(), DiskArray.scratch(np.int32), type_digests([])
     lengths, digests, notes, citation, size = [], [], [], None, 0
-    for batch in stream_documents(settings, progress):
+    for batch in batches:
         check_unpacked_size(size := size + sum(map(len, batch.texts)), file.path)
         notes += batch.notes
         citation = citation_for(batch.ids)

@@ -6,13 +6,7 @@ from functools import partial
 import numpy as np
 
 from twothumbs.features.doc2vec.loads import Load, TrainingText
-from twothumbs.features.doc2vec.model import (
-    MAX_SHARING,
-    Vocabulary,
-    Weights,
-    padded_width,
-    zero_rows,
-)
+from twothumbs.features.doc2vec.model import Vocabulary, Weights, padded_width, zero_rows
 from twothumbs.features.doc2vec.native.batches import Planner, Sample, batch_size, keep_chances
 from twothumbs.features.doc2vec.native.chance import Noise, noise_over
 from twothumbs.features.doc2vec.native.documents import DocumentVectors, random_rows
@@ -43,7 +37,7 @@ def fit_native(
     width, total = padded_width(settings.dimensions), len(text.targets)
     documents = DocumentVectors(len(text), settings.dimensions, rng)
     weights = _initial_weights(text.vocabulary, settings, rng)
-    keep, sharing = keep_chances(counts, settings.subsample), 1 if weights.tree else MAX_SHARING
+    keep, sharing = keep_chances(counts, settings.subsample), settings.sharing(total).training
     planner = Planner(settings, keep, weights.tree, int(rng.integers(2**63)), False, sharing)
     shards = deal_shards(counts, total // text.count_loads(width), settings.parallel)
     noises = [noise_over(targets, counts) for targets in shards]
