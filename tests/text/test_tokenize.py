@@ -127,5 +127,5 @@ def test_a_tokeniser_s_numbers_hold_from_block_to_block(sample):
 @settings(max_examples=500)
 @given(st.text("a3s<:;-()'.,/`_\x1c", max_size=8) | st.text(st.characters(codec="ascii")))
 def test_the_rules_for_ascii_are_those_for_any_text(text):
-    for chunk in text.encode().split():
-        assert words._ASCII_TOKEN.findall(chunk.decode()) == words._TOKEN.findall(chunk.decode())
+    for chunk in map(bytes.decode, text.encode().split()):
+        assert words._ASCII_TOKEN.findall(chunk) == words._TOKEN.compiled.findall(chunk)

@@ -1,25 +1,19 @@
 """The kinds of classifiers, in the order in which reports describe them."""
 
 from twothumbs.classifiers.contract import CLASSIFIERS
-from twothumbs.classifiers.majority import Majority
-from twothumbs.classifiers.maxent import MaxEnt
-from twothumbs.classifiers.naive_bayes import NaiveBayes
-from twothumbs.classifiers.nbsvm import Nbsvm
-from twothumbs.classifiers.predictions.kind import OutsideAnswers
-from twothumbs.classifiers.pretrained.finetuned import Finetune
-from twothumbs.classifiers.pretrained.ready import PretrainedClassifier
-from twothumbs.classifiers.python.kind import PythonClassifier
-from twothumbs.classifiers.svm.kind import Svm
 
-CLASSIFIERS.add(
-    NaiveBayes,
-    Svm,
-    MaxEnt,
-    Nbsvm,
-    PretrainedClassifier,
-    Finetune,
-    PythonClassifier,
-    OutsideAnswers,
-    Majority,
-    default=Svm,
+CLASSIFIERS.add_homes(
+    __package__,
+    {
+        "naive-bayes": "naive_bayes:NaiveBayes",
+        "svm": "svm.kind:Svm",
+        "maxent": "maxent:MaxEnt",
+        "nbsvm": "nbsvm:Nbsvm",
+        "pretrained": "pretrained.ready:PretrainedClassifier",
+        "finetune": "pretrained.finetuned:Finetune",
+        "python": "python.kind:PythonClassifier",
+        "predictions": "predictions.kind:OutsideAnswers",
+        "majority": "majority:Majority",
+    },
+    default="svm",
 )

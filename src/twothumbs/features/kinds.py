@@ -1,9 +1,14 @@
 """The kinds of features, in the order in which reports describe them."""
 
 from twothumbs.features.contract import FEATURES
-from twothumbs.features.doc2vec.kind.settings import Doc2VecFeatures
-from twothumbs.features.encoder.kind import EncoderFeatures
-from twothumbs.features.joined import JoinedFeatures
-from twothumbs.features.ngrams.kind import NgramFeatures
 
-FEATURES.add(NgramFeatures, Doc2VecFeatures, EncoderFeatures, JoinedFeatures, default=NgramFeatures)
+FEATURES.add_homes(
+    __package__,
+    {
+        "ngrams": "ngrams.kind:NgramFeatures",
+        "doc2vec": "doc2vec.kind.settings:Doc2VecFeatures",
+        "encoder": "encoder.kind:EncoderFeatures",
+        "joined": "joined:JoinedFeatures",
+    },
+    default="ngrams",
+)

@@ -1,6 +1,7 @@
 """A list of kinds, in which a study file's tables and a model file's parts find their types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
 from twothumbs import storage
@@ -12,23 +13,26 @@ K = TypeVar("K", bound=Kind)
 
 class Kinds(Generic[K]):
     def __init__(self) -> None:
-        self.by_name: dict[str, type[K]] = {}
+        self.by_name: dict[str, type[K] | str] = {}
+        """Each kind, or else its home, from which it is imported when it is first needed."""
         self.default = ""
 
     def __iter__(self) -> Iterator[type[K]]:
-        return iter(self.by_name.values())
+        return map(self._named, self.by_name)
 
-    def add(self, *kinds: type[K], default: type[K] | None = None) -> None:
-        """List some kinds. `default` is the one that a table with no `kind` means."""
-        self.by_name |= {_name_of(kind): kind for kind in kinds}
-        self.default = _name_of(default) if default else self.default
+    def add(self, *kinds: type[K]) -> None:
+        self.by_name |= {kind.model_fields["kind"].default: kind for kind in kinds}
+
+    def add_homes(self, package: str | None, homes: Mapping[str, str], default: str) -> None:
+        """List kinds as `module:Class`. `default` is the one that a table with no `kind` means."""
+        self.by_name |= {name: f"{package}.{home}" for name, home in homes.items()}
+        self.default = default
 
     def named_in(self, table: object) -> type[K] | None:
         """The kind that a table names, unless the table is at fault."""
-        if isinstance(table, Kind):
-            return self.by_name.get(table.kind)
         name = table.get("kind", self.default) if isinstance(table, dict) else None
-        return self.by_name.get(name) if isinstance(name, str) else None
+        name = table.kind if isinstance(table, Kind) else name
+        return self._named(name) if isinstance(name, str) and name in self.by_name else None
 
     def settings_from(self, table: Any) -> Any:
         """Check a table against the kind that it names."""
@@ -48,9 +52,11 @@ class Kinds(Generic[K]):
 
     def restored(self, stored: Any) -> ModelPart:
         """Rebuild a part. A file can name only the types that the listed kinds declare."""
-        types = {part.saved_as: part for kind in self for part in kind.saved_parts}
-        return storage.put_together(stored["fields"], types[stored["type"]])
+        for part in (part for kind in self for part in kind.saved_parts):
+            if part.saved_as == stored["type"]:
+                return storage.put_together(stored["fields"], part)
+        raise KeyError(stored["type"])
 
-
-def _name_of(kind: type[Kind]) -> str:
-    return kind.model_fields["kind"].default
+    def _named(self, name: str) -> type[K]:
+        kind = self.by_name[name]
+        return resolve_name(kind) if isinstance(kind, str) else kind

@@ -108,7 +108,7 @@ class System(Settings):
             raise ValueError(f'"{classifier.kind}" takes no features. Leave them out')
         suited = [
             f'"{name}"'
-            for name, kind in CLASSIFIERS.by_name.items()
+            for name, kind in zip(CLASSIFIERS.by_name, CLASSIFIERS, strict=True)
             if features.gives in kind.takes and not kind.is_baseline
         ]
         raise ValueError(

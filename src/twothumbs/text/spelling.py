@@ -3,8 +3,23 @@
 import json
 import re
 import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-import regex
+
+@dataclass
+class UnicodePattern:
+    """A pattern of the `regex` library, which loads only once some text is not all ASCII."""
+
+    source: str
+
+    @cached_property
+    def compiled(self) -> Any:
+        import regex
+
+        return regex.compile(self.source, regex.VERSION1)
+
 
 # Exports often write a line break as a backslash and an n. Colour codes come from terminals.
 _ESCAPE = re.compile(
@@ -12,22 +27,20 @@ _ESCAPE = re.compile(
     r"""|\\(?=["'])|\x1b\[[0-9;]{0,30}m"""
 )
 # Not NFKC as a whole, which makes 3½ into 31⁄2, glues ™ to its word and merges Korean's ㅋㅠ.
-_VARIANT = regex.compile(
-    r"[[\p{L}\p{Nd}\p{Decomposition_Type=Wide}\p{Decomposition_Type=Narrow}Ⓐ-ⓩ﹐-﹫]--[ㄱ-ㆎ\0-\x7f]]",
-    regex.VERSION1,
+_VARIANT = UnicodePattern(
+    r"[[\p{L}\p{Nd}\p{Decomposition_Type=Wide}\p{Decomposition_Type=Narrow}Ⓐ-ⓩ﹐-﹫]--[ㄱ-ㆎ\0-\x7f]]"
 )
-_INVISIBLE = regex.compile(r"(?!\u200d\p{Extended_Pictographic})\p{Default_Ignorable_Code_Point}")
-_DECORATION = regex.compile(
-    r"""
+_INVISIBLE = UnicodePattern(r"(?!\u200d\p{Extended_Pictographic})\p{Default_Ignorable_Code_Point}")
+_DECORATION = UnicodePattern(
+    r"""(?x)
       [\u0305\u0332-\u0338\u033f\u20dd-\u20e0]  # lines over, under, through or around a letter
     | [\u0640\u064b-\u0652\u0670]               # Arabic's stretching and optional vowels
     | [\p{Hebrew}&&\p{Mn}]                      # Hebrew's optional vowels
     | (?<=\p{Cyrillic})\u0301                   # a mark of stress
-    """,
-    regex.VERBOSE | regex.VERSION1,
+    """
 )
 _LOOKALIKES = str.maketrans({"\u2010": "-", "\u2011": "-", "\u02bc": "'"})
-_PILE_OF_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
+_PILE_OF_MARKS = UnicodePattern(r"(\p{M}{30})\p{M}+")
 
 
 def undo_escapes(text: str) -> str:
@@ -44,10 +57,10 @@ def plain_letters(text: str) -> str:
     >>> plain_letters("ｇｏｏｄ 𝐠𝐨𝐨𝐝 go\xado\u200bd g\u0336o\u0336o\u0336d\u0336 ﬁne")
     'good good good good fine'
     """
-    text = _INVISIBLE.sub("", text)
+    text = _INVISIBLE.compiled.sub("", text)
     if not unicodedata.is_normalized("NFKD", text):
-        text = _VARIANT.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
-    return _DECORATION.sub("", composed(text)).translate(_LOOKALIKES)
+        text = _VARIANT.compiled.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
+    return _DECORATION.compiled.sub("", composed(text)).translate(_LOOKALIKES)
 
 
 def fold_case(token: str) -> str:
@@ -63,7 +76,8 @@ def fold_case(token: str) -> str:
 
 def composed(text: str) -> str:
     """NFC. It takes quadratic time to sort one letter's marks, so only 30 of them are kept."""
-    return unicodedata.normalize("NFC", _PILE_OF_MARKS.sub(r"\1", text) if text[30:] else text)
+    text = _PILE_OF_MARKS.compiled.sub(r"\1", text) if text[30:] else text
+    return unicodedata.normalize("NFC", text)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from html.entities import html5
 from typing import Self
 
-import regex
-
-from twothumbs.text.spelling import composed, fold_case, plain_letters, undo_escapes
+from twothumbs.text.spelling import UnicodePattern, composed, fold_case, plain_letters, undo_escapes
 
 _TAG = re.compile(
     r"</?(?:br|hr|p|div|span|i|b|u|em|strong|a|li|ul|ol|h[1-6]|blockquote)"
@@ -21,7 +19,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(\w+));")
 # These scripts put no spaces between words, so each character is a token and n-grams do the rest.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}]]+"
-_TOKEN_RULES = r"""
+_TOKEN_RULES = r"""(?x)
       (?<![\w<])<3(?!\d) | (?<!\S)[:;]-?[()](?!\S)  # a heart or a smiley
     | ^(?i:'(?:s|re|ve|ll|d|m))$                    # a clitic that is split off already
     | (?<!\d)\d++(?:[.,:/]\d+)+                     # 8/10, 4.5
@@ -33,13 +31,9 @@ _SIGN = r"""
       \p{RI}{1,2}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SM}]*  # a flag, which \X is slow on
     | (?=[^\s\p{Cc}\p{Cf}])\X
 """
-_TOKEN = regex.compile(
-    _TOKEN_RULES.format(letters=_LETTERS, sign=_SIGN), regex.VERBOSE | regex.VERSION1
-)
+_TOKEN = UnicodePattern(_TOKEN_RULES.format(letters=_LETTERS, sign=_SIGN))
 # The same rules, where the standard library can apply them several times as fast.
-_ASCII_TOKEN = re.compile(
-    _TOKEN_RULES.format(letters="[A-Za-z0-9]+", sign="[!-~]"), re.VERBOSE | re.ASCII
-)
+_ASCII_TOKEN = re.compile(_TOKEN_RULES.format(letters="[A-Za-z0-9]+", sign="[!-~]"), re.ASCII)
 # Most chunks are a plain word or its possessive, and need none of the slower rules.
 _PLAIN_WORD = re.compile(r"(?!(?i:cannot)$)([A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)('s)?")
 _CLITIC = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not)", re.IGNORECASE)
@@ -116,7 +110,7 @@ class Convention:
             return list(plain.groups()) if plain[2] and self.split_clitics else [chunk]
         if not chunk.isascii():
             chunk = composed(chunk).translate(_TYPOGRAPHY)
-        rules = _ASCII_TOKEN if chunk.isascii() else _TOKEN
+        rules = _ASCII_TOKEN if chunk.isascii() else _TOKEN.compiled
         found = rules.findall(_UNESCAPED.get(chunk.upper(), chunk))
         tokens = [_UNESCAPED.get(token, token) for token in found]
         if self.split_clitics and ("'" in chunk or "cannot" in chunk.lower()):
