@@ -24,7 +24,8 @@ def crowded(invent, tmp_path_factory):
 def test_the_answer_fills_the_first_screen_and_every_part_follows(visit, rendered):
     page = visit(rendered, width=1280)
     headline, *others = page.locator("h2").all_text_contents()
-    assert headline.startswith("It is a tie. Use “svm-1-presence”")
+    assert headline.startswith("It is a tie between") and "Use “svm-1-presence”" in headline
+    assert page.inner_text(".aside").startswith("“svm-1-presence” stands for SVM on word n-grams.")
     assert others == [
         *("Mistakes", "Patterns", "Evidence", "Systems", "Cost", "Significance", "Tuning"),
         *("Training", "Vector space", "Deployment", "Corpus", "Settings"),

@@ -23,7 +23,7 @@ from twothumbs.tasks.cores import MOST_THREADS, limited_to
 from twothumbs.tasks.local import cores_for, local_executor
 from twothumbs.tasks.pool import importing_meanwhile
 from twothumbs.tasks.runner import Runner
-from twothumbs.wording import command_line, listed
+from twothumbs.wording import command_line, listed, setting
 
 _OPPOSITES = {"pretokenized": "--raw"}
 
@@ -55,7 +55,8 @@ class Request:
                 words.append(f"--{key}" if value else _OPPOSITES[key])
             elif value is not None:
                 for each in value if isinstance(value, list) else [value]:
-                    words += [f"--{key.replace('_', '-')}", str(each)]
+                    typed = setting(each) if isinstance(each, float) else str(each)
+                    words += [f"--{key.replace('_', '-')}", typed]
         return command_line(words + ["--allow-code"] * self.allow_code)
 
 

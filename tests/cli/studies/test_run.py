@@ -53,7 +53,7 @@ def test_eight_systems_take_thirty_lines_and_no_note_comes_twice(twothumbs, samp
     assert all(f"{each.accuracy:.1%}" in brief for each in results.systems.values())
     assert len(results.systems) == 8
     for output in brief, verbose:
-        for once in "It is a tie.", "with no text", "share a fold", "report.html":
+        for once in "It is a tie", "with no text", "share a fold", "report.html":
             assert output.count(once) == 1
     for detail in "permutation test", "identical texts", results.signature:
         assert (detail in brief, detail in verbose) == (False, True)

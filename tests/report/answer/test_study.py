@@ -14,6 +14,7 @@ from twothumbs.report.answer.study import answer_study
 from twothumbs.report.ranking import Ranking
 
 FIRST, SECOND, THIRD = "svm-1-presence", "svm-1-frequency", "naive-bayes-1-presence"
+TIE = f"It is a tie between “{FIRST}” and “{SECOND}”."
 JARGON = re.compile(r"signific|Holm|permutation|interval|\bp\b|power", re.IGNORECASE)
 
 
@@ -47,21 +48,22 @@ def test_a_clear_winner(invent):
     assert headline == f"Use “{FIRST}”. It is the clear winner."
     assert "right on 90.0% of 200 test reviews" in said["How often right"]
     assert "expect 85.1% to 93.4%" in said["How often right"]
-    assert said["How sure"].startswith(f"We are sure: it beat “{SECOND}” and “{THIRD}”")
-    assert "20.0 points, at most 1 time in 100." in said["How sure"]
+    assert said["How sure"].startswith(f"We are sure that it is best: it beat “{SECOND}” and")
+    assert (
+        "20.0 points or more. A lead that big comes by luck at most 1 time in 100."
+        in said["How sure"]
+    )
     assert "trains in 2 s and labels about 5,000 reviews a second" in said["What it costs"]
     assert said[f"Train “{FIRST}”"] == f"twothumbs train study.toml --system {FIRST} --out model.tt"
 
 
 def test_a_tie_names_the_winner_and_then_the_cheapest_that_is_tied(invent):
     headline, said = words(costing(invent([0.9, 0.89, 0.6]), 100, 10_000, 1_000_000))
-    assert headline == (
-        f"It is a tie. Use “{FIRST}”, which scored highest, or “{SECOND}” to save time."
-    )
+    assert headline == (f"{TIE} Use “{FIRST}”, which scored highest, or “{SECOND}” to save time.")
     assert f"cannot tell it from “{SECOND}”" in said["How sure"]
     assert f"It did beat “{THIRD}”" in said["How sure"]
     assert (
-        f"“{SECOND}”: 12 s to train it and label 100,000 reviews, against 17 min"
+        f"cheapest tied system is “{SECOND}”, which trains in 2 s and labels about 10,000"
         in said["What it costs"]
     )
     assert list(said)[-2:] == [f"Train “{FIRST}”", f"Train “{SECOND}”"]
@@ -70,8 +72,7 @@ def test_a_tie_names_the_winner_and_then_the_cheapest_that_is_tied(invent):
 def test_a_tie_promises_no_saving_that_was_not_measured(invent):
     results = invent([0.9, 0.89])
     for each in results, costing(results, 10_000, 11_000), costing(results, 10_000, 100):
-        assert words(each)[0] == f"It is a tie. Use “{FIRST}”, which scored highest."
-    assert words(costing(results, 10_000, 11_000))[1]["What it costs"].endswith("saving is small.")
+        assert words(each)[0] == f"{TIE} Use “{FIRST}”, which scored highest."
     assert words(results)[1]["What it costs"] == f"The cost of “{FIRST}” was not measured."
     assert "also the cheapest" in words(costing(results, 10_000, 100))[1]["What it costs"]
 
@@ -89,9 +90,10 @@ def test_a_rare_class_is_told_beside_the_accuracy(run_systems, metric):
     headline, said = words(results)
     assert headline == "Use “mine”. It is the clear winner."
     assert "right on 97.0%" in said["How often right"]
-    assert "Only 5.0% are “neg”, and it finds 40.0% of those." in said["Rarer labels"]
-    assert ("by macro-F1" in said["Rarer labels"]) == (metric == "macro-f1")
-    assert ("subject to the caveats" in said["How sure"]) == (metric == "accuracy")
+    assert "Always answering “pos” would be right 95.0%" in said["Rarer labels"]
+    assert "rare “neg” reviews, “mine” finds 40% and misses 60%." in said["Rarer labels"]
+    assert ("macro-F1" in said["Rarer labels"]) == (metric == "macro-f1")
+    assert ("read the caveats" in said["How sure"]) == (metric == "accuracy")
     assert said["Train “mine”"].startswith("twothumbs cannot save this system, since it")
 
 

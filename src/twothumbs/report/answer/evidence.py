@@ -22,28 +22,30 @@ def how_good(ranking: Ranking, noun: str) -> Iterator[Point]:
     tested = counted(top.total, f"test {noun}")
     if not isinstance(top, Scores):
         score, span = ranking.scale.bare(top.mean), ranking.scale.span(top.interval)
-        text = f"{name} has a mean score of {score} on {tested}. On more like them, expect {span}."
+        text = f"{name} has a mean score of {score} on {tested}. On similar {noun}s, expect {span}."
         yield Point("How good", text)
         return
     brief = f"{name} was right on {percent(top.accuracy)} of {tested}."
-    expected = f"On more like them, expect {_between(top.interval)}."
+    expected = f"On similar {noun}s, expect {_between(top.interval)}."
     yield Point("How often right", f"{brief} {expected}", brief)
-    if sentences := list(_of_rare_labels(top, ranking.metric)):
+    if sentences := list(_of_rare_labels(name, top, ranking.metric, noun)):
         yield Point("Rarer labels", " ".join(sentences), sentences[-1])
 
 
-def _of_rare_labels(top: Scores, metric: str) -> Iterator[str]:
+def _of_rare_labels(name: str, top: Scores, metric: str, noun: str) -> Iterator[str]:
+    common = commonest_class(top)
     rare = min((each for each in top.per_class if each.support), key=lambda each: each.support)
-    if commonest_class(top).support >= _RARE * rare.support:
+    if common.support >= _RARE * rare.support:
         yield (
-            f"Only {percent(rare.support / top.total)} are {quoted(rare.label)}, and it finds "
-            f"{percent(rare.recall)} of those."
+            f"Always answering {quoted(common.label)} would be right "
+            f"{percent(common.support / top.total)} of the time."
+        )
+        yield (
+            f"Of the rare {quoted(rare.label)} {noun}s, {name} finds {rare.recall:.0%} and misses "
+            f"{1 - round(rare.recall, 2):.0%}."
         )
     if metric == "macro-f1":
-        yield (
-            "The ranking is by macro-F1, which counts each label equally: it scores "
-            f"{percent(top.macro_f1)}."
-        )
+        yield "The ranking is by a balanced score, macro-F1, which counts each label equally."
 
 
 def how_sure(ranking: Ranking, standing: Standing, noun: str) -> Point:
@@ -60,8 +62,8 @@ def how_sure(ranking: Ranking, standing: Standing, noun: str) -> Point:
     return Point("How sure", " ".join([first, *more]), first)
 
 
-def named(ranking: Ranking, names: list[str]) -> str:
-    if len(names) > _MOST_NAMED:
+def named(ranking: Ranking, names: list[str], most: int = _MOST_NAMED) -> str:
+    if len(names) > most:
         return f"{len(names)} systems"
     return joined(map(ranking.quoted, names))
 
@@ -86,14 +88,13 @@ def _of_a_clear_lead(ranking: Ranking) -> list[str]:
     pairs = [ranking.pair(ranking.top, rival) for rival in rivals]
     worst_p = max(p for pair in pairs for p in (pair.p, pair.holm_p))
     odds, sureness = next(each for each in _SURENESS if worst_p * each[0] <= 1)
-    if ranking.verdict.caveats:
-        sureness += ", subject to the caveats"
     whom = named(ranking, rivals) if len(rivals) <= _MOST_NAMED else f"all {len(rivals)} others"
     luck = f"at most 1 time in {odds:,}" if odds > 1 else f"up to {percent(worst_p)} of the time"
-    lead = "its lead" if len(rivals) == 1 else "even its smallest lead"
+    lead = _gap(ranking, rivals[0]) + " or more" * (len(rivals) > 1)
     return [
-        f"We are {sureness}: it beat {whom} by more than luck explains.",
-        f"Luck alone would give {lead}, {_gap(ranking, rivals[0])}, {luck}.",
+        f"We are {sureness} that it is best: it beat {whom} by {lead}.",
+        f"A lead that big comes by luck {luck}.",
+        *["But read the caveats."] * bool(ranking.verdict.caveats),
     ]
 
 

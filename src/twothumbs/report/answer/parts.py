@@ -19,3 +19,5 @@ class PlainAnswer:
     headline: str
     points: list[Point]
     caveats: list[str] = field(default_factory=list)
+    aside: str = ""
+    """What the names in the headline stand for."""

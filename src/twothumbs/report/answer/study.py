@@ -8,7 +8,7 @@ from twothumbs.report.answer.standing import Standing, standing_of
 from twothumbs.report.formats import byte_size, duration, rate
 from twothumbs.report.ranking import Ranking
 from twothumbs.study.results.results import Results
-from twothumbs.wording import command_line
+from twothumbs.wording import command_line, joined, quoted
 
 _JOB = 100_000
 """Systems are priced by the time to train once and then label this many reviews."""
@@ -32,9 +32,10 @@ def answer_study(results: Results, ranking: Ranking) -> PlainAnswer:
     points = [*answer.points, _cost(ranking, costs, cheapest)]
     if standing is Standing.TIE and top in costs and _saves_time(costs[cheapest], costs[top]):
         headline = f"{headline[:-1]}, or {ranking.quoted(cheapest)} to save time."
-    for name in dict.fromkeys([top, cheapest]):
-        points.append(_training(results, ranking, name))
-    return PlainAnswer(headline, points, caveats)
+    offered = dict.fromkeys([top, cheapest])
+    points += [_training(results, ranking, name) for name in offered]
+    aside = " ".join(_identity(results, ranking, name) for name in offered)
+    return PlainAnswer(headline, points, caveats, aside)
 
 
 def describe_failures(results: Results) -> list[str]:
@@ -52,28 +53,33 @@ def _saves_time(cheap: Cost, dear: Cost) -> bool:
 
 def _cost(ranking: Ranking, costs: dict[str, Cost], cheapest: str) -> Point:
     """`costs` are those of the winner and the systems tied with it, where they were measured."""
-    top, sentences, brief = costs.get(ranking.top), [], ""
-    if top:
+
+    def speed(cost: Cost) -> str:
+        return (
+            f"trains in {duration(cost.fit_seconds)} and labels about "
+            f"{rate(cost.documents_a_second)} reviews a second"
+        )
+
+    text, brief = f"The cost of {ranking.quoted(ranking.top)} was not measured.", ""
+    if top := costs.get(ranking.top):
         size = f", from a model of {byte_size(top.bytes)}" if top.bytes else ""
-        sentences.append(
-            f"On one processor core, {ranking.quoted(ranking.top)} trains in "
-            f"{duration(top.fit_seconds)} and labels about {rate(top.documents_a_second)} reviews "
-            f"a second{size}."
-        )
-    else:
-        sentences.append(f"The cost of {ranking.quoted(ranking.top)} was not measured.")
+        text = f"On one processor core, {ranking.quoted(ranking.top)} {speed(top)}{size}."
     if cheapest != ranking.top:
-        against = f", against {duration(_seconds(top))}" if top else ""
         brief = f"The cheapest tied system is {ranking.quoted(cheapest)}."
-        sentences.append(
-            f"{brief[:-1]}: {duration(_seconds(costs[cheapest]))} to train it and label "
-            f"{_JOB:,} reviews{against}."
-        )
-        if top and not _saves_time(costs[cheapest], top):
-            sentences.append("The saving is small.")
+        text += f" {brief[:-1]}, which {speed(costs[cheapest])}."
     elif len(costs) > 1:
-        sentences.append(brief := "It is also the cheapest of the tied systems.")
-    return Point("What it costs", " ".join(sentences), brief)
+        brief = "It is also the cheapest of the tied systems."
+        text += f" {brief}"
+    return Point("What it costs", text, brief)
+
+
+def _identity(results: Results, ranking: Ranking, name: str) -> str:
+    system = results.systems[name].settings
+    if not isinstance(system, System):
+        members = [quoted(ranking.titles.get(each, each)) for each in system.ensemble]
+        return f"{ranking.quoted(name)} is a blend of {joined(members)}."
+    features = f" on {system.features.name}" if system.features else ""
+    return f"{ranking.quoted(name)} stands for {system.classifier.name}{features}."
 
 
 def _training(results: Results, ranking: Ranking, name: str) -> Point:

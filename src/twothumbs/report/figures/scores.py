@@ -4,6 +4,11 @@ from twothumbs.report.figures.intervals import IntervalPlot, Row
 from twothumbs.report.formats import confidence
 from twothumbs.report.ranking import Ranking
 
+_PLAIN_MEASURES = {
+    "accuracy": "How often each is right",
+    "macro-f1": "Balanced score (macro-F1), not how often each is right",
+}
+
 
 def scores_plot(ranking: Ranking, most: int = 8) -> IntervalPlot:
     """The first few systems, each with a word for where the verdict puts it."""
@@ -17,12 +22,15 @@ def scores_plot(ranking: Ranking, most: int = 8) -> IntervalPlot:
         "A dot is the score in this test. We are "
         f"{confidence(ranking.settings.level)} sure that the true score lies within its bar."
     )
-    if len(ranking.names) > 1:
-        caption += " Bars can overlap even when one system is clearly better."
+    rows, low = list(map(row, ranking.names[:most])), ranking.interval(ranking.top).low
+    if any(each.interval and each.interval.high > low and not each.filled for each in rows):
+        caption += (
+            " “Worse” comes from comparing answers one by one, which is sharper than the bars."
+        )
     if len(ranking.names) > most:
         caption += f" These are the first {most} of {len(ranking.names)} systems."
-    rows = list(map(row, ranking.names[:most]))
-    return IntervalPlot(caption, ranking.heading, rows, ranking.scale, _count_far_below(rows))
+    measure = _PLAIN_MEASURES.get(ranking.metric, ranking.heading)
+    return IntervalPlot(caption, measure, rows, ranking.scale, _count_far_below(rows))
 
 
 def _count_far_below(rows: list[Row]) -> int:

@@ -38,4 +38,4 @@ def _accuracy(ranking: Ranking, stamp: str) -> Figure:
     caption = f"{ranking.heading}{which}, with {confidence(ranking.settings.level)} intervals."
     if not all(row.filled for row in plot.rows):
         caption += " An open dot is significantly below the first system."
-    return replace(plot, caption=caption).drawn("accuracy", stamp)
+    return replace(plot, caption=caption, measure=ranking.heading).drawn("accuracy", stamp)
