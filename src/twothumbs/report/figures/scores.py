@@ -24,9 +24,7 @@ def scores_plot(ranking: Ranking, most: int = 8) -> IntervalPlot:
     )
     rows, low = list(map(row, ranking.names[:most])), ranking.interval(ranking.top).low
     if any(each.interval and each.interval.high > low and not each.filled for each in rows):
-        caption += (
-            " “Worse” comes from comparing answers one by one, which is sharper than the bars."
-        )
+        caption += " Bars that overlap need not be tied: the word beside each is the result."
     if len(ranking.names) > most:
         caption += f" These are the first {most} of {len(ranking.names)} systems."
     measure = _PLAIN_MEASURES.get(ranking.metric, ranking.heading)
