@@ -23,6 +23,7 @@ Outcome = tuple[float, int]
 POOL_FLOATS = 2**16
 """A pool of negative samples has this many weights, so that it stays in a core's own cache."""
 POOL_USES = 2
+"""With more, a rare target gets its negative steps in too few bursts, which costs accuracy."""
 
 
 def fit_native(
