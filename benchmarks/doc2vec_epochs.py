@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/doc2vec_epochs.py IMDB [--reviews 10000]
 
-The times are processor time, and leave out tokenising and the vocabulary on both sides.
+The times are processor time, and leave out tokenising and the vocabulary on both sides. The native
+engine shares negative samples among targets, and gensim does not.
 """
 
 import argparse

@@ -61,6 +61,7 @@ def main():
             seconds = seconds_for_a_row(Doc2VecSettings(dimensions=dimensions), megabytes)
             shares = 6 * dimensions / arithmetic, 4 * padded_width(dimensions) / bandwidth
             cells = [f"{share / seconds:.0%}" for share in shares]
+            cells[1] = cells[1] if megabytes > 100 else ""  # A smaller table stays in the caches.
             print(f"| {dimensions} | {megabytes} | {seconds * 1e9:.0f} |", " | ".join(cells), "|")
 
 

@@ -2,9 +2,9 @@
 
 Usage: python benchmarks/doc2vec_speed.py IMDB [--reviews 100000] [--threads 2]
 
-All three use gensim's defaults. TWOTHUMBS_RELEASE names the earlier version's Python. gensim reads
-a file, which is its way to keep every thread busy, and its tokeniser drops punctuation, which
-leaves it less to do.
+All three have gensim's default settings, but only this version shares negative samples among
+targets. TWOTHUMBS_RELEASE names the earlier version's Python. gensim reads a file, which is its way
+to keep every thread busy, and its tokeniser drops punctuation, which leaves it less to do.
 """
 
 import argparse

@@ -1,3 +1,4 @@
+import tempfile
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,6 +56,13 @@ def test_a_changed_byte_of_a_stored_array_is_noticed(path):
     whole = path.read_bytes()
     path.write_bytes(whole[:-1] + b"\1")
     assert not storage.is_intact(path)
+
+
+def test_a_small_array_needs_no_temporary_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    assert on_disk([1, 2]).read(0, 2).tolist() == [1, 2]
+    with pytest.raises(InputError, match="TMPDIR"):
+        on_disk(range(99))
 
 
 def test_a_folder_that_cannot_be_written_is_named(path):

@@ -5,10 +5,10 @@ It is read and written a slice at a time, and is never mapped: mapped pages coun
 
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from tempfile import SpooledTemporaryFile, gettempdir
+from tempfile import SpooledTemporaryFile
 from typing import Any, Self
 
 import numpy as np
@@ -34,15 +34,11 @@ def scratch_in(folder: Path) -> Iterator[None]:
 class DiskArray:
     """`length` numbers in an open file, from the byte `start` on. For one thread at a time."""
 
-    def __init__(self, file: Any, folder: Path, dtype: type, start: int, length: int) -> None:
+    def __init__(self, file: Any, place: Path, dtype: type, start: int, length: int) -> None:
+        """It takes the file over. `place` is what a message calls it."""
         self.dtype: np.dtype = np.dtype(dtype)
-        self._file, self._folder, self._start, self._length = file, folder, start, length
-        weakref.finalize(self, file.close)
-
-    @classmethod
-    def within(cls, path: Path, dtype: type, start: int, length: int) -> Self:
-        """A part of an existing file, for reading."""
-        return cls(path.open("rb"), path.parent, dtype, start, length)
+        self._file, self._place, self._start, self._length = file, place, start, length
+        weakref.finalize(self, _discard, file)
 
     @classmethod
     def scratch(cls, dtype: type, length: int = 0) -> Self:
@@ -53,11 +49,12 @@ class DiskArray:
         >>> array.read(1, 3).tolist()
         [1, 2]
         """
-        folder = _scratch.get() or Path(gettempdir())
-        file = SpooledTemporaryFile(BLOCK_BYTES, dir=str(folder))  # noqa: SIM115
-        array = cls(file, folder, dtype, 0, length)
-        with writing(folder):
-            folder.mkdir(parents=True, exist_ok=True)
+        folder = _scratch.get()
+        file = SpooledTemporaryFile(BLOCK_BYTES, dir=str(folder) if folder else None)  # noqa: SIM115
+        array = cls(file, folder or Path("The temporary folder (TMPDIR)"), dtype, 0, length)
+        with writing(array._place):
+            if folder:
+                folder.mkdir(parents=True, exist_ok=True)
             file.truncate(array.nbytes)
         return array
 
@@ -80,7 +77,7 @@ class DiskArray:
     def read_into(self, values: np.ndarray, first: int) -> None:
         self._file.seek(self._start + first * self.dtype.itemsize)
         if self._file.readinto(values) != values.nbytes:
-            raise OSError(f"a file in {self._folder} was cut short while it was in use")
+            raise OSError(f"{self._place}: a file was cut short while it was in use")
 
     def blocks(self) -> Iterator[np.ndarray]:
         size = BLOCK_BYTES // self.dtype.itemsize
@@ -88,7 +85,7 @@ class DiskArray:
             yield self.read(first, min(first + size, self._length))
 
     def write(self, values: np.ndarray, first: int) -> None:
-        with writing(self._folder):
+        with writing(self._place):
             self._file.seek(self._start + first * self.dtype.itemsize)
             self._file.write(np.ascontiguousarray(values, self.dtype))
             self._file.flush()
@@ -96,3 +93,8 @@ class DiskArray:
 
     def append(self, values: np.ndarray) -> None:
         self.write(values, self._length)
+
+
+def _discard(file: Any) -> None:
+    with suppress(OSError):  # Closing tries again to write what failed, and that has been reported.
+        file.close()

@@ -139,9 +139,10 @@ def _read_index(file: IO[bytes]) -> dict[str, Any]:
 
 
 def _left_on_disk(path: Path, name: str) -> DiskArray:
-    with path.open("rb") as file:
-        start, end = _read_index(file)[name]["data_offsets"]
-        return DiskArray.within(path, np.int32, file.tell() + start, (end - start) // 4)
+    # One handle for the index and the data, since another run may replace the file.
+    file = path.open("rb")
+    start, end = _read_index(file)[name]["data_offsets"]
+    return DiskArray(file, path, np.int32, file.tell() + start, (end - start) // 4)
 
 
 def _read_arrays(path: Path) -> Arrays:

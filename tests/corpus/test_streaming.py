@@ -1,6 +1,8 @@
 import gzip
 import io
+import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -56,3 +58,13 @@ def test_an_endless_line_is_refused(save, monkeypatch):
     monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(InputError, match="one of its lines"):
         streamed(save("a.txt", "a" * 101))
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs a path that names a pipe")
+def test_lines_may_come_from_a_named_pipe():
+    out, into = os.pipe()
+    with os.fdopen(out, "rb"):
+        with os.fdopen(into, "wb") as pipe:
+            pipe.write(b"A delight.\nA chore.\n")
+        [batch] = stream_documents(CorpusSettings(path=f"/dev/fd/{out}"))
+    assert batch.texts == ["A delight.", "A chore."]

@@ -106,11 +106,12 @@ def content_hash(path: Path, progress: Progress = silent) -> str:
     what = f"Checking {path.name}"
     with reading(path):
         if not path.is_dir():
-            digest, size = hashlib.sha256(), path.stat().st_size
+            digest, size, done = hashlib.sha256(), path.stat().st_size, 0
             with path.open("rb") as file:
                 while block := file.read(1 << 22):
                     digest.update(block)
-                    progress(what, file.tell() / max(size, file.tell()))
+                    done += len(block)
+                    progress(what, done / max(size, done))
             return digest.hexdigest()
         digests = []
         for member in members(path):

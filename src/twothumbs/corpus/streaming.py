@@ -45,7 +45,8 @@ def stream_documents(
             if not TableReader(decoder, joined).parser_for(text, suffix, str(path)):
                 size = max(path.stat().st_size, 1)
                 for batch in _batches(text, blocks, decoder, settings):
-                    progress(f"Reading {path.name}", min(packed.tell() / size, 1))
+                    if packed.seekable():  # A pipe has neither a size nor a position.
+                        progress(f"Reading {path.name}", min(packed.tell() / size, 1))
                     yield batch
                 return
     yield read_documents(settings, progress, joined)

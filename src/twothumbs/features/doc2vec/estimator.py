@@ -33,6 +33,8 @@ class Doc2Vec(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     (3, 8)
     """
 
+    weight_decay: float = 0  # For one that was pickled by an earlier version.
+
     def __init__(
         self,
         *,

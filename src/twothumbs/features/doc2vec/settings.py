@@ -1,6 +1,6 @@
 """What a doc2vec model is, and how it is trained."""
 
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
@@ -63,6 +63,10 @@ class Doc2VecSettings(Settings):
     def slots(self) -> int:
         """How many vectors lie side by side in the hidden layer."""
         return 1 + 2 * self.window if self.architecture == "dm-concat" else 1
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """An estimator that a user pickled with an earlier version has no weight decay."""
+        super().__setstate__(state | {"__dict__": {"weight_decay": 0.0} | state["__dict__"]})
 
     def sharing(self, targets: int) -> Sharing:
         """For a training text of so many targets."""
