@@ -12,7 +12,7 @@ def test_a_setting_that_one_candidate_changes_is_shown(run_systems, sample):
     assert [(row.label, len(row.others)) for row in rows] == [
         ("orders = [1]", 1),
         ("orders = [1, 2]", 0),
-        ("min_count left at 1", 1),
+        ("min_count = 1", 1),
         ("min_count = 3", 0),
     ]
     assert rows[-1].value == results.systems["svm"].tuning.trials[-1].accuracy

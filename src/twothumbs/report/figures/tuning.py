@@ -8,7 +8,7 @@ from twothumbs.evaluation.verdict import MEASURE_NAMES
 from twothumbs.report.figures.intervals import IntervalPlot, Row
 from twothumbs.report.ranking import Ranking
 from twothumbs.study.results.results import Results
-from twothumbs.wording import assignments, setting, short_key
+from twothumbs.wording import assignments, short_key
 
 
 def tuning_plots(results: Results, ranking: Ranking) -> dict[str, IntervalPlot]:
@@ -41,11 +41,8 @@ def _rows(tuning: Tuning) -> Iterator[Row]:
 
 
 def _label(trial: Trial, key: str) -> str:
-    if key in trial.changes:
-        return assignments({key: trial.changes[key]})
-    if key in trial.unchanged:
-        return f"{short_key(key)} left at {setting(trial.unchanged[key])}"
-    return f"{short_key(key)} not changed"
+    values = trial.unchanged | trial.changes
+    return assignments({key: values[key]}) if key in values else f"{short_key(key)} not changed"
 
 
 def _size(trial: Trial, key: str) -> float:
