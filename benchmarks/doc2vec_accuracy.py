@@ -3,7 +3,7 @@
 Each engine trains on the same sample of IMDB's training reviews and infers their vectors in its
 own way. A linear SVM is then cross-validated on those vectors.
 
-    python benchmarks/doc2vec_accuracy.py [--reviews 2500] [--seeds 3] [--models dbow dm-mean]
+    python benchmarks/doc2vec_accuracy.py [--reviews 5000] [--seeds 3] [--models dbow dm-mean]
 """
 
 import argparse
@@ -52,7 +52,7 @@ def accuracy(vectors, labels):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--corpus", default="imdb")
-    parser.add_argument("--reviews", type=int, default=2500)
+    parser.add_argument("--reviews", type=int, default=5000)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
     options = parser.parse_args()

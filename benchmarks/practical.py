@@ -18,13 +18,12 @@ from measuring import measure, release_python
 import twothumbs as tt
 
 
-def practical(python, corpus, background):
+def practical(python, corpus, background, folder):
     """The cost, and doc2vec's accuracy."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["-m", "twothumbs", "run", "practical", "--no-analysis", "--corpus", corpus]
-        command += ["--background", background, "--cache", f"{folder}/cache", "--out", folder]
-        cost = measure(*command, python=python)
-        results = json.loads(Path(folder, "results.json").read_text(encoding="utf-8"))
+    command = ["-m", "twothumbs", "run", "practical", "--no-analysis", "--corpus", corpus]
+    command += ["--background", background, "--cache", folder / "cache", "--out", folder]
+    cost = measure(*command, python=python)
+    results = json.loads((folder / "results.json").read_text(encoding="utf-8"))
     return cost, results["systems"]["doc2vec"]["accuracy"]
 
 
@@ -33,17 +32,21 @@ def main():
     parser.add_argument("corpus")
     parser.add_argument("imdb")
     parser.add_argument("--reviews", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--keep", type=Path, help="a new folder to leave the caches and results in")
     options = parser.parse_args()
 
-    pythons = {"twothumbs": sys.executable, "the release": release_python()}
+    pythons = {"twothumbs": sys.executable, "release": release_python()}
     imdb = tt.read_corpus(options.imdb)
-    with tempfile.TemporaryDirectory() as folder:
-        for python in pythons.values():
-            practical(python, "sample", write_background(imdb, 1000, Path(folder)))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.keep or Path(scratch, "runs")
+        folder.mkdir()
+        for name, python in pythons.items():
+            practical(python, "sample", write_background(imdb, 500, folder), folder / name)
         for reviews in options.reviews:
-            background, seconds = write_background(imdb, reviews, Path(folder)), []
+            background, seconds = write_background(imdb, reviews, folder), []
             for name, python in pythons.items():
-                cost, accuracy = practical(python, options.corpus, background)
+                out = folder / f"{name}-{reviews}"
+                cost, accuracy = practical(python, options.corpus, background, out)
                 seconds.append(cost.processor_seconds)
                 print(f"{reviews:,} reviews, {name}: {cost}; doc2vec {accuracy:.1%}", flush=True)
             print(f"  {seconds[0] / seconds[1]:.2f} of the release's processor time", flush=True)
