@@ -94,17 +94,28 @@ def correct(
     slots: int,
 ) -> Row:
     """Move one slot of each question's output, and give that slot of the hidden step."""
-    change, total = zero(network.outputs), np.float32(0)
-    for question in questions:
-        index, move = output_of(batch, question, slot, slots), moves[question]
-        output = load(network.outputs, index)
-        change = add_scaled(change, move, output)
-        if network.decay:
-            shrink = rate * network.decay * weight_of(batch, question)
-            output, total = add_scaled(output, -shrink, output), total + shrink
-        if network.learning:
+    change, shrink, total = zero(network.outputs), rate * network.decay, np.float32(0)
+    # A loop for each case: across a branch, a wide row would not fit in the registers.
+    if not network.learning:
+        for question in questions:
+            output = load(network.outputs, output_of(batch, question, slot, slots))
+            change = add_scaled(change, moves[question], output)
+    elif not network.decay:
+        for question in questions:
+            index, move = output_of(batch, question, slot, slots), moves[question]
+            output = load(network.outputs, index)
+            change = add_scaled(change, move, output)
+            store(network.outputs, index, add_scaled(output, move, hidden))
+    else:
+        for question in questions:
+            index, move = output_of(batch, question, slot, slots), moves[question]
+            output = load(network.outputs, index)
+            change = add_scaled(change, move, output)
+            output = add_scaled(output, -shrink * weight_of(batch, question), output)
             store(network.outputs, index, add_scaled(output, move, hidden))
     if network.decay:
+        for question in questions:
+            total += shrink * weight_of(batch, question)
         change = add_scaled(change, -total, hidden)
     return change
 
