@@ -19,7 +19,17 @@ from pathlib import Path
 import twothumbs as tt
 
 STUDY = Path(__file__).parents[1] / "fixtures" / "study-1"
-PRESETS = ["baselines", "best", "demo", "imdb", "pang2002", "part1", "practical"]
+PRESETS = [
+    "baselines",
+    "best",
+    "best-modern",
+    "demo",
+    "imdb",
+    "modern",
+    "pang2002",
+    "part1",
+    "practical",
+]
 REAL_CORPORA = {
     "part1": "cambridge.tar.xz",
     "pang2002": "mix20_rand700_tokens_cleaned.zip",
@@ -28,8 +38,8 @@ REAL_CORPORA = {
 # The objects that the exported functions give, and what the manual says that they have.
 ATTRIBUTES = {
     "corpus": "ids texts labels columns",
-    "results": "predictions test_predictions save to_latex to_markdown to_frame analysis",
-    "model": "predict classify card classes",
+    "results": "predictions test_predictions save to_latex to_markdown to_frame analysis suspects",
+    "model": "predict predict_proba classify card classes",
     "classified": "predicted scores probabilities known_words words",
     "comparison": "systems comparisons signature to_json",
     "predictions": "ids folds labels predicted scores to_frame",
@@ -110,7 +120,9 @@ def written(folder):
     """The keys of each JSON output, the columns of each CSV, and the files of a run."""
     reviews, model, run = STUDY / "reviews.csv", STUDY / "model.tt", folder / "run"
     command("run", STUDY / "study.toml", "--out", run)
+    command("predict", model, reviews, "--sample", "5", "--out", sheet := folder / "sheet.csv")
     printed = {
+        "shares": [sheet],
         "check": [reviews],
         "compare": [run / "predictions" / "nb.csv", run / "predictions" / "dm.csv"],
         "evaluate": [model, reviews],
@@ -125,6 +137,8 @@ def written(folder):
         "results.json": key_paths(results),
         "predict": command("predict", model, reviews).splitlines()[0].split(","),
         "predictions": next(csv.reader((run / "predictions" / "nb.csv").read_text().splitlines())),
+        "sheet": sheet.read_text("utf-8").splitlines()[0].split(","),
+        "suspects": (run / "suspects.csv").read_text("utf-8").splitlines()[0].split(","),
         "to_frame": list(tt.load_results(run).to_frame().columns),
         # A validation curve is named by its system's rank, which doc2vec's last bits can change.
         "files": sorted(name for name in files if "validation" not in name),

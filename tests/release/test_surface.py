@@ -2,6 +2,8 @@
 
 import json
 import runpy
+from functools import cache
+from inspect import signature
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,16 +18,27 @@ def then(request):
     return json.loads(request.param.read_text("utf-8"))
 
 
+@pytest.fixture(scope="module")
+def current(tmp_path_factory):
+    """One part of today's surface, worked out once for all the releases."""
+
+    @cache
+    def part(name, *arguments):
+        takes_folder = "folder" in signature(function := getattr(now, name)).parameters
+        return function(*arguments, *[tmp_path_factory.mktemp(name)] * takes_folder)
+
+    return part
+
+
 def in_order(earlier, later):
     """Whether `later` has all of `earlier`, in its order."""
     return [each for each in later if each in earlier] == earlier
 
 
 @pytest.mark.parametrize("part", ["exports", "attributes"])
-def test_every_call_still_binds(then, part):
-    current = getattr(now, part)()
+def test_every_call_still_binds(then, current, part):
     for name, earlier in then[part].items():
-        by_name = {parameter[0]: parameter for parameter in current[name]}
+        by_name = {parameter[0]: parameter for parameter in current(part)[name]}
         for key, passed, default in earlier:
             assert by_name[key][1] == passed, (name, key)
             assert default in ("_empty", by_name[key][2]), (name, key)
@@ -35,33 +48,32 @@ def test_every_call_still_binds(then, part):
         assert all(by_name[key][2] != "_empty" for key in added), name
 
 
-def test_every_flag_is_still_there(then):
-    current = now.flags()
-    assert all(in_order(flags, current[name]) for name, flags in then["flags"].items())
+def test_every_flag_is_still_there(then, current):
+    assert all(in_order(flags, current("flags")[name]) for name, flags in then["flags"].items())
 
 
-def test_presets_keep_their_systems(then, tmp_path):
-    current = now.preset_systems(tmp_path)
-    assert all(in_order(names, current[preset]) for preset, names in then["presets"].items())
+def test_presets_keep_their_systems(then, current):
+    systems = current("preset_systems")
+    assert all(in_order(names, systems[preset]) for preset, names in then["presets"].items())
 
 
-def test_keys_columns_and_files_keep_their_order(then, tmp_path):
-    current = now.written(tmp_path)
+def test_keys_columns_and_files_keep_their_order(then, current):
+    written = current("written")
     for output, names in then["written"].items():
-        assert [each for each in current[output] if each in names] == names, output
+        assert [each for each in written[output] if each in names] == names, output
     for table in ("predict", "predictions", "to_frame"):
-        assert current[table][: len(then["written"][table])] == then["written"][table]
+        assert written[table][: len(then["written"][table])] == then["written"][table]
 
 
-def test_study_keys_keep_their_defaults(then):
+def test_study_keys_keep_their_defaults(then, current):
     def kept(earlier, later):
         return (
             {k: kept(v, later[k]) for k, v in earlier.items()} if type(earlier) is dict else later
         )
 
-    assert kept(then["defaults"], now.defaults()) == then["defaults"]
+    assert kept(then["defaults"], current("defaults")) == then["defaults"]
 
 
 @pytest.mark.parametrize("preset", now.REAL_CORPORA)
-def test_the_practical_predicts_the_same_rows_of_the_sample(then, preset, tmp_path):
-    assert now.predictions(preset, "sample", tmp_path) == then["on the sample"][preset]
+def test_the_practical_predicts_the_same_rows_of_the_sample(then, current, preset):
+    assert current("predictions", preset, "sample") == then["on the sample"][preset]
