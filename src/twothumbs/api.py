@@ -122,7 +122,7 @@ def study_splits(
     if isinstance(study, Mapping) and not {"systems", "grid"} & study.keys():
         study = {**study, "systems": {"svm": {}}}  # The rows do not depend on the systems.
     request = _on(corpus, Request(study, Overrides()))
-    plan = gather(load_study(study, request.overrides), silent, request.corpus).plan
+    plan = gather(load_study(study, request.overrides), silent, request.corpus).dealt
     return [(split.train, split.test) for split in plan.tests]
 
 

@@ -88,10 +88,10 @@ def test_a_short_task_on_what_is_in_memory_runs_here_and_a_long_one_does_not(toy
     need = Task("", toys.add, 1)
     cache.store(need.reference, 1)
     cache.in_memory[need.reference] = 100  # So that a sum shows which process made it.
-    short, long = Task("", toys.add, need, 2), Task("", toys.add, need, 3, cost=60)
+    short, long = (Task("", toys.add, need, n, cost=n, here=True) for n in (2, 60))
     runner = Runner(cache, local_executor(2))
     runner.run([short, long])
-    assert (runner.result(short), runner.result(long)) == (102, 4)
+    assert (runner.result(short), runner.result(long)) == (102, 61)
 
 
 def test_chores_are_done_only_while_a_core_is_free(toys, cache):

@@ -1,7 +1,7 @@
 """The options of every command that runs a study."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -40,6 +40,15 @@ class StudyOptions:
     allow_code: Annotated[
         bool, Option("--allow-code", help="Let the study run the Python code that it names.")
     ] = False
+
+    def first_worker(self) -> AbstractContextManager[None]:
+        """Start it at once, so that it imports twothumbs while this process does."""
+        from twothumbs.tasks.local import cores_for
+        from twothumbs.tasks.pool import importing_meanwhile
+
+        if self.scheduler or cores_for(self.jobs) == 1:
+            return nullcontext()
+        return importing_meanwhile(["twothumbs.evaluation.cross_validation"])
 
     def request(self, study: str, reading: ReadingOptions) -> "Request":
         from twothumbs.study.file.load import Overrides

@@ -119,8 +119,8 @@ class System(Settings):
 
 def describe_methods(systems: Sequence[System], training_documents: int) -> Methods:
     def methods(kinds: Kinds[Any], parts: Sequence[Kind]) -> list[Method]:
-        uses = {kind: [part for part in parts if type(part) is kind] for kind in kinds}
-        return [kind.method(used, training_documents) for kind, used in uses.items() if used]
+        uses = [[part for part in parts if part.kind == name] for name in kinds.by_name]
+        return [type(used[0]).method(used, training_documents) for used in uses if used]
 
     reading = [system for system in systems if not system.classifier.is_baseline]
     return Methods(

@@ -1,6 +1,6 @@
 """The two-sided test of a fair coin, on which the sign test and McNemar's test rest."""
 
-from scipy.special import betainc
+import scipy
 
 
 def fair_coin_p(heads: int, tails: int) -> float:
@@ -13,4 +13,4 @@ def fair_coin_p(heads: int, tails: int) -> float:
     # The two tails then hold every outcome, and count the middle one twice if there is one.
     if more - fewer <= 1:
         return 1.0
-    return 2 * float(betainc(more, fewer + 1, 0.5))
+    return 2 * float(scipy.special.betainc(more, fewer + 1, 0.5))

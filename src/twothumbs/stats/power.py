@@ -4,8 +4,8 @@ import math
 from bisect import bisect_right
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, ndtri, stdtrit
 
 from twothumbs.stats.binomial import fair_coin_p
 from twothumbs.stats.intervals import Interval
@@ -36,7 +36,7 @@ def detectable_difference(
     if most_losses < 0:
         return None
     # The chance of winning a disagreement at which so few are lost with probability POWER.
-    win_rate = float(betaincinv(disagreements - most_losses, most_losses + 1, POWER))
+    win_rate = float(scipy.special.betaincinv(disagreements - most_losses, most_losses + 1, POWER))
     return (2 * win_rate - 1) * disagreements / total
 
 
@@ -53,7 +53,9 @@ def detectable_mean_difference(
         return None
     freedom = len(differences) - 1
     error = differences.std(ddof=1) / math.sqrt(len(differences) / inflation)
-    return float((stdtrit(freedom, POWER) - stdtrit(freedom, level / 2)) * error)
+    return float(
+        (scipy.special.stdtrit(freedom, POWER) - scipy.special.stdtrit(freedom, level / 2)) * error
+    )
 
 
 def detectable_from_interval(interval: Interval, disputed: int, level: float) -> float | None:
@@ -63,4 +65,8 @@ def detectable_from_interval(interval: Interval, disputed: int, level: float) ->
     """
     if fair_coin_p(disputed, 0) > level:
         return None
-    return float((interval.high - interval.low) / 2 * (1 - ndtri(POWER) / ndtri(level / 2)))
+    return float(
+        (interval.high - interval.low)
+        / 2
+        * (1 - scipy.special.ndtri(POWER) / scipy.special.ndtri(level / 2))
+    )

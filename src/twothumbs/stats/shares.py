@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv, ndtr
+import scipy
 
 from twothumbs.stats.intervals import Interval
 
@@ -63,7 +63,7 @@ def difference_p(a: Share, b: Share) -> float:
     )
     # Pulling both towards a half must not open a gap that the estimates lack.
     gap = min(abs(centres[0] - centres[1]), abs(a.estimate - b.estimate))
-    return 2 * float(ndtr(-gap / math.sqrt(variance)))
+    return 2 * float(scipy.special.ndtr(-gap / math.sqrt(variance)))
 
 
 def _weight(outcomes: np.ndarray, guesses: np.ndarray, other_guesses: np.ndarray) -> float:
@@ -80,6 +80,6 @@ def _weight(outcomes: np.ndarray, guesses: np.ndarray, other_guesses: np.ndarray
 def _exact_interval(share: float, size: float, level: float) -> Interval:
     hits, misses = share * size, (1 - share) * size
     return Interval(
-        low=float(betaincinv(hits, misses + 1, level / 2)) if hits else 0.0,
-        high=float(betaincinv(hits + 1, misses, 1 - level / 2)) if misses else 1.0,
+        low=float(scipy.special.betaincinv(hits, misses + 1, level / 2)) if hits else 0.0,
+        high=float(scipy.special.betaincinv(hits + 1, misses, 1 - level / 2)) if misses else 1.0,
     )

@@ -1,5 +1,6 @@
-"""Find a corpus's copies, which the folds depend on, before any task may run."""
+"""Tokenise a corpus and find its copies in this process, since the folds may depend on them."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from twothumbs.corpus.corpus import Corpus
@@ -19,31 +20,39 @@ class CopySearch:
 
     def __init__(self, runner: Runner | None = None) -> None:
         self._runner = runner
-        self._unstored: list[tuple[Task[Any], object, float]] = []
+        self._found: dict[Task[Any], Any] = {}
+        self._unstored: list[tuple[Task[Any], float]] = []
 
     @staticmethod
     def task(corpus: Corpus) -> Task[Copies]:
         tokens = Task("Tokenising the corpus", corpus_tokens, corpus)
-        return Task("Finding copies", corpus_copies, tokens)
+        cost = sum(map(len, corpus.texts)) / 6e7
+        return Task("Finding copies", corpus_copies, tokens, cost=cost, here=True)
 
     def find(self, corpus: Corpus) -> Copies:
         task = self.task(corpus)
+        return self._result(task, lambda: self._result(task.needs[0], lambda: corpus))
+
+    def keep(self, corpus: Corpus) -> None:
+        """Put the tokens into the cache, where all other work finds them, and any copies too."""
+        assert self._runner
+        copies = self.task(corpus)
+        if not (self._runner.is_done(copies) or self._runner.is_done(copies.needs[0])):
+            self._result(copies.needs[0], lambda: corpus)
+        while self._unstored:
+            task, seconds = self._unstored.pop(0)
+            self._runner.cache.store(task.reference, self._found[task], seconds)
+            self._runner.cache.in_memory[task.reference] = self._found[task]
+
+    def _result(self, task: Task[T], argument: Callable[[], object]) -> T:
+        if task in self._found:
+            return self._found[task]
         if self._runner and self._runner.is_done(task):
             return self._runner.result(task)
-        return self._perform(task, self._perform(task.needs[0], corpus))
-
-    def _perform(self, task: Task[T], argument: object) -> T:
-        progress = self._runner.progress if self._runner else silent
+        given, progress = argument(), self._runner.progress if self._runner else silent
         progress(task.label, 0)
         watch = Stopwatch(usable_cores())
-        value = task.call.function(argument)
-        self._unstored.append((task, value, watch.seconds))
+        self._found[task] = task.call.function(given)
+        self._unstored.append((task, watch.seconds))
         progress(task.label, 1)
-        return value
-
-    def keep(self) -> None:
-        """Put the tokens into the cache, where all other work finds them, and the copies too."""
-        while self._runner and self._unstored:
-            task, value, seconds = self._unstored.pop(0)
-            self._runner.cache.store(task.reference, value, seconds)
-            self._runner.cache.in_memory[task.reference] = value
+        return self._found[task]

@@ -28,7 +28,7 @@ class Choice:
 
 class Experiment:
     def __init__(self, inputs: Inputs, runner: Runner, dry_run: bool = False) -> None:
-        study, plan = inputs.study, inputs.plan
+        study, plan = inputs.study, inputs.dealt
         self.inputs, self.runner, self.study, self.seed = inputs, runner, study, study.heading.seed
         self.workspace = Workspace(
             corpus=inputs.corpus,
@@ -62,7 +62,7 @@ class Experiment:
 
     def trial_tasks(self, name: str) -> list[Task[HeldOut]]:
         """Score each candidate of a system, or of an ensemble's members, on the validation fold."""
-        spec, validation = self.study.systems[name], self.inputs.plan.validation
+        spec, validation = self.study.systems[name], self.inputs.dealt.validation
         if not (spec.tuned and validation):
             return [task for member in spec.members for task in self.trial_tasks(member)]
         return [
@@ -91,7 +91,7 @@ class Experiment:
         return list(self.members(name).values())
 
     def test_task(self, name: str, seed: int | None = None) -> Task[HeldOut]:
-        systems, splits = self.systems(name), self.inputs.plan.tests
+        systems, splits = self.systems(name), self.inputs.dealt.tests
         seeded = any(part.depends_on_seed for system in systems for part in system.parts)
         if seed is None or seed == self.seed or not seeded:
             return self.graph.held_out(f"Testing {name}", systems, splits, self.seed, measured=True)
@@ -128,7 +128,7 @@ class Experiment:
             raise TaskError(Failure(f"no candidate suits this data: {skipped[0].cause}"))
         if spec.repeats:
             notes.append(f"Left out {spec.repeats} of the candidates for repeating another.")
-        metric = self.inputs.plan.protocol.metric
+        metric = self.inputs.dealt.protocol.metric
         assert metric != "auto"
         tuning = replace(choose(trials, metric), skipped=skipped)
         return Choice(systems[tuning.chosen], tuning, notes)

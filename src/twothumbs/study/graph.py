@@ -25,10 +25,10 @@ class Graph:
 
     @cached_property
     def audit(self) -> Task[Audit]:
-        corpus, tokens, folds = self.inputs.corpus, self.workspace.tokens, self.inputs.plan.folds
+        corpus, tokens, folds = self.inputs.corpus, self.workspace.tokens, self.inputs.dealt.folds
         cost = self.workspace.million_tokens / 20
-        known = folds.tolist(), tokens, self.inputs.copies
-        return Task("Checking the corpus", audit_corpus, corpus, *known, cost=cost)
+        known = folds.tolist(), tokens, self.inputs.search.task(corpus)
+        return Task("Checking the corpus", audit_corpus, corpus, *known, cost=cost, here=True)
 
     def on_corpus(self, systems: Sequence[System], seed: int, with_readers: bool = False) -> Call:
         """A system or ensemble that is ready to fit. Only `with_readers` can it become a model."""
@@ -77,7 +77,7 @@ class Graph:
             fit_and_deploy,
             self.on_corpus(systems, study.heading.seed, with_readers=True),
             self.workspace.tokens,
-            self.inputs.plan.reportable,
+            self.inputs.dealt.reportable,
             self.inputs.test_sets[test_set],
             study.significance.level,
         )
@@ -91,5 +91,5 @@ class Graph:
 
     @cached_property
     def _targets(self) -> Targets:
-        together = self.inputs.plan.protocol.duplicates == "together"
-        return Targets.of(self.inputs.corpus, self.inputs.plan.groups if together else None)
+        together = self.inputs.dealt.protocol.duplicates == "together"
+        return Targets.of(self.inputs.corpus, self.inputs.dealt.groups if together else None)

@@ -1,6 +1,7 @@
 """Read the corpora that a study names, and deal the folds."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import locate
@@ -11,7 +12,7 @@ from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.evaluation.deployment import with_classes
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.evaluation.protocol.plan import Plan, make_plan
+from twothumbs.evaluation.protocol.plan import Plan, make_plan, resampling_copies
 from twothumbs.evaluation.protocol.settings import Protocol
 from twothumbs.evaluation.protocol.units import group_names
 from twothumbs.kinds.workspace import resolve
@@ -25,20 +26,31 @@ from twothumbs.text.near_copies import Copies
 class Inputs:
     study: Study
     corpus: Corpus
-    plan: Plan
+    dealt: Plan
+    """The plan, but for its `groups`. Fitting needs no more, and so need not wait for `copies`."""
     test_sets: dict[str, Corpus]
-    copies: Copies
+    search: CopySearch
+
+    @cached_property
+    def copies(self) -> Copies:
+        return self.search.find(self.corpus)
+
+    @cached_property
+    def plan(self) -> Plan:
+        if self.dealt.protocol.duplicates == "together":
+            return self.dealt
+        return resampling_copies(self.dealt, self.corpus, self.copies)
 
     @property
     def significance(self) -> SignificanceSettings:
         """The study's, with "auto" settled as it was for tuning."""
-        assert self.plan.protocol.metric != "auto"
-        return self.study.significance.settled(self.plan.protocol.metric)
+        assert self.dealt.protocol.metric != "auto"
+        return self.study.significance.settled(self.dealt.protocol.metric)
 
     @property
     def notes(self) -> list[str]:
         """What a user should hear before waiting."""
-        corpus, plan, notes = self.corpus, self.plan, [*self.corpus.notes, *self.plan.notes]
+        corpus, plan, notes = self.corpus, self.dealt, [*self.corpus.notes, *self.dealt.notes]
         asked = self.study.protocol.split
         if asked not in ("given", "auto") and (corpus.folds or "test" in (corpus.splits or ())):
             own = "folds" if corpus.folds else "train and test parts"
@@ -71,7 +83,8 @@ def gather(
         settings = _resolved(study.corpus, study)
         locate(settings.path, progress, how=" with --corpus (in a study, under [corpus])")
         corpus = load_corpus(settings, progress)
-    copies = (search or CopySearch()).find(corpus)
+    search = search or CopySearch()
+    copies = search.find(corpus) if study.protocol.duplicates == "together" else None
     plan = make_plan(corpus, _tuning_as_judged(study), study.heading.seed, copies)
     if not plan.validation and (tuned := [n for n, spec in study.systems.items() if spec.tuned]):
         raise InputError(
@@ -83,7 +96,7 @@ def gather(
         settings = CorpusSettings(**table.model_dump(exclude={"map"}))
         test_set = load_corpus(_resolved(settings, study), progress, corpus.joined_columns)
         test_sets[name] = with_classes(test_set, corpus.classes, table.map)
-    return Inputs(study, corpus, plan, test_sets, copies)
+    return Inputs(study, corpus, plan, test_sets, search)
 
 
 def _tuning_as_judged(study: Study) -> Protocol:

@@ -88,7 +88,7 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
         experiment = Experiment(inputs, runner, request.dry_run)
         experiment.check()
         if not request.dry_run:
-            search.keep()
+            search.keep(inputs.corpus)
         yield experiment
 
 

@@ -103,8 +103,8 @@ class _Schedule:
 
     def _is_quicker_here(self, task: Task[Any]) -> bool:
         """Whether it would be done before a worker had started, and been given what it needs."""
-        at_hand = [need.reference in self.cache.in_memory for need in task.needs]
-        return bool(at_hand) and all(at_hand) and task.cost < _SECONDS_TO_HAND_OVER
+        at_hand = any(need.reference in self.cache.in_memory for need in task.needs)
+        return task.here and at_hand and task.cost < _SECONDS_TO_HAND_OVER
 
     def _run_here(self, task: Task[Any]) -> None:
         self.progress(task.label, 0)

@@ -63,7 +63,11 @@ class Call:
 
 
 class Task(Generic[T]):
-    """`cost` is a rough guess in seconds, for ordering. `parallel` tasks can use many threads."""
+    """`cost` is a rough guess in seconds, for ordering. `parallel` tasks can use many threads.
+
+    A task marked `here` is quick for the size of its arguments. If it is short, and they are in
+    this process's memory, no worker gets it.
+    """
 
     def __init__(
         self,
@@ -72,8 +76,9 @@ class Task(Generic[T]):
         *arguments: Any,
         cost: float = 1,
         parallel: bool = False,
+        here: bool = False,
     ) -> None:
-        self.label, self.cost, self.parallel = label, cost, parallel
+        self.label, self.cost, self.parallel, self.here = label, cost, parallel, here
         self.needs: list[Task[Any]] = []
         # The call holds references only, so that sending it to a worker does not send the graph.
         self.call = self._detach(Call(function, list(arguments)))

@@ -13,14 +13,14 @@ from hashlib import blake2b
 from itertools import chain, pairwise
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from twothumbs.machine_code import Int64s, UInt32s, kernel
 from twothumbs.tasks.threads import map_on_cores
 from twothumbs.text.keys import KeyIndex
 from twothumbs.text.table import TokenTable
 from twothumbs.text.tokens import Tokens
+from twothumbs.vectors import SparseMatrix
 
 _SHARE_OF_PAIRS, _SHARE_OF_TRIPLES = 1 / 2, 1 / 3
 # "I love it so much" is no copy of "I hate it so much".
@@ -101,8 +101,8 @@ def joined(sets: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarra
     """
     size = len(sets)
     ends = np.concatenate([np.arange(size), first]), np.concatenate([sets, second])
-    links = coo_array((np.ones(len(ends[0])), ends), shape=(size, size))
-    _, components = connected_components(links, directed=False)
+    links = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(size, size))
+    _, components = scipy.sparse.csgraph.connected_components(links, directed=False)
     return np.unique(components, return_index=True)[1][components]
 
 
@@ -199,8 +199,9 @@ def _are_near(*sides: TokenTable) -> np.ndarray:
     )
 
 
-def _as_sets(shingles: np.ndarray, offsets: np.ndarray) -> csr_array:
+def _as_sets(shingles: np.ndarray, offsets: np.ndarray) -> SparseMatrix:
     ones = np.ones(len(shingles), dtype=bool)
-    sets = csr_array((ones, shingles.astype(np.int64), offsets), shape=(len(offsets) - 1, 2**32))
+    parts = ones, shingles.astype(np.int64), offsets
+    sets = scipy.sparse.csr_array(parts, shape=(len(offsets) - 1, 2**32))
     sets.sum_duplicates()
     return sets

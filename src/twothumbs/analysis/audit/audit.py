@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from twothumbs.analysis.audit.rating_phrases import find_rating_phrase
+from twothumbs.analysis.audit.rating_phrases import find_rating_phrase, may_state_ratings
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import count_classes
 from twothumbs.text.near_copies import (
@@ -88,14 +88,14 @@ def audit_corpus(
     plain = (tokens or corpus_tokens(corpus)).plain
     found = found or find_copies(plain)
     firsts = _first_identical(plain, found)
-    distinct = np.flatnonzero(firsts == np.arange(len(firsts)))
+    cued = np.flatnonzero((firsts == np.arange(len(firsts))) & may_state_ratings(plain))
     lengths = plain.count_tokens(plain.where(has_letter_or_digit)) if len(plain) else np.zeros(1)
     near = [
         rows
         for rows in _repeated(found.near)
         if any(firsts[row] != firsts[rows[0]] for row in rows)
     ]
-    phrases = ((row, find_rating_phrase(corpus.texts[row])) for row in distinct.tolist())
+    phrases = ((row, find_rating_phrase(corpus.texts[row])) for row in cued.tolist())
     rated = {row: phrase for row, phrase in phrases if phrase}
     labels = count_classes(corpus.labels)
     ratings = Counter(rating for rating in corpus.ratings or () if rating is not None)

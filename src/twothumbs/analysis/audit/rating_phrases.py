@@ -2,6 +2,10 @@
 
 import re
 
+import numpy as np
+
+from twothumbs.text.table import TokenTable, TypeIndex
+
 _COUNT = r"(?:\d{1,3}(?:[.,]\d)?|zero|one|two|three|four|five|six|seven|eight|nine|ten)"
 _AMOUNT = rf"{_COUNT}(?:\ and\ a\ half|\ ?1/2|\ ?½)?"
 _SCALE = r"(?:4|5|10|100|four|five|ten)"
@@ -26,7 +30,20 @@ RATING_PHRASE = re.compile(
 
 _OPENINGS = ("/", "out of ", "star", "rating", "grade", "★", "⭐")
 _CUE = re.compile(rf"/ ?[145]|out of (?:\*|{_SCALE})|stars?\b|(?:rating|grade) ?:|[★⭐]")
+_CUE_IN_TOKEN = re.compile(r"/[145]|stars?\b|rating|grade|[★⭐]")
+_OF_A_SCALE = re.compile(rf"[*1]|{_SCALE}")
 _REACH = 40
+
+
+def may_state_ratings(plain: TokenTable) -> np.ndarray:
+    """For each document, whether its tokens hold a cue. Few do, and only they need searching."""
+    cued = plain.where(_CUE_IN_TOKEN.search)
+    # A cue of several tokens has one of these before its scale.
+    slash, out, of = TypeIndex(plain.types).find(["/", "out", "of"])
+    before = (plain.ids[1:-1] == slash) | ((plain.ids[:-2] == out) & (plain.ids[1:-1] == of))
+    for place in np.flatnonzero(before) + 2:
+        cued[place] |= bool(_OF_A_SCALE.match(plain.types[plain.ids[place]]))
+    return plain.count_tokens(cued) > 0
 
 
 def find_rating_phrase(text: str) -> str | None:

@@ -12,6 +12,7 @@ from twothumbs.files import locked
 from twothumbs.wording import counted
 
 if TYPE_CHECKING:
+    from twothumbs.study.opening import Request
     from twothumbs.study.results.results import Results
 
 Out = Annotated[
@@ -37,23 +38,33 @@ def run(
     verbose: Verbose = False,
 ) -> None:
     """Tune, test, compare and analyse a study's systems, and write its reports."""
-    from twothumbs.cli.console import progress_bars, remark, say
-    from twothumbs.report.output import check_writable, preparations, write_output
-    from twothumbs.study.stages.conduct import conduct
-    from twothumbs.study.stages.dry_run import list_steps
-
-    request = options.request(study, reading)
     if dry_run:
-        with under_way(replace(request, dry_run=True)) as experiment:
-            steps = list_steps(experiment, not no_analysis)
-        for step in steps:
-            say(f"{step.state:<11}{step.label}")
+        _list_tasks(options.request(study, reading), not no_analysis)
         return
     out = out or Path("results", Path(study).stem)
+    with options.first_worker():
+        _run(options.request(study, reading), out, not no_analysis, verbose)
+
+
+def _list_tasks(request: "Request", analyse: bool) -> None:
+    from twothumbs.cli.console import say
+    from twothumbs.study.stages.dry_run import list_steps
+
+    with under_way(replace(request, dry_run=True)) as experiment:
+        steps = list_steps(experiment, analyse)
+    for step in steps:
+        say(f"{step.state:<11}{step.label}")
+
+
+def _run(request: "Request", out: Path, analyse: bool, verbose: bool) -> None:
+    from twothumbs.cli.console import progress_bars, remark
+    from twothumbs.report.output import check_writable, preparations, write_output
+    from twothumbs.study.stages.conduct import conduct
+
     check_writable(out)
     with locked(out):
         with under_way(replace(request, chores=preparations())) as experiment:
-            outcome = conduct(experiment, request.command, not no_analysis)
+            outcome = conduct(experiment, request.command, analyse)
         (_show_in_full if verbose else _show_briefly)(outcome.results, experiment.inputs.notes)
         with progress_bars() as progress:
             progress("Writing the reports", 0)

@@ -106,6 +106,11 @@ def make_plan(corpus: Corpus, protocol: Protocol, seed: int, copies: Copies | No
         raise InputError(f"{corpus.name}: {error}") from None
 
 
+def resampling_copies(plan: Plan, corpus: Corpus, copies: Copies) -> Plan:
+    """For a plan whose folds took no notice of copies: have its tests allow for them."""
+    return replace(plan, groups=_if_shared(resampled_units(group_units(corpus), copies)))
+
+
 def _on_own_parts_if_any(corpus: Corpus, protocol: Protocol, copies: Copies, seed: int) -> Plan:
     has_test_part, use_dev = "test" in (corpus.splits or ()), bool(corpus.validation)
     dealt = protocol.model_copy(update={"split": "round-robin", "refit": False})
@@ -139,7 +144,7 @@ def _with_copies_if_asked(
         except InputError as error:
             notes.append(f"Not all {units.copies} could be kept in one fold: {error}")
     plan = _plan(corpus, protocol, groups, seed, use_dev)
-    return replace(plan, groups=_if_shared(resampled_units(groups, copies)), notes=notes)
+    return resampling_copies(replace(plan, notes=notes), corpus, copies)
 
 
 def _plan(corpus: Corpus, protocol: Protocol, units: Units, seed: int, use_dev: bool) -> Plan:

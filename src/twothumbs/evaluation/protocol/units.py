@@ -49,7 +49,7 @@ def with_copies(groups: Units, copies: Copies) -> Iterator[Units]:
     """The groups joined by near-copies, and then by copies alone, wherever that differs."""
     rows, earlier = np.arange(len(groups.first_rows)), groups.first_rows
     for name, sets in (("near-copies", copies.near), ("copies", copies.same)):
-        first_rows = joined(groups.first_rows, rows, sets)
+        first_rows = joined(groups.first_rows, rows, sets) if (sets != rows).any() else earlier
         if not any(np.array_equal(first_rows, other) for other in (earlier, groups.first_rows)):
             yield Units(first_rows, name)
         earlier = first_rows

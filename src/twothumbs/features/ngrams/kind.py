@@ -49,7 +49,9 @@ class NgramFeatures(Features, NgramSettings):
         counting = self.counting
         label = f"Counting n-grams {in_brief(counting.model_dump(exclude_defaults=True))}".strip()
         tokens, cost = UNITS[self.unit].of_corpus(workspace), workspace.million_tokens / 10
-        counts = Task(label, count_ngrams, tokens, counting, cost=cost * len(self.orders))
+        counts = Task(
+            label, count_ngrams, tokens, counting, cost=cost * len(self.orders), here=True
+        )
         return Call(NgramRepresentation, [self, counts])
 
     @property

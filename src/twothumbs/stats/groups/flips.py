@@ -1,8 +1,8 @@
 """The exact chance that whole numbers with random signs add up to something large."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import gammaln
 
 # Less likely sums are dropped, so that the work grows with the spread and not with the range.
 _NEGLIGIBLE = 1e-40
@@ -32,7 +32,7 @@ def flip_p(totals: ArrayLike) -> float:
 
 
 def _fair_coin(tosses: int) -> NDArray[np.float64]:
-    factorials = gammaln(np.arange(1, tosses + 2))
+    factorials = scipy.special.gammaln(np.arange(1, tosses + 2))
     return np.exp(factorials[-1] - factorials - factorials[::-1] - tosses * np.log(2))
 
 

@@ -9,8 +9,8 @@ over the normal one. The result is the *inflation*: n items count as n / inflati
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri, stdtrit
 
 Groups = NDArray[np.intp]
 """Each item's group, numbered from 0 with no gaps."""
@@ -62,7 +62,11 @@ def inflation(variance: float, independent: float, sizes: NDArray, level: float)
     # Where nothing varies there is nothing to measure, so each group counts as one item.
     measurable = independent > 0 and len(sizes) > 1
     effect = max(1.0, variance / independent) if measurable else sizes.sum() / groups
-    return float(effect * (stdtrit(max(groups - 1, 1), level / 2) / ndtri(level / 2)) ** 2)
+    return float(
+        effect
+        * (scipy.special.stdtrit(max(groups - 1, 1), level / 2) / scipy.special.ndtri(level / 2))
+        ** 2
+    )
 
 
 def mean_inflation(values: ArrayLike, names: Names, level: float) -> float:

@@ -9,8 +9,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import stdtr
 
 from twothumbs.stats.groups.inflation import effective_groups, inflation, jackknife_variance
 from twothumbs.stats.intervals import Interval, wilson_interval
@@ -58,7 +58,7 @@ def link_test(a: Links, b: Links) -> float:
     variance, groups = jackknife_variance(shifts), effective_groups(np.bincount(a.sources))
     t = difference / math.sqrt(variance) if variance else math.inf
     # However steady the difference, each group could have leant the other way.
-    return max(2 * float(stdtr(max(groups - 1, 1), -t)), 2 ** (1 - groups))
+    return max(2 * float(scipy.special.stdtr(max(groups - 1, 1), -t)), 2 ** (1 - groups))
 
 
 def _shifts(sources: NDArray, targets: NDArray, residuals: NDArray) -> NDArray:

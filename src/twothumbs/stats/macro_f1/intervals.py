@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from twothumbs.stats.groups.inflation import Groups, inflation, jackknife_variance
 from twothumbs.stats.intervals import Interval, wilson_interval
@@ -58,7 +58,10 @@ def macro_f1_difference_interval(
     padded = independent + 2 / (support.min() * len(support)) ** 2
     if groups is not None:
         padded *= inflation(variance(groups), independent, np.bincount(groups), level)
-    difference, reach = a.macro_f1 - b.macro_f1, -float(ndtri(level / 2)) * math.sqrt(padded)
+    difference, reach = (
+        a.macro_f1 - b.macro_f1,
+        -float(scipy.special.ndtri(level / 2)) * math.sqrt(padded),
+    )
     return Interval(max(-1.0, difference - reach), min(1.0, difference + reach))
 
 
