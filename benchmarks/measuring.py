@@ -1,5 +1,6 @@
 """The time and peak memory of a process, with its workers."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -41,9 +42,13 @@ def measure_command(*command, **options):
     sizes, ended = [0], threading.Event()
 
     def watch_memory():
-        while not ended.wait(0.1):
+        family = [process]
+        for tick in itertools.count():
+            if ended.wait(0.1):
+                return
             with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
+                if tick % 5 == 0:  # Finding children reads every process, which slows the job.
+                    family = [process, *process.children(recursive=True)]
                 sizes.append(sum(each.memory_info().rss for each in family))
 
     with tempfile.TemporaryFile("w+") as output:

@@ -4,6 +4,7 @@ Importing `scipy.sparse` takes longer than labelling a review does. So whatever 
 imports only `scipy`, which loads each of its parts on first use.
 """
 
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -38,12 +39,14 @@ class SparseRows:
 
 
 def stacked(blocks: Iterable[SparseRows], width: int) -> SparseMatrix:
-    """One matrix of the rows of all the blocks."""
-    parts = ((block.values, block.columns, np.diff(block.offsets)) for block in blocks)
-    values, columns, sizes = map(np.concatenate, zip(*parts, strict=True))
-    # scikit-learn's solvers take 32-bit indices only.
-    offsets = np.cumsum(np.append(0, sizes)).astype(np.int32)
-    return scipy.sparse.csr_array((values, columns, offsets), shape=(len(sizes), width))
+    """One matrix of some blocks of 32-bit counts. Each block is let go once it is copied."""
+    values, columns, offsets = array("i"), array("i"), array("i", [0])
+    for block in blocks:
+        offsets.extend((len(values) + block.offsets[1:]).tolist())
+        values.frombytes(block.values.tobytes())
+        columns.frombytes(block.columns.tobytes())
+    parts = np.asarray(values), np.asarray(columns), np.asarray(offsets)
+    return scipy.sparse.csr_array(parts, shape=(len(offsets) - 1, width))
 
 
 def sum_pieces(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:

@@ -70,7 +70,8 @@ class Corpus:
         for texts in (self.texts, self.tags or [], self.unlabelled):
             # The bytes FE and FF occur in no UTF-8 text, so they mark the ends unmistakably.
             for text in texts:
-                digest.update(text.encode("utf-8", "surrogatepass") + b"\xff")
+                digest.update(text.encode("utf-8", "surrogatepass"))
+                digest.update(b"\xff")
             digest.update(b"\xfe")
         return digest.hexdigest()
 

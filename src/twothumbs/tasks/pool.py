@@ -44,6 +44,12 @@ def submit(function: Callable[..., None], *arguments: Any) -> tuple[Worker, Futu
             worker.kill()
 
 
+def dismiss_idle_workers() -> None:
+    """For a process that will run no more tasks. They then exit while it finishes its own work."""
+    while _idle:
+        _idle.pop()._executor.shutdown(wait=False)
+
+
 @contextmanager
 def importing_meanwhile(modules: Sequence[str]) -> Iterator[None]:
     """Have the next worker import some modules, while this process gets its first task ready.

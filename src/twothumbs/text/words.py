@@ -128,7 +128,8 @@ def strip_markup(text: str) -> str:
     'Q&A I <3 it, 9 > 8'
     """
     if "<" in text:
-        text = _TAG.sub(" ", text)
+        unbroken = text.replace("<br />", " ")  # Often the only tag, and quicker to find this way.
+        text = _TAG.sub(" ", text) if "<" in unbroken else unbroken
     if "&" in text:
         text = _ENTITY.sub(_entity, text)
     return text

@@ -1,6 +1,11 @@
-import pytest
+from itertools import compress
 
-from twothumbs.analysis.audit.rating_phrases import find_rating_phrase
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from twothumbs.analysis.audit.rating_phrases import find_rating_phrase, may_state_ratings
+from twothumbs.text.tokenize import tokenize
 
 
 @pytest.mark.parametrize(
@@ -36,3 +41,19 @@ def test_ratings_are_found(phrase):
 )
 def test_other_numbers_are_not(text):
     assert find_rating_phrase(text) is None
+
+
+pieces = ["7", "4.5", "10", "/", " ", " ", "out of ", "five", "star", "s", "Grade:", "B", "*", "("]
+
+
+@settings(max_examples=100)
+@given(st.lists(st.lists(st.sampled_from(pieces), max_size=7).map("".join), max_size=30))
+@example(["7 /10", "7/ 10", "7 / 10", "two out of five", "** out of ****", "3-star", "★★"])
+def test_no_text_that_states_a_rating_is_passed_over(texts):
+    cued = may_state_ratings(tokenize(texts))
+    assert not any(find_rating_phrase(text) for text in compress(texts, ~cued))
+
+
+def test_most_texts_are_passed_over():
+    texts = ["Out of this world.", "Starring him/her.", "", "A fine start."]
+    assert not may_state_ratings(tokenize(texts)).any()

@@ -60,11 +60,13 @@ def _run(request: "Request", out: Path, analyse: bool, verbose: bool) -> None:
     from twothumbs.cli.console import progress_bars, remark
     from twothumbs.report.output import check_writable, preparations, write_output
     from twothumbs.study.stages.conduct import conduct
+    from twothumbs.tasks.pool import dismiss_idle_workers
 
     check_writable(out)
     with locked(out):
         with under_way(replace(request, chores=preparations())) as experiment:
             outcome = conduct(experiment, request.command, analyse)
+        dismiss_idle_workers()
         (_show_in_full if verbose else _show_briefly)(outcome.results, experiment.inputs.notes)
         with progress_bars() as progress:
             progress("Writing the reports", 0)
