@@ -52,7 +52,7 @@ def measure_command(*command, **options):
                 sizes.append(sum(each.memory_info().rss for each in family))
 
     with tempfile.TemporaryFile("w+") as output:
-        start, worked = time.perf_counter(), _children_s_time()
+        start, worked = time.perf_counter(), _time_of_children()
         process = psutil.Popen(list(map(str, command)), stdout=output, **options)
         threading.Thread(target=watch_memory, daemon=True).start()
         process.communicate()
@@ -61,9 +61,9 @@ def measure_command(*command, **options):
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         output.seek(0)
-        return Cost(seconds, _children_s_time() - worked, max(sizes) / 1e9, output.read().strip())
+        return Cost(seconds, _time_of_children() - worked, max(sizes) / 1e9, output.read().strip())
 
 
-def _children_s_time():
+def _time_of_children():
     times = os.times()
     return times.children_user + times.children_system

@@ -77,7 +77,8 @@ def write_inputs(imdb):
 
 
 def twothumbs(*arguments, python=sys.executable, **options):
-    return measure_command(python, "-m", "twothumbs", *arguments, **options)
+    isolated = ["-I"] * (python != sys.executable)  # So that PYTHONPATH cannot lead it to our code.
+    return measure_command(python, *isolated, "-m", "twothumbs", *arguments, **options)
 
 
 def run_study(orders, corpus="parts", **options):
@@ -149,14 +150,20 @@ def one_review(_):
 
 def first_run(_):
     """Each job from a copy of the package that has compiled no kernel yet, and then again."""
+
+    def demo(**options):
+        shutil.rmtree("cache", ignore_errors=True)
+        return twothumbs("demo", "--cache", "cache", "--out", "out", stderr=DEVNULL, **options)
+
     jobs = {
+        "demo, which has doc2vec's kernels too": demo,
         "run": lambda **options: run_study([1, 2], **options),
         "labelling": lambda **options: twothumbs("predict", trained_model(), "new.txt", **options),
         "one review": lambda **options: twothumbs("predict", trained_model(), "one.txt", **options),
     }
     for name, job in jobs.items():
         with tempfile.TemporaryDirectory() as folder:
-            uncompiled = shutil.ignore_patterns("*.kernel")
+            uncompiled = shutil.ignore_patterns("*.kernel", "*.nbi", "*.nbc")
             shutil.copytree(tt.__path__[0], f"{folder}/twothumbs", ignore=uncompiled)
             env = os.environ | {"PYTHONPATH": folder, "XDG_CACHE_HOME": folder}
             print(f"  {name}: {job(env=env)}; again: {job(env=env)}", flush=True)

@@ -1,17 +1,19 @@
 """Loops that numba compiles once, and that later processes load without importing numba.
 
 Importing numba and reading its own cache takes as long as tokenising 25,000 reviews. So a kernel's
-machine code is kept where numba would keep it, beside Python's bytecode, and llvmlite alone loads
-it. Models and the task cache hold none.
+machine code is kept in a file of its own, which llvmlite alone loads. That file lies where numba
+would keep its own: in `NUMBA_CACHE_DIR`, beside Python's bytecode, or in the user's cache folder.
+Models and the task cache hold no code.
 
 A kernel's arguments are whole numbers and flat arrays, as annotated. It sees an array as a bare
-pointer, so it must be told lengths, and nothing checks its indices. It allocates nothing,
-and it releases the GIL.
+pointer, so it must be told lengths, and nothing checks its indices. It allocates nothing, and it
+releases the GIL.
 """
 
 import ctypes
 import hashlib
 import inspect
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -41,6 +43,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cpython_wrapper": True,
 }
 _DIGEST_BYTES = hashlib.sha256().digest_size
+_OWN_SOURCE = Path(__file__).read_bytes()
 _unregistered_steps: list[Callable[..., Any]] = []
 _lock = Lock()
 
@@ -53,11 +56,13 @@ def step(function: F) -> F:
 
 def kernel(function: Callable[P, int]) -> Callable[P, int]:
     """Mark a function that runs as machine code."""
+    # Read now, since an upgrade may change the files before the first call.
+    source = Path(inspect.getfile(function)).read_bytes() + _OWN_SOURCE
 
     @wraps(function)
     def run(*arguments: Any) -> int:
         with _lock:
-            loaded = _load(function)
+            loaded = _load(function, source)
         # In numba's calling convention, the result and any exception come before the arguments.
         result, exception = ctypes.c_int64(), ctypes.c_void_p()
         if loaded(ctypes.byref(result), ctypes.byref(exception), *arguments):
@@ -78,11 +83,12 @@ def numba_kernel(function: Callable[..., Any], **options: Any) -> Callable[..., 
 
 
 @cache
-def _load(function: Callable[..., int]) -> Callable[..., int]:
+def _load(function: Callable[..., int], source: bytes) -> Callable[..., int]:
     from llvmlite import binding as llvm
 
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
-    engine.add_object_file(llvm.ObjectFileRef.from_data(_kept_or_compiled(function)))
+    code = _kept_or_compiled(function, _places(function, source))
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     parameters = [
         np.ctypeslib.ndpointer(dtype, flags="C") if dtype else ctypes.c_int64
@@ -94,14 +100,14 @@ def _load(function: Callable[..., int]) -> Callable[..., int]:
     return loaded
 
 
-def _kept_or_compiled(function: Callable[..., int]) -> bytes:
-    for path in _places(function):
+def _kept_or_compiled(function: Callable[..., int], places: list[Path]) -> bytes:
+    for path in places:
         with suppress(OSError):
             kept = path.read_bytes()
             if hashlib.sha256(code := kept[_DIGEST_BYTES:]).digest() == kept[:_DIGEST_BYTES]:
                 return code
     code = _compile(function)
-    for path in _places(function):
+    for path in places:
         with suppress(InputError):  # The place cannot be written.
             with replacing(path) as draft:
                 draft.write_bytes(hashlib.sha256(code).digest() + code)
@@ -109,21 +115,34 @@ def _kept_or_compiled(function: Callable[..., int]) -> bytes:
     return code
 
 
-def _places(function: Callable[..., int]) -> list[Path]:
-    """Beside the source, or else in the user's own folder. The name covers all that matters."""
+def _places(function: Callable[..., int], source: bytes) -> list[Path]:
+    """Where its code may be kept, the best first. The name covers all that the code depends on."""
     import llvmlite
     from platformdirs import user_cache_path
 
-    source = Path(inspect.getfile(function))
-    made_of = [source.read_bytes(), Path(__file__).read_bytes(), llvmlite.__version__, _processor()]
+    file, made_of = Path(inspect.getfile(function)), [source, llvmlite.__version__, _processor()]
     digest = hashlib.sha256(repr(made_of).encode()).hexdigest()[:16]
-    name = f"{source.stem}.{function.__name__}.{digest}.kernel"
-    return [source.parent / "__pycache__" / name, user_cache_path("twothumbs") / "kernels" / name]
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    folders = [chosen, file.parent / "__pycache__", user_cache_path("twothumbs") / "kernels"]
+    name = f"{file.stem}.{function.__name__}.{digest}.kernel"
+    return [Path(folder, name) for folder in folders if folder]
 
 
 def _compile(function: Callable[..., int]) -> bytes:
-    import numba
     from llvmlite import binding as llvm
+
+    compiled = _with_numba(function)
+    [(signature, overload)] = compiled.overloads.items()
+    module = llvm.parse_assembly(compiled.inspect_llvm(signature))
+    module.get_function(overload.fndesc.mangled_name).name = function.__name__
+    needed = [each.name for each in module.functions if each.is_declaration]
+    if foreign := [name for name in needed if not name.startswith("llvm.")]:
+        raise TypeError(f"{function.__name__} needs {foreign}, which only numba has")
+    return _machine().emit_object(module)
+
+
+def _with_numba(function: Callable[..., int]) -> Any:
+    import numba
     from numba.extending import register_jitable
 
     while _unregistered_steps:
@@ -132,14 +151,13 @@ def _compile(function: Callable[..., int]) -> bytes:
         numba.types.CPointer(numba.from_dtype(dtype)) if dtype else numba.int64
         for dtype in _dtypes(function)
     ]
-    compiled: Any = numba.njit(numba.int64(*parameters), **_OPTIONS)(function)
-    [(signature, overload)] = compiled.overloads.items()
-    module = llvm.parse_assembly(compiled.inspect_llvm(signature))
-    module.get_function(overload.fndesc.mangled_name).name = function.__name__
-    needed = [each.name for each in module.functions if each.is_declaration]
-    if foreign := [name for name in needed if not name.startswith("llvm.")]:
-        raise TypeError(f"{function.__name__} needs {foreign}, which only numba has")
-    return _machine().emit_object(module)
+    # People set NUMBA_DISABLE_JIT to debug their own code, but a kernel cannot run as Python.
+    config: Any = numba.config
+    disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
+    try:
+        return numba.njit(numba.int64(*parameters), **_OPTIONS)(function)
+    finally:
+        config.DISABLE_JIT = disabled
 
 
 def _dtypes(function: Callable[..., int]) -> list[Any]:

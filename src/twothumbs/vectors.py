@@ -30,7 +30,7 @@ class SparseRows:
     offsets: np.ndarray
 
     def times(self, weights: np.ndarray, normalize: bool) -> np.ndarray:
-        """Their product with a matrix, to the last bit as `unit_length` and SciPy give it."""
+        """Their product with a matrix, summed in the order of `unit_length` and SciPy."""
         sizes, values = np.diff(self.offsets), self.values
         if normalize:
             values = values / np.repeat(_lengths(sum_pieces(values**2, self.offsets)), sizes)
@@ -40,12 +40,14 @@ class SparseRows:
 
 def stacked(blocks: Iterable[SparseRows], width: int) -> SparseMatrix:
     """One matrix of some blocks of 32-bit counts. Each block is let go once it is copied."""
-    values, columns, offsets = array("i"), array("i"), array("i", [0])
+    values, columns, offsets = array("i"), array("i"), array("q", [0])
     for block in blocks:
         offsets.extend((len(values) + block.offsets[1:]).tolist())
         values.frombytes(block.values.tobytes())
         columns.frombytes(block.columns.tobytes())
-    parts = np.asarray(values), np.asarray(columns), np.asarray(offsets)
+    # scikit-learn's solvers take 32-bit indices only.
+    narrowest = np.int32 if len(values) < 2**31 else np.int64
+    parts = np.asarray(values), np.asarray(columns), np.array(offsets, narrowest)
     return scipy.sparse.csr_array(parts, shape=(len(offsets) - 1, width))
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from twothumbs.text.keys import KeyIndex, in_order
+from twothumbs.text.keys import KeyIndex, sorted_keys
 
 
 @pytest.mark.parametrize("size", [0, 1, 100, 50_000])
@@ -10,7 +10,7 @@ def test_keys_are_sorted_and_found_as_numpy_and_a_dictionary_do(size, bits):
     rng = np.random.default_rng(size)
     keys, wanted = rng.integers(2**63, size=(2, size)) & bits
     keys[::7], wanted[::3] = ~keys[::7], keys[::3]
-    assert in_order(keys.copy()).tolist() == sorted(keys[keys >= 0].tolist())
+    assert sorted_keys(keys.copy()).tolist() == sorted(keys[keys >= 0].tolist())
 
     index = KeyIndex.of(np.array_split(keys, 3))
     places = {key: place for place, key in enumerate(np.unique(keys[keys >= 0]).tolist())}

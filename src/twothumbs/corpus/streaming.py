@@ -20,7 +20,7 @@ from twothumbs.progress import Progress, silent
 from twothumbs.wording import listed
 
 _BATCH_LINES = 10_000
-_GATHERED_LINES, _GATHERED_CHARACTERS = 40_000, 40_000_000
+_LARGE_BATCH_LINES, _LARGE_BATCH_CHARACTERS = 40_000, 40_000_000
 
 
 def stream_documents(
@@ -67,14 +67,14 @@ def _batches(
             said += notes
 
 
-def gathered(batches: Iterable[Corpus]) -> Iterator[Corpus]:
+def in_large_batches(batches: Iterable[Corpus]) -> Iterator[Corpus]:
     """Fewer and larger batches of lines, since a model works on each batch's every word anew."""
     waiting: list[Corpus] = []
     lines = characters = 0
     for batch in batches:
         waiting.append(batch)
         lines, characters = lines + len(batch), characters + sum(map(len, batch.texts))
-        if lines >= _GATHERED_LINES or characters >= _GATHERED_CHARACTERS:
+        if lines >= _LARGE_BATCH_LINES or characters >= _LARGE_BATCH_CHARACTERS:
             yield _joined(waiting)
             waiting, lines, characters = [], 0, 0
     if waiting:

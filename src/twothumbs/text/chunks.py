@@ -17,7 +17,9 @@ _OTHER, _LETTER, _MARK, _BLANK = 0, 1, 2, 4
 _SPACE = ord(" ")
 _FULL = -1
 _WINDOW = 1 << 11
-_LONGEST_EXACT = 7  # Up to this length, no two chunks have the same key.
+_BASE = 257  # A chunk's key is a number whose digits are its bytes, each plus one.
+_LONGEST_EXACT = 7  # The key of a longer chunk overflows, and so may be another's too.
+_MIXER = 0x5851F42D4C957F2D  # Spreads every bit of a key over the product's upper half.
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ def _number(
         for each in range(chunks):
             key, length, end = window[3 * each], window[3 * each + 1], window[3 * each + 2]
             key = 2 * key + (length > _LONGEST_EXACT)
-            slot = (key * 0x5851F42D4C957F2D >> 36) & last_slot
+            slot = (key * _MIXER >> 32) & last_slot
             while slots[slot] >= 0:
                 if keys[slots[slot]] == key and (
                     length <= _LONGEST_EXACT
@@ -166,11 +168,12 @@ def _cut(
     chunks = 0
     for at in range(first, last):
         kind = kinds[text[at]]
-        parted = before | kind >= _LETTER | _MARK  # One of each, or else a blank.
+        parted = (before | kind) >= (_LETTER | _MARK)  # One of each, or else a blank.
         window[3 * chunks], window[3 * chunks + 1], window[3 * chunks + 2] = key, length, at
         chunks += parted & (before != _BLANK)
         kept = parted - 1
-        key, length, before = (key * 257 & kept) + folded[text[at]] + 1, (length & kept) + 1, kind
+        key = ((key * _BASE) & kept) + folded[text[at]] + 1
+        length, before = (length & kept) + 1, kind
     return chunks, (key, length, before)
 
 

@@ -13,22 +13,25 @@ _READ_AHEAD = 512
 _TAKEN = -2  # The first slot that a key might be in holds another.
 _DIGIT_BITS = 11
 _DIGITS = 1 << _DIGIT_BITS
+_MIXER = 0x5851F42D4C957F2D
+"""Multiplying by it spreads every bit of a key over the product's upper half."""
+_building = Lock()  # Not in each index, which must be fit to pickle.
 
 
-def in_order(keys: Int64s) -> Int64s:
+def sorted_keys(keys: Int64s) -> Int64s:
     """The keys that are not negative, sorted. It may overwrite them.
 
-    >>> in_order(np.array([8, -1, 3, 8])).tolist()
+    >>> sorted_keys(np.array([8, -1, 3, 8])).tolist()
     [3, 8, 8]
     """
     if len(keys) <= _PLAINLY_UP_TO:
         return np.sort(keys[keys >= 0])
-    return keys[: _sort(keys, len(keys), np.empty_like(keys), np.empty(_DIGITS, np.int32))]
+    return keys[: _sort(keys, len(keys), np.empty_like(keys), np.empty(_DIGITS, np.int64))]
 
 
-def counted(keys: Int64s) -> tuple[Int64s, Int32s]:
-    """As `in_order`, with each key once; and how often each came."""
-    keys = in_order(keys)
+def count_keys(keys: Int64s) -> tuple[Int64s, Int32s]:
+    """As `sorted_keys`, with each key once; and how often each came."""
+    keys = sorted_keys(keys)
     if len(keys) <= _PLAINLY_UP_TO:
         runs = first_of_runs(keys)
         return keys[runs], np.diff(runs, append=len(keys)).astype(np.int32)
@@ -38,7 +41,7 @@ def counted(keys: Int64s) -> tuple[Int64s, Int32s]:
 
 
 def distinct(keys: Int64s) -> Int64s:
-    return counted(keys)[0].copy()
+    return count_keys(keys)[0].copy()
 
 
 def first_of_runs(keys: np.ndarray) -> np.ndarray:
@@ -62,7 +65,6 @@ class KeyIndex:
     def __init__(self, keys: Int64s) -> None:
         self.keys = keys
         self._slots: Int32s | None = None
-        self._lock = Lock()
 
     @classmethod
     def of(cls, blocks: Iterable[Int64s]) -> "KeyIndex":
@@ -83,7 +85,7 @@ class KeyIndex:
         return places
 
     def _hash_table(self) -> Int32s:
-        with self._lock:
+        with _building:
             if self._slots is None:
                 self._slots = np.full(2 << len(self.keys).bit_length(), -1, np.int32)
                 _fill(self.keys, len(self.keys), self._slots, len(self._slots))
@@ -91,7 +93,7 @@ class KeyIndex:
 
 
 @kernel
-def _sort(keys: Int64s, size: int, spare: Int64s, places: Int32s) -> int:
+def _sort(keys: Int64s, size: int, spare: Int64s, places: Int64s) -> int:
     """A radix sort, several times as fast as NumPy's on some processors. Says how many are left."""
     count = bits = 0
     for at in range(size):
@@ -110,16 +112,16 @@ def _sort(keys: Int64s, size: int, spare: Int64s, places: Int32s) -> int:
 
 
 @step
-def _sort_by_digit(source: Int64s, target: Int64s, count: int, shift: int, places: Int32s) -> None:
+def _sort_by_digit(source: Int64s, target: Int64s, count: int, shift: int, places: Int64s) -> None:
     for digit in range(_DIGITS):
         places[digit] = 0
     for at in range(count):
-        places[source[at] >> shift & _DIGITS - 1] += 1
+        places[(source[at] >> shift) & (_DIGITS - 1)] += 1
     before = 0
     for digit in range(_DIGITS):
         places[digit], before = before, before + places[digit]
     for at in range(count):
-        digit = source[at] >> shift & _DIGITS - 1
+        digit = (source[at] >> shift) & (_DIGITS - 1)
         target[places[digit]] = source[at]
         places[digit] += 1
 
@@ -174,5 +176,5 @@ def _probe(keys: Int64s, slots: Int32s, size: int, key: int) -> int:
 
 @step
 def _first_slot(key: int, size: int) -> int:
-    mixed = key * 0x5851F42D4C957F2D
-    return ((mixed ^ (mixed >> 32)) * 0x5851F42D4C957F2D >> 32) & (size - 1)
+    mixed = key * _MIXER
+    return ((mixed ^ (mixed >> 32)) * _MIXER >> 32) & (size - 1)

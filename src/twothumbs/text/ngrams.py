@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from twothumbs.tasks.threads import map_on_cores
-from twothumbs.text.keys import KeyIndex, counted, distinct, first_of_runs
+from twothumbs.text.keys import KeyIndex, count_keys, distinct, first_of_runs
 from twothumbs.text.table import Block, TokenTable, blocks_of
 from twothumbs.vectors import SparseMatrix, SparseRows, stacked
 
@@ -79,7 +79,7 @@ def tally(
     cells = np.empty((len(places), len(documents)), np.int64)
     for row, at, start in zip(cells, places, starts, strict=True):
         np.bitwise_or(documents, at + start | at >> 31, out=row)  # So -1 stays -1.
-    cells, counts = counted(cells.ravel())
+    cells, counts = count_keys(cells.ravel())
     # Narrowing a cell leaves its n-gram.
     return SparseRows(counts, cells.astype(np.int32), cells.searchsorted(firsts))
 

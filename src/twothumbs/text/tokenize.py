@@ -81,7 +81,7 @@ class Tokeniser:
         yield b" ".join(batch)
 
     def _plainly(self, batch: bytes) -> TokenTable:
-        """The reference, with which the kernels must agree."""
+        """The same rules with no kernel. The tests hold the kernels to what this gives."""
         split = self._convention.split if self._convention else lambda chunk: [chunk]
         documents = [
             [token for chunk in self._cutting.chunks(text) for token in split(chunk.decode())]

@@ -65,3 +65,9 @@ def test_it_is_a_scikit_learn_citizen(sample):
 def test_mistakes(settings, texts, message):
     with pytest.raises(tt.InputError, match=message):
         tt.NgramVectorizer(**settings).fit(texts)
+
+
+def test_a_vectorizer_can_be_pickled_after_use(sample):
+    vectorizer = tt.NgramVectorizer(orders=(1, 2)).fit(sample.texts)
+    vectors = vectorizer.transform(sample.texts)
+    assert (pickle.loads(pickle.dumps(vectorizer)).transform(sample.texts) != vectors).nnz == 0

@@ -13,7 +13,7 @@ from twothumbs.corpus.formats.decoding import Decoder
 from twothumbs.corpus.formats.detection import TableReader
 from twothumbs.corpus.reader import joining
 from twothumbs.corpus.settings import CorpusSettings
-from twothumbs.corpus.streaming import gathered, stream_documents
+from twothumbs.corpus.streaming import in_large_batches, stream_documents
 from twothumbs.corpus.tables.columns import Columns
 from twothumbs.corpus.tables.rows import chosen_columns, id_column, text_columns
 from twothumbs.corpus.tables.table import Table, cell
@@ -117,7 +117,7 @@ def _from_documents(settings: CorpusSettings, joined: Sequence[str], with_text: 
     def batches() -> Iterator[Batch]:
         documents = stream_documents(settings, joined=joined)
         # A person or a pipe may wait for each answer.
-        for each in gathered(documents) if _file(settings) else documents:
+        for each in in_large_batches(documents) if _file(settings) else documents:
             notes.extend(each.notes)
             cells = zip(each.ids, each.texts, strict=True) if with_text else zip(each.ids)
             yield Batch(list(map(list, cells)), each.texts, each.pretokenized)

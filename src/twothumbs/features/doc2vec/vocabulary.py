@@ -11,7 +11,7 @@ from twothumbs.features.doc2vec.loads import TrainingText
 from twothumbs.features.doc2vec.model import Vocabulary
 from twothumbs.features.doc2vec.passages import Passages, cut_passages
 from twothumbs.progress import Progress, silent
-from twothumbs.text.keys import counted
+from twothumbs.text.keys import count_keys
 from twothumbs.text.ngrams import NgramFinder
 from twothumbs.text.table import TokenTable, offsets_of
 
@@ -128,7 +128,7 @@ def _count_keys(blocks: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys in order, and their counts. Tallies of like size merge as they come."""
     tallies: list[tuple[np.ndarray, np.ndarray]] = []
     for block in blocks:
-        keys, counts = counted(block)
+        keys, counts = count_keys(block)
         tallies.append((keys.copy(), counts.astype(np.int64)))  # A view would keep the block.
         while len(tallies) > 1 and len(tallies[-2][0]) < 2 * len(tallies[-1][0]):
             tallies.append(_merged(tallies.pop(), tallies.pop()))
