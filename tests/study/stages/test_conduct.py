@@ -125,7 +125,7 @@ def test_evaluated_texts_leave_a_named_background_unless_asked_for(sample, run_s
     out, within = (results.systems[name].doc2vec for name in systems)
     assert (out.documents, out.dropped, out.evaluated_included) == (100, 50, 0)
     assert (within.documents, within.dropped, within.evaluated_included) == (150, 0, 50)
-    assert 'For "in", doc2vec trained on the evaluated texts' in results.disclosures[1]
+    assert 'For "in", the vectors learned from the evaluated texts' in results.disclosures[1]
 
 
 def test_a_background_of_evaluated_texts_alone_is_refused(sample, run_systems):

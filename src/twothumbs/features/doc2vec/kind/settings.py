@@ -101,7 +101,7 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
 
     def disclosures(self, workspace: Workspace) -> list[str]:
         seen = self._overlap(workspace).evaluated and not self.drops_evaluated
-        return ["doc2vec trained on the evaluated texts, without their labels"] if seen else []
+        return ["the vectors learned from the evaluated texts, not their labels"] if seen else []
 
     def notes(self, workspace: Workspace, seed: int) -> list[str]:
         summary, notes = workspace.runner.value(self.pretraining(workspace, seed)), []
