@@ -45,3 +45,12 @@ def test_settings_and_models_import_nothing_heavy():
         "print(*{'numba', 'gensim', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+@pytest.mark.parametrize(
+    ("architecture", "rate", "shared"),
+    [("dbow", 0.05, 4), ("dbow", 0.1, 1), ("dm-concat", 0.025, 4), ("dm-concat", 0.05, 1)],
+)
+def test_a_rate_that_sharing_could_make_unstable_shares_nothing(architecture, rate, shared):
+    settings = Doc2VecSettings(architecture=architecture, window=2, learning_rate=rate)
+    assert settings.sharing(10**7).training == shared

@@ -15,6 +15,7 @@ Order = Annotated[int, Field(ge=1, le=MAX_NGRAM_ORDER)]
 MAX_CONCATENATED_DIMENSIONS = 10_000
 LEAST_TEXT_TO_SHARE = 1_000_000
 """With fewer targets, training is quick anyway, and has too few steps to even out more noise."""
+MOST_RATE_TO_SHARE, MOST_STEP_TO_SHARE = 0.05, 0.125
 
 
 class Sharing(NamedTuple):
@@ -71,7 +72,10 @@ class Doc2VecSettings(Settings):
     def sharing(self, targets: int) -> Sharing:
         """For a training text of so many targets."""
         can_share = (self.engine, self.objective) == ("native", "negative")
-        return SHARED if can_share and targets >= LEAST_TEXT_TO_SHARE else Sharing(1, 1)
+        # A shared sample's step is larger, and so is one on a hidden layer of many vectors.
+        vectors = 1 + self.window if self.architecture == "dm-sum" else self.slots
+        stable = self.learning_rate <= min(MOST_RATE_TO_SHARE, MOST_STEP_TO_SHARE / vectors)
+        return SHARED if can_share and stable and targets >= LEAST_TEXT_TO_SHARE else Sharing(1, 1)
 
     @field_validator("window")
     @classmethod
