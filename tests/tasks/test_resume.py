@@ -70,7 +70,7 @@ def test_a_stopped_run_leaves_no_workers_and_resumes(
     _, errors = process.communicate(timeout=60)
     until(lambda: all(map(has_ended, children)))
     if stop == "interrupt":
-        assert process.returncode == 130
+        assert process.returncode == 130, errors
         assert "Traceback" not in errors and "Warning" not in errors
         assert not (tmp_path / "out").exists()
     with locked(tmp_path / "out"):  # A killed run leaves its lock's file, which bars nobody.
@@ -92,7 +92,7 @@ def test_an_interrupt_while_workers_load_is_quiet(start, study_file, until):
     until(lambda: any(map(is_loading, process.children())))
     os.killpg(process.pid, signal.SIGINT)
     _, errors = process.communicate(timeout=60)
-    assert process.returncode == 130
+    assert process.returncode == 130, errors
     assert "Traceback" not in errors
 
 
