@@ -22,6 +22,14 @@ def test_each_view_has_the_scores_the_marks_and_the_disclosures(view, full_resul
     assert "<script>" not in text
 
 
+def test_answers_that_name_no_class_get_the_column_that_the_note_explains(invent):
+    results = invent([0.9])
+    assert "No class" not in to_markdown(results)
+    systems = {name: replace(system, unanswered=7) for name, system in results.systems.items()}
+    text = to_markdown(replace(results, systems=systems))
+    assert "| No class |" in text and "| 7 |" in text and "“No class” counts" in text
+
+
 def test_the_frame_holds_unrounded_numbers(full_results):
     frame = to_frame(full_results)
     assert list(frame.index) == list(full_results.systems)

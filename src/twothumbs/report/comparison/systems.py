@@ -19,7 +19,7 @@ from twothumbs.report.prose.standing import state_standing, state_verdict
 from twothumbs.report.prose.verdicts import describe_resampling
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables import pairs, standing
-from twothumbs.report.tables.layout import Column, Table, filled
+from twothumbs.report.tables.layout import Table, filled
 from twothumbs.report.terminal import tables as terminal
 from twothumbs.report.terminal.pairs import pair_table, significance_matrix, verdict_lines
 from twothumbs.wording import counted
@@ -61,9 +61,7 @@ class Comparison(Presented, OnOneTestSet):
         ranked = [self.systems[name] for name in ranking.names]
         classified = [each for each in ranked if isinstance(each, Scores)]
         columns = filled(
-            *standing.standing_columns(ranking),
-            *standing.classifier_columns(ranking, classified),
-            Column("No class", [f"{s.unanswered or ''}" for s in classified], "detail"),
+            *standing.standing_columns(ranking), *standing.classifier_columns(ranking, classified)
         )
         caption = f"Scores{' (%)' * bool(classified)} on {counted(ranked[0].total, 'item')}."
         notes = [*standing.standing_notes(ranking), describe_resampling(self.groups, "item")]

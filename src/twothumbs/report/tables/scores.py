@@ -30,7 +30,6 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
         f"{s.features:,}" if s.features and not (s.members or s.is_baseline) else ""
         for s in systems
     ]
-    unanswered = [f"{s.unanswered:,}" if s.unanswered else "" for s in systems]
     columns = filled(
         *standing_columns(ranking),
         *classifier_columns(ranking, systems),
@@ -40,7 +39,7 @@ def systems_table(results: Results, ranking: Ranking) -> Table:
         Column("Gap", gaps, "detail"),
     )
     notes = standing_notes(ranking)
-    if any(unanswered):
+    if any(s.unanswered for s in systems):
         notes.append("“No class” counts the answers that were missing or named no class, as wrong.")
     if results.mean_gap is not None:
         notes.append(

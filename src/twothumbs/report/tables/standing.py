@@ -26,11 +26,13 @@ def standing_columns(ranking: Ranking) -> list[Column]:
 
 
 def classifier_columns(ranking: Ranking, systems: Sequence[Scores]) -> list[Column]:
-    """The count of right answers, and the metric that does not decide."""
+    """The right answers, the metric that does not decide, and the answers that name no class."""
     other = "accuracy" if ranking.metric == "macro-f1" else "macro-f1"
+    unanswered = [f"{s.unanswered:,}" if s.unanswered else "" for s in systems]
     return [
         Column("Correct", [f"{s.correct:,}" for s in systems], "detail"),
         Column(metric_heading(other), [points(s.score(other)) for s in systems], "detail"),
+        Column("No class", unanswered, "detail"),
     ]
 
 
