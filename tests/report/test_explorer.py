@@ -78,6 +78,17 @@ def test_every_mistake_is_there_whole(visit, folder, results, corpus):
     assert page.locator(".review .answers p").count() == len(READERS) * len(ids)
 
 
+def test_a_suspect_label_is_not_counted_as_a_mistake(sample, tmp_path):
+    # Calibration moves the boundary of so smoothed a system, and then doubts some right answers.
+    leaning = {"classifier": {"kind": "naive-bayes", "smoothing": 100}}
+    study = {"systems": {"nb": leaning}, "protocol": {"folds": 3}}
+    results = tt.run_study(study, corpus=sample, jobs=1, out=tmp_path, cache=tmp_path / "cache")
+    wrong = len(wrong_ids(results, "nb"))
+    others = len(results.analysis.errors.casebook.reviews) - wrong
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert f"got {wrong} wrong" in page and f"adds {others} reviews with no mistake" in page
+
+
 def test_filters_agree_with_the_predictions(visit, folder, results):
     page, wrong = visit(folder), {name: wrong_ids(results, name) for name in READERS}
     page.select_option("[name=system]", "svm")

@@ -31,6 +31,14 @@ class Explorer:
     """Without one, the reviews are the few excerpts that old results hold."""
 
     @property
+    def mistaken(self) -> int:
+        """How many reviews some system gets wrong. The rest are here for their suspect labels."""
+        return sum(
+            any(answer and answer["predicted"] != review["label"] for answer in review["answers"])
+            for review in self.reviews
+        )
+
+    @property
     def has_estimates(self) -> bool:
         answers = (answer for review in self.reviews for answer in review["answers"])
         return any(answer and "estimated" in answer for answer in answers)

@@ -1,4 +1,4 @@
-"""Every review that some system gets wrong, whole, for a reader to go through."""
+"""Every review that some system gets wrong or whose label is suspect, whole, for a reader."""
 
 from collections.abc import Mapping, Sequence
 

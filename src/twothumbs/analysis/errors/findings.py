@@ -98,7 +98,7 @@ class SystemAnswers:
 
 @dataclass(frozen=True)
 class Casebook:
-    """The reviews that any system gets wrong, and so all on which two systems disagree."""
+    """The reviews that any system gets wrong, and those whose labels are suspect."""
 
     reviews: list[WholeReview]
     answers: dict[str, SystemAnswers]
