@@ -24,7 +24,7 @@ def mean(values: np.ndarray, level: float, groups: np.ndarray) -> Estimate:
 
 def as_family(tests: Sequence[tuple[str, float]], level: float) -> list[Significance]:
     """Adjust tests, each a name and a p-value, for there being several."""
-    adjusted = holm([p for _, p in tests]) if tests else []
+    adjusted = holm([p for _, p in tests])
     return [
         Significance(test, p, adjusted_p, adjusted_p <= level)
         for (test, p), adjusted_p in zip(tests, adjusted, strict=True)

@@ -45,10 +45,6 @@ def span(interval: "Interval") -> str:
     return f"{points(interval.low)}–{points(interval.high)}"
 
 
-def signed_span(interval: "Interval") -> str:
-    return f"{signed(interval.low)} to {signed(interval.high)}"
-
-
 def rate(value: float) -> str:
     """Two figures, since timings are good for no more.
 

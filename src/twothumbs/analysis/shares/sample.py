@@ -1,10 +1,11 @@
 """Which checked rows may correct the count: only those that chance alone picked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.stats import chi2_contingency
 
+from twothumbs.analysis.shares.tallying import Division
 from twothumbs.classifiers.decisions import NO_CLASS
 from twothumbs.errors import InputError
 from twothumbs.exchange.checked.sheet import CheckedSheet
@@ -47,7 +48,7 @@ def random_checks(sheet: CheckedSheet, caveats: list[str], notes: list[str]) -> 
     return fair
 
 
-def unevenly_drawn(sheet: CheckedSheet, division: Mapping[str, Sequence[str | None]]) -> list[str]:
+def unevenly_drawn(sheet: CheckedSheet, division: Division) -> list[str]:
     """A caveat, if the sample is thicker in some groups than chance allows."""
     uneven = [name for name, values in division.items() if _depends(sheet.in_sample, values)]
     caveat = (

@@ -46,7 +46,7 @@ class Tallier:
             if a.corrected and b.corrected
         ]
         p_values = [difference_p(first, second) for _, _, first, second in tested]
-        adjusted = holm(p_values) if tested else []
+        adjusted = holm(p_values)
         return [
             Contrast(a, b, second.estimate - first.estimate, p, its)
             for (a, b, first, second), p, its in zip(tested, p_values, adjusted, strict=True)

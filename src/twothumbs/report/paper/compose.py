@@ -94,7 +94,7 @@ def write_paper(
     return Paper(
         title=results.title,
         author=own.author,
-        notices=[*results.verdict.caveats, *results.disclosures, *describe_failures(results)],
+        notices=[*results.notices, *describe_failures(results)],
         sections=sections,
         colophon=_colophon(results, words),
         reproduction=reproduction(results),
