@@ -3,12 +3,14 @@
 A row of NaN is no answer, which counts as wrong.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from twothumbs.corpus.labels import canonical_label, numbers_by_spelling
+from twothumbs.errors import InputError
+from twothumbs.wording import listed
 
 NO_CLASS = -1
 NO_ANSWER = ""
@@ -70,6 +72,13 @@ def class_numbers(
     number = numbers_by_spelling(classes, mapping or {})
     meant = {answer: number.get(canonical_label(answer), NO_CLASS) for answer in set(said)}
     return np.array([meant[answer] for answer in said], dtype=int)
+
+
+def check_map_targets(targets: Iterable[str], classes: Sequence[str], key: str = "map") -> None:
+    """Refuse a map that leads to anything but a class. `key` is how the user gave it."""
+    for target in targets:
+        if class_numbers([target], classes)[0] == NO_CLASS:
+            raise InputError(f'{key}: "{target}" is no class. Choose from {listed(classes)}.')
 
 
 def decisions_from(

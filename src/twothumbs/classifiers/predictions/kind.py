@@ -10,7 +10,13 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from twothumbs.classifiers.contract import Classifier, FittedClassifier
-from twothumbs.classifiers.decisions import NO_CLASS, Answers, class_numbers, decisions_from
+from twothumbs.classifiers.decisions import (
+    NO_CLASS,
+    Answers,
+    check_map_targets,
+    class_numbers,
+    decisions_from,
+)
 from twothumbs.classifiers.predictions.reading import GivenAnswers, from_column, from_file
 from twothumbs.corpus.settings import NameOrNumber, OneOrSeveral
 from twothumbs.errors import InputError
@@ -70,10 +76,8 @@ class OutsideAnswers(Classifier):
         return [] if self.path or self.column is None else [self.column]
 
     def check(self, workspace: Workspace) -> None:
-        classes, targets = workspace.corpus.classes, list(self.map.values())
-        for target, number in zip(targets, class_numbers(targets, classes), strict=True):
-            if number == NO_CLASS:
-                raise InputError(f'map: "{target}" is no class. Choose from {listed(classes)}.')
+        classes = workspace.corpus.classes
+        check_map_targets(self.map.values(), classes)
         sheet, said = self.learner(workspace), self._given(workspace).answers
         if (sheet.chosen[workspace.tested] == NO_CLASS).all():
             given = [answer for answer, _ in Counter(filter(None, said)).most_common()]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import scipy
 
-from twothumbs.classifiers.decisions import NO_CLASS, class_numbers
+from twothumbs.classifiers.decisions import NO_CLASS, check_map_targets, class_numbers
 from twothumbs.corpus.labels import canonical_label
 from twothumbs.errors import InputError
 from twothumbs.wording import listed
@@ -19,11 +19,10 @@ def match_labels(
 ) -> list[int]:
     """The class that each label stands for, or `NO_CLASS` where `mapping` gives it ""."""
     own = set(map(canonical_label, labels))
-    for label, target in mapping.items():
+    for label in mapping:
         if canonical_label(label) not in own:
             raise InputError(f'map: {model} has no label "{label}". It has {listed(labels)}.')
-        if target and class_numbers([target], classes)[0] == NO_CLASS:
-            raise InputError(f'map: "{target}" is no class. Choose from {listed(classes)}.')
+    check_map_targets(filter(None, mapping.values()), classes)
     given = {canonical_label(label): target for label, target in mapping.items()}
     meant = [given.get(canonical_label(label), label) for label in labels]
     numbers = class_numbers(meant, classes).tolist()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from twothumbs.classifiers.decisions import NO_ANSWER, NO_CLASS, class_numbers
+from twothumbs.classifiers.decisions import NO_ANSWER, NO_CLASS, check_map_targets, class_numbers
 from twothumbs.corpus.labels import canonical_label, in_class_order
 from twothumbs.errors import InputError, warn
 from twothumbs.evaluation.comparison.pairing import line_up, pair_by_id
@@ -33,11 +33,7 @@ def marked(
     place, first = next(iter(paired.items()))
     kept = [row for row, label in enumerate(first.labels) if label]
     classes = _classes(place, [first.labels[row] for row in kept])
-    for target, number in zip(
-        mapping.values(), class_numbers([*mapping.values()], classes), strict=True
-    ):
-        if number == NO_CLASS:
-            raise InputError(f'--map: "{target}" is no class. Choose from {listed(classes)}.')
+    check_map_targets(mapping.values(), classes, "--map")
     if unlabelled := len(first) - len(kept):
         warn(f"{place}: has no true label for {counted(unlabelled, 'item')}. Those are left out.")
     return {
