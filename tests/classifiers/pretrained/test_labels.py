@@ -3,7 +3,11 @@ import pytest
 
 from twothumbs import InputError
 from twothumbs.classifiers.decisions import NO_CLASS, winners
-from twothumbs.classifiers.pretrained.labels import decisions_from, logits_by_class, match_labels
+from twothumbs.classifiers.pretrained.labels import (
+    decisions_from_logits,
+    logits_by_class,
+    match_labels,
+)
 
 TWO, THREE = ["neg", "pos"], ["negative", "neutral", "positive"]
 
@@ -40,5 +44,5 @@ def test_a_mismatch_names_map(labels, classes, mapping, message):
 
 def test_a_class_with_no_label_is_never_chosen():
     logits = np.random.default_rng(0).normal(size=(50, 2)) * 30
-    chosen = winners(decisions_from(logits_by_class(logits, [0, 2], classes=3)))
+    chosen = winners(decisions_from_logits(logits_by_class(logits, [0, 2], classes=3)))
     assert chosen.tolist() == (2 * logits.argmax(axis=1)).tolist()

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from twothumbs.classifiers.contract import Classifier, ClassWeight, FittedClassifier
 from twothumbs.classifiers.decisions import Answers
-from twothumbs.classifiers.pretrained.labels import decisions_from
+from twothumbs.classifiers.pretrained.labels import decisions_from_logits
 from twothumbs.kinds.contract import Method
 from twothumbs.kinds.pretrained import TRANSFORMERS, PretrainedKind, model_names, reading_details
 from twothumbs.kinds.workspace import Workspace
@@ -36,7 +36,7 @@ class FinetunedClassifier(FittedClassifier):
     def decide(self, inputs: list[str]) -> np.ndarray:
         from twothumbs.pretrained.network.frozen import read_texts
 
-        return decisions_from(read_texts(self._network, self.model, inputs, usable_cores()))
+        return decisions_from_logits(read_texts(self._network, self.model, inputs, usable_cores()))
 
     def answer(self, inputs: list[str]) -> Answers:
         self.decide([])  # Loading it is no part of its speed.

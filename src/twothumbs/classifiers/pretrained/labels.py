@@ -58,7 +58,7 @@ def logits_by_class(logits: np.ndarray, numbers: Sequence[int], classes: int) ->
     return by_class
 
 
-def decisions_from(logits: np.ndarray) -> np.ndarray:
-    """From a logit for each class."""
+def decisions_from_logits(logits: np.ndarray) -> np.ndarray:
+    """`logits` has a column for each class."""
     logits = logits.astype(float)
     return np.diff(logits) if logits.shape[1] == 2 else logits - logits.mean(axis=1, keepdims=True)

@@ -11,7 +11,7 @@ from twothumbs.classifiers.contract import Classifier, FittedClassifier
 from twothumbs.classifiers.decisions import Answers
 from twothumbs.classifiers.pretrained.labels import (
     classes_out_of_reach,
-    decisions_from,
+    decisions_from_logits,
     logits_by_class,
     match_labels,
 )
@@ -58,7 +58,7 @@ class ReadyClassifier(FittedClassifier):
             from twothumbs.pretrained.network.frozen import classify
 
             logits = classify(self.model, inputs, usable_cores())
-        return decisions_from(logits_by_class(logits, self.numbers, self.classes))
+        return decisions_from_logits(logits_by_class(logits, self.numbers, self.classes))
 
     def answer(self, inputs: list[str]) -> Answers:
         return Answers(self.decide(inputs), seconds=self.seconds_each * len(inputs))
