@@ -1,1 +1,1 @@
-"""Files from and for other programs: predictions, SVMlight's folds and vectors."""
+"""Files from and for other programs: predictions, sheets, SVMlight's folds and vectors."""

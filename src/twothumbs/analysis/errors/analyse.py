@@ -1,4 +1,4 @@
-"""Where the systems go wrong, from their held-out decisions alone."""
+"""Gather the mistakes, disagreements, slices and confidence of a study's systems."""
 
 from collections.abc import Sequence
 from itertools import combinations

@@ -102,7 +102,7 @@ class Casebook:
 
     reviews: list[WholeReview]
     answers: dict[str, SystemAnswers]
-    """For every system but those that always give one answer."""
+    """For every system but those that always give one answer and are not in focus."""
     slices: list[tuple[str, str]]
     """Each one's aspect and name."""
     left_out: int

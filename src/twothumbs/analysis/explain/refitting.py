@@ -38,7 +38,7 @@ class SystemTraits:
 def affordable_splits(
     system: SystemOnCorpus, traits: SystemTraits, tokens: Tokens, plan: Plan
 ) -> list[Split]:
-    """The first few folds: all, unless the corpus is large or a fit is dear."""
+    """The first folds, up to a limit. It is lower if the corpus is large or a fit is dear."""
     cost = len(system.members) * int(tokens.words.lengths[plan.tests[0].train].sum())
     most = _MOST_FOLDS if traits.cheap_to_refit else 1
     return plan.tests[: np.clip(_TOKENS_TO_FIT // max(cost, 1), 1, most)]

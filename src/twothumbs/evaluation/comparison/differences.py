@@ -16,7 +16,7 @@ from twothumbs.stats.ranks import fewest_to_tell
 
 @dataclass(frozen=True, kw_only=True)
 class Difference:
-    """The fields of `Pair` that do not depend on which test decides, and `detectable`."""
+    """The fields of `Pair` that come before any verdict. `Pair` says what they mean."""
 
     plus: int
     minus: int

@@ -33,11 +33,11 @@ def look_up(name: str, revision: str | None) -> tuple[str, list[str]]:
     with _asking(name, revision):
         # Asking by the branch's name has the client note its commit, for when it is offline.
         commit = Path(
-            HfApi().hf_hub_download(name, CONFIG, revision=revision, **_told())
+            HfApi().hf_hub_download(name, CONFIG, revision=revision, **_reporting())
         ).parent.name
         for file in files:
             if not is_weights(file):
-                HfApi().hf_hub_download(name, file, revision=commit, **_told())
+                HfApi().hf_hub_download(name, file, revision=commit, **_reporting())
     return commit, files
 
 
@@ -53,8 +53,8 @@ def download(name: str, commit: str, files: Sequence[str], progress: Progress) -
         # This fails at once with no network, where a download would try again for a long time.
         HfApi().model_info(name, revision=commit, timeout=_SECONDS_TO_ANSWER)
         for file in files:
-            HfApi().hf_hub_download(name, file, revision=commit, **_told(progress, label))
-        config = HfApi().hf_hub_download(name, CONFIG, revision=commit, **_told())
+            HfApi().hf_hub_download(name, file, revision=commit, **_reporting(progress, label))
+        config = HfApi().hf_hub_download(name, CONFIG, revision=commit, **_reporting())
     progress(label, 1)
     return Path(config).parent
 
@@ -115,7 +115,7 @@ def _unreachable(name: str, cause: str) -> UnreachableError:
     )
 
 
-def _told(progress: Progress | None = None, label: str = "") -> dict[str, Any]:
+def _reporting(progress: Progress | None = None, label: str = "") -> dict[str, Any]:
     """The option that has a download report to `progress`, and not draw a bar of its own."""
     from tqdm import tqdm
 

@@ -92,6 +92,6 @@ def _in_folder(folder: Path) -> Snapshot:
 
 @cache
 def _hash(path: Path, size: int, changed: int) -> bytes:
-    """The other arguments have a file read again only if it has changed."""
+    """`size` and `changed` are in the cache's key, so that an edited file is read again."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()

@@ -1,1 +1,1 @@
-"""Charts, as SVG."""
+"""Charts as SVG, and the plots of intervals that a page sets itself."""

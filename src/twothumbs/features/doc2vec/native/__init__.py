@@ -1,1 +1,1 @@
-"""The compiled engine. Importing any of its modules imports numba."""
+"""The compiled engine. It is imported only when it is used, since numba is slow to load."""
