@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import twothumbs as tt
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.text.sameness import text_digests
+from twothumbs.text.copies.sameness import text_digests
 from twothumbs.text.tokenize import Tokeniser, tokenize
 from twothumbs.text.tokens import corpus_tokens
 

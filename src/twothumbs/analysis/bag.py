@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from twothumbs.text.near_copies import has_letter_or_digit
 from twothumbs.text.table import TokenTable
 
 
@@ -20,7 +19,7 @@ class Bag:
     def of(cls, table: TokenTable) -> Self:
         """Count the tokens that hold a letter or a digit."""
         table = table.map_types(str.lower)
-        table = table.keep_tokens(table.where(has_letter_or_digit))
+        table = table.keep_tokens(table.has_letter_or_digit[table.ids])
         parts = np.ones(len(table.ids), np.int32), table.ids, table.offsets.astype(np.int32)
         counts = csr_array(parts, shape=(len(table), len(table.types)))
         counts.sum_duplicates()

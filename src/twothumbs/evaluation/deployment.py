@@ -18,8 +18,8 @@ from twothumbs.model.on_corpus import SystemOnCorpus
 from twothumbs.model.training_texts import TrainingTexts
 from twothumbs.progress import Progress, silent
 from twothumbs.text.batch import TextBatch
-from twothumbs.text.near_copies import Copies
-from twothumbs.text.sameness import text_digests
+from twothumbs.text.copies.finding import Copies
+from twothumbs.text.copies.sameness import text_digests
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.text.tokens import Tokens
 from twothumbs.text.words import Convention

@@ -7,7 +7,7 @@ from hashlib import blake2b
 import numpy as np
 
 from twothumbs.text.batch import TextBatch
-from twothumbs.text.sameness import text_digests
+from twothumbs.text.copies.sameness import text_digests
 
 
 @dataclass(frozen=True, eq=False)

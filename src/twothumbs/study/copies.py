@@ -8,7 +8,7 @@ from twothumbs.progress import silent
 from twothumbs.tasks.cores import usable_cores
 from twothumbs.tasks.runner import Runner
 from twothumbs.tasks.task import Task
-from twothumbs.text.near_copies import Copies, corpus_copies
+from twothumbs.text.copies.finding import Copies, corpus_copies
 from twothumbs.text.tokens import corpus_tokens
 from twothumbs.timing import Stopwatch
 

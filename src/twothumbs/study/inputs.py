@@ -19,7 +19,7 @@ from twothumbs.kinds.workspace import resolve
 from twothumbs.progress import Progress
 from twothumbs.study.copies import CopySearch
 from twothumbs.study.file.study import Study
-from twothumbs.text.near_copies import Copies
+from twothumbs.text.copies.finding import Copies
 
 
 @dataclass(frozen=True)

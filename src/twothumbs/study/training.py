@@ -20,7 +20,7 @@ from twothumbs.study.stages.conduct import library_versions, sign
 from twothumbs.study.stages.disclosures import disclosures
 from twothumbs.study.stages.judging import copies_caveat
 from twothumbs.study.stages.scoring import score, scoring_tasks
-from twothumbs.text.sameness import text_digests
+from twothumbs.text.copies.sameness import text_digests
 
 
 def train(experiment: Experiment, name: str, caveats: list[str] | None = None) -> Model:

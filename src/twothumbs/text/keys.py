@@ -1,6 +1,5 @@
 """Sort and look up many whole numbers at once. A negative one stands for nothing."""
 
-from collections.abc import Iterable
 from threading import Lock
 
 import numpy as np
@@ -55,21 +54,27 @@ def first_of_runs(keys: np.ndarray) -> np.ndarray:
     return np.flatnonzero(differs)
 
 
+def first_places(keys: Int64s) -> Int64s:
+    """For each key, where it first occurs. Negative keys count too.
+
+    >>> first_places(np.array([8, -3, 8, -3, 5])).tolist()
+    [0, 1, 0, 1, 4]
+    """
+    slots, places = _empty_slots(len(keys)), np.empty(len(keys), np.int64)
+    _fill_with_firsts(keys, len(keys), slots, len(slots), places)
+    return places
+
+
 class KeyIndex:
     """Finds the places of keys among some that are sorted, distinct and not negative.
 
-    >>> KeyIndex.of([np.array([8, 3]), np.array([-1, 3])]).find(np.array([8, 5, 3, -1])).tolist()
+    >>> KeyIndex(np.array([3, 8])).find(np.array([8, 5, 3, -1])).tolist()
     [1, -1, 0, -1]
     """
 
     def __init__(self, keys: Int64s) -> None:
         self.keys = keys
         self._slots: Int32s | None = None
-
-    @classmethod
-    def of(cls, blocks: Iterable[Int64s]) -> "KeyIndex":
-        """Of all the keys in some blocks, but for the negative ones."""
-        return cls(distinct(np.concatenate([*blocks])))
 
     def find(self, wanted: Int64s) -> Int32s:
         """The place of each key, or -1."""
@@ -87,9 +92,13 @@ class KeyIndex:
     def _hash_table(self) -> Int32s:
         with _building:
             if self._slots is None:
-                self._slots = np.full(2 << len(self.keys).bit_length(), -1, np.int32)
+                self._slots = _empty_slots(len(self.keys))
                 _fill(self.keys, len(self.keys), self._slots, len(self._slots))
             return self._slots
+
+
+def _empty_slots(keys: int) -> Int32s:
+    return np.full(2 << keys.bit_length(), -1, np.int32)
 
 
 @kernel
@@ -149,6 +158,16 @@ def _fill(keys: Int64s, count: int, slots: Int32s, size: int) -> int:
 
 
 @kernel
+def _fill_with_firsts(keys: Int64s, count: int, slots: Int32s, size: int, firsts: Int64s) -> int:
+    for place in range(count):
+        slot = _probe(keys, slots, size, keys[place])
+        if slots[slot] < 0:
+            slots[slot] = place
+        firsts[place] = slots[slot]
+    return count
+
+
+@kernel
 def _find(
     keys: Int64s, slots: Int32s, size: int, wanted: Int64s, count: int, places: Int32s
 ) -> int:
@@ -162,16 +181,17 @@ def _find(
             places[at] = _TAKEN if (keys[max(place, 0)] != wanted[at]) & (place >= 0) else place
         for at in range(start, end):
             if places[at] == _TAKEN:
-                places[at] = _probe(keys, slots, size, wanted[at])
+                places[at] = slots[_probe(keys, slots, size, wanted[at])]
     return count
 
 
 @step
 def _probe(keys: Int64s, slots: Int32s, size: int, key: int) -> int:
+    """The key's slot, or the empty one that it would take."""
     slot = _first_slot(key, size)
     while slots[slot] >= 0 and keys[slots[slot]] != key:
         slot = (slot + 1) & (size - 1)
-    return slots[slot]
+    return slot
 
 
 @step

@@ -17,6 +17,7 @@ from twothumbs.vectors import sum_pieces
 
 # "NOT_" is a mark, and what follows an "_" or "@" is a tag or a position.
 _WORD = re.compile(r"(?:NOT_)?+[^\w@]*[^\W_]")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _BLOCK_TOKENS = 1 << 16
 
 
@@ -87,19 +88,39 @@ class TokenTable:
 
     def count_tokens(self, counted: np.ndarray) -> np.ndarray:
         """For each document, at how many tokens `counted` is true."""
-        counts = map_on_cores(
-            lambda block: sum_pieces(counted[block.tokens], block.offsets), blocks_of(self.offsets)
-        )
-        return np.concatenate([*counts])
+        return self._sum(counted.__getitem__)
 
     def count_words(self, among: Container[str] | None = None) -> np.ndarray:
         """For each document, how many tokens are words, not punctuation, and are `among` these."""
         words = self._words if among is None else self._words & self._passing(among.__contains__)
-        return self.count_tokens(looked_up(words, self.ids))
+        return self.count_of_types(words)
+
+    def count_of_types(self, counted: np.ndarray) -> np.ndarray:
+        """For each document, how many of its tokens have a type at which `counted` is true."""
+        return self._sum(lambda tokens: counted.take(self.ids[tokens]))
+
+    def _sum(self, values_in: Callable[[slice], np.ndarray]) -> np.ndarray:
+        sums = map_on_cores(
+            lambda block: sum_pieces(values_in(block.tokens), block.offsets),
+            blocks_of(self.offsets),
+        )
+        return np.concatenate([*sums])
+
+    @cached_property
+    def has_letter_or_digit(self) -> np.ndarray:
+        """For each type."""
+        return self._plain_or_passing(_LETTER_OR_DIGIT.search)
 
     @cached_property
     def _words(self) -> np.ndarray:
-        return self._passing(_WORD.match)
+        return self._plain_or_passing(_WORD.match)
+
+    def _plain_or_passing(self, test: Callable[[str], object]) -> np.ndarray:
+        """Most types are all letters and digits, which is quicker to see than any pattern."""
+        passing = np.fromiter(map(str.isalnum, self.types), bool, len(self.types))
+        others = np.flatnonzero(~passing)
+        passing[others] = [bool(test(self.types[each])) for each in others.tolist()]
+        return passing
 
     def _passing(self, test: Callable[[str], object]) -> np.ndarray:
         return np.fromiter(map(bool, map(test, self.types)), bool, len(self.types))

@@ -44,16 +44,18 @@ def test_other_numbers_are_not(text):
 
 
 pieces = ["7", "4.5", "10", "/", " ", " ", "out of ", "five", "star", "s", "Grade:", "B", "*", "("]
+pieces += ["-", "½", " and a half", "gave it ", "rating", ":", " star", "1/2", "'", ","]
 
 
 @settings(max_examples=100)
 @given(st.lists(st.lists(st.sampled_from(pieces), max_size=7).map("".join), max_size=30))
 @example(["7 /10", "7/ 10", "7 / 10", "two out of five", "** out of ****", "3-star", "★★"])
+@example(["4.5-star", "two and a half stars", "gave it 3½ stars", "2 1/2 stars", "Rating :*"])
 def test_no_text_that_states_a_rating_is_passed_over(texts):
     cued = may_state_ratings(tokenize(texts))
     assert not any(find_rating_phrase(text) for text in compress(texts, ~cued))
 
 
 def test_most_texts_are_passed_over():
-    texts = ["Out of this world.", "Starring him/her.", "", "A fine start."]
+    texts = ["Out of this world.", "Starring him/her.", "", "A fine start.", "Its stars: grating."]
     assert not may_state_ratings(tokenize(texts)).any()

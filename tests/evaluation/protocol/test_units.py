@@ -6,7 +6,7 @@ import pytest
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.protocol.plan import Protocol, make_plan
-from twothumbs.text.near_copies import find_copies
+from twothumbs.text.copies.finding import find_copies
 from twothumbs.text.tokenize import split_tokens
 
 

@@ -10,14 +10,7 @@ import numpy as np
 from twothumbs.analysis.audit.rating_phrases import find_rating_phrase, may_state_ratings
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import count_classes
-from twothumbs.text.near_copies import (
-    Copies,
-    equal_sets,
-    find_copies,
-    first_alike,
-    has_letter_or_digit,
-)
-from twothumbs.text.table import TokenTable
+from twothumbs.text.copies.finding import Copies, equal_sets, find_copies, first_alike
 from twothumbs.text.tokens import Tokens, corpus_tokens
 from twothumbs.wording import counted, listed
 
@@ -87,9 +80,9 @@ def audit_corpus(
     folds = corpus.folds if folds is None else folds
     plain = (tokens or corpus_tokens(corpus)).plain
     found = found or find_copies(plain)
-    firsts = _first_identical(plain, found)
+    firsts = first_alike(found.same, plain.select)
     cued = np.flatnonzero((firsts == np.arange(len(firsts))) & may_state_ratings(plain))
-    lengths = plain.count_tokens(plain.where(has_letter_or_digit)) if len(plain) else np.zeros(1)
+    lengths = plain.count_of_types(plain.has_letter_or_digit) if len(plain) else np.zeros(1)
     near = [
         rows
         for rows in _repeated(found.near)
@@ -117,14 +110,6 @@ def audit_corpus(
         ),
     )
     return replace(audit, warnings=[*_about_classes(audit), *_about_leaks(audit)])
-
-
-def _first_identical(plain: TokenTable, found: Copies) -> np.ndarray:
-    """For each document, the first with the same tokens. Only those of the same words can be."""
-    firsts = np.arange(len(plain))
-    repeated = np.array([row for rows in _repeated(found.same) for row in rows], int)
-    firsts[repeated] = repeated[first_alike(plain.select(repeated))]
-    return firsts
 
 
 def _repeated(sets: np.ndarray) -> list[list[int]]:

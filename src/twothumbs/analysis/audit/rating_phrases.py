@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from twothumbs.text.table import TokenTable, TypeIndex
+from twothumbs.text.table import TokenTable
 
 _COUNT = r"(?:\d{1,3}(?:[.,]\d)?|zero|one|two|three|four|five|six|seven|eight|nine|ten)"
 _AMOUNT = rf"{_COUNT}(?:\ and\ a\ half|\ ?1/2|\ ?½)?"
@@ -30,20 +30,34 @@ RATING_PHRASE = re.compile(
 
 _OPENINGS = ("/", "out of ", "star", "rating", "grade", "★", "⭐")
 _CUE = re.compile(rf"/ ?[145]|out of (?:\*|{_SCALE})|stars?\b|(?:rating|grade) ?:|[★⭐]")
-_CUE_IN_TOKEN = re.compile(r"/[145]|stars?\b|rating|grade|[★⭐]")
-_OF_A_SCALE = re.compile(rf"[*1]|{_SCALE}")
+_SCALE_TOKEN = rf"^(?:[*1]|{_SCALE})"
+# Each is a pattern for a token, and patterns for the tokens at some distances from it.
+_CUES_IN_TOKENS: dict[str, dict[int, str]] = {
+    r"/[145]|-stars?\b|[★⭐]": {},
+    r"^stars?\b": {-1: rf"(?:{_COUNT}|half|[-½])$"},
+    r"(?:rating|grade)$": {1: "^:"},
+    r"^/$": {1: _SCALE_TOKEN},
+    r"^out$": {1: "^of$", 2: _SCALE_TOKEN},
+}
+_MAY_BE_CUE = re.compile("/|star|rating|grade|out|★|⭐")
 _REACH = 40
 
 
 def may_state_ratings(plain: TokenTable) -> np.ndarray:
     """For each document, whether its tokens hold a cue. Few do, and only they need searching."""
-    cued = plain.where(_CUE_IN_TOKEN.search)
-    # A cue of several tokens has one of these before its scale.
-    slash, out, of = TypeIndex(plain.types).find(["/", "out", "of"])
-    before = (plain.ids[1:-1] == slash) | ((plain.ids[:-2] == out) & (plain.ids[1:-1] == of))
-    for place in np.flatnonzero(before) + 2:
-        cued[place] |= bool(_OF_A_SCALE.match(plain.types[plain.ids[place]]))
-    return plain.count_tokens(cued) > 0
+
+    def matching(places: np.ndarray, distance: int, pattern: str) -> np.ndarray:
+        ids = plain.ids.take(places + distance, mode="clip")
+        found = [each for each in set(ids.tolist()) if re.search(pattern, plain.types[each])]
+        return places[np.isin(ids, found)]
+
+    possible, cued = np.flatnonzero(plain.where(_MAY_BE_CUE.search)), np.zeros(len(plain), bool)
+    for own, neighbours in _CUES_IN_TOKENS.items():
+        places = matching(possible, 0, own)
+        for distance, pattern in neighbours.items():
+            places = matching(places, distance, pattern)
+        cued[plain.offsets.searchsorted(places, side="right") - 1] = True
+    return cued
 
 
 def find_rating_phrase(text: str) -> str | None:

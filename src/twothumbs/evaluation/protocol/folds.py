@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.text.near_copies import equal_sets
+from twothumbs.text.copies.finding import equal_sets
 
 _NUMBERED = re.compile(r"(?:^|/)cv(\d{1,9})(?!\d)[^/]*$", re.IGNORECASE)
 _LARGEST_SPECIAL_SHARE = 0.45

@@ -19,7 +19,7 @@ from twothumbs.evaluation.protocol.units import (
 )
 from twothumbs.model.targets import Targets
 from twothumbs.settings import validated
-from twothumbs.text.near_copies import Copies
+from twothumbs.text.copies.finding import Copies
 
 
 @dataclass(frozen=True, eq=False)

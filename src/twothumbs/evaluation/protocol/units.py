@@ -7,7 +7,7 @@ import numpy as np
 
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
-from twothumbs.text.near_copies import Copies, joined
+from twothumbs.text.copies.finding import Copies, joined
 from twothumbs.wording import counted
 
 # Below this, copies could not move a standard error by 2.5% even if they shared every mistake.

@@ -28,7 +28,7 @@ class Weighting:
         if self.idf is not None:
             np.log(values, out=values)
             values += 1
-            values *= self.idf.take(columns)
+            values *= self.idf[columns]
         return values
 
     def narrow(self, vocabulary: NgramVocabulary) -> tuple[NgramVocabulary, "Weighting"]:

@@ -13,7 +13,7 @@ from twothumbs.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.features.doc2vec.training import train_doc2vec, train_on_targets
 from twothumbs.features.doc2vec.vocabulary import learn_targets
 from twothumbs.kinds.workspace import BackgroundReading
-from twothumbs.text.sameness import text_digests
+from twothumbs.text.copies.sameness import text_digests
 from twothumbs.text.tokenize import tokenize
 
 SETTINGS = Doc2VecSettings(dimensions=40, epochs=2, orders=(1, 2))

@@ -22,7 +22,7 @@ from twothumbs.kinds.workspace import OWN_TEXTS, BackgroundReading, Workspace
 from twothumbs.limits import check_unpacked_size
 from twothumbs.progress import Progress, silent
 from twothumbs.tasks.task import Task
-from twothumbs.text.sameness import document_digests, text_digests, type_digests
+from twothumbs.text.copies.sameness import document_digests, text_digests, type_digests
 from twothumbs.text.table import offsets_of
 from twothumbs.text.tokenize import Tokeniser, tokenize
 from twothumbs.text.tokens import Tokens, corpus_tokens
