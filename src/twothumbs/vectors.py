@@ -4,10 +4,9 @@ Importing `scipy.sparse` takes longer than labelling a review does. So whatever 
 imports only `scipy`, which loads each of its parts on first use.
 """
 
-from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 import scipy
@@ -29,6 +28,17 @@ class SparseRows:
     columns: np.ndarray
     offsets: np.ndarray
 
+    @classmethod
+    def of(cls, vectors: Matrix) -> Self:
+        """Any matrix, in the types that kernels take."""
+        if isinstance(vectors, np.ndarray):
+            count, width = vectors.shape
+            columns = np.tile(np.arange(width, dtype=np.int32), count)
+            parts = vectors.ravel(), columns, width * np.arange(count + 1)
+        else:
+            parts = vectors.data, vectors.indices, vectors.indptr
+        return cls(*map(np.ascontiguousarray, parts, (np.float64, np.int32, np.int64)))
+
     def times(self, weights: np.ndarray, normalize: bool) -> np.ndarray:
         """Their product with a matrix, summed in the order of `unit_length` and SciPy."""
         sizes, values = np.diff(self.offsets), self.values
@@ -38,16 +48,19 @@ class SparseRows:
         return np.column_stack([np.bincount(rows, values * each, len(sizes)) for each in chosen.T])
 
 
-def stacked(blocks: Iterable[SparseRows], width: int) -> SparseMatrix:
-    """One matrix of some blocks of 32-bit counts. Each block is let go once it is copied."""
-    values, columns, offsets = array("i"), array("i"), array("q", [0])
+def stacked(blocks: Iterable[SparseRows], width: int, most: int) -> SparseMatrix:
+    """One matrix of some blocks of 32-bit counts, which have at `most` so many values in all."""
+    # Room that is never written takes no memory. Each block is let go once it is copied.
+    values, columns, offsets = np.empty(most, np.int32), np.empty(most, np.int32), [0]
     for block in blocks:
-        offsets.extend((len(values) + block.offsets[1:]).tolist())
-        values.frombytes(block.values.tobytes())
-        columns.frombytes(block.columns.tobytes())
+        start = offsets[-1]
+        offsets += (start + block.offsets[1:]).tolist()
+        values[start : offsets[-1]], columns[start : offsets[-1]] = block.values, block.columns
+    values.resize(offsets[-1], refcheck=False)
+    columns.resize(offsets[-1], refcheck=False)
     # scikit-learn's solvers take 32-bit indices only.
-    narrowest = np.int32 if len(values) < 2**31 else np.int64
-    parts = np.asarray(values), np.asarray(columns), np.array(offsets, narrowest)
+    narrowest = np.int32 if offsets[-1] < 2**31 else np.int64
+    parts = values, columns, np.array(offsets, narrowest)
     return scipy.sparse.csr_array(parts, shape=(len(offsets) - 1, width))
 
 

@@ -1,9 +1,11 @@
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter
 
-from twothumbs.corpus import Corpus
+from twothumbs.corpus import Corpus, read_corpus
 
 CORPUS = Corpus(
     ["a", "b", "c"],
@@ -47,3 +49,11 @@ def test_fingerprint_ignores_the_name_and_notes():
 def test_a_corpus_survives_json():
     adapter = TypeAdapter(Corpus)
     assert adapter.validate_json(adapter.dump_json(CORPUS)) == CORPUS
+
+
+@pytest.mark.parametrize("at_once", [7, 10_000])
+def test_fingerprint_is_the_one_in_stored_results(monkeypatch, at_once):
+    monkeypatch.setattr("twothumbs.corpus.corpus._HASHED_AT_ONCE", at_once)
+    study = Path(__file__).parents[1] / "fixtures" / "study-1"
+    stored = json.loads((study / "results" / "results.json").read_bytes())["corpus"]
+    assert read_corpus(study / "reviews.csv").fingerprint == stored["fingerprint"]

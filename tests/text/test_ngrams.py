@@ -44,7 +44,7 @@ def test_ngrams_are_found_and_tallied_in_whatever_order_they_are_listed(lists, o
     grams = learn_ngrams(table, order)
     grams = grams[random.sample(range(len(grams)), len(grams) // 2)]
     at = NgramFinder(grams).find(table.ids, table.offsets)
-    counts = stacked([tally([at], table.offsets)], len(grams))
+    counts = stacked([tally([at], table.offsets)], len(grams), len(at))
     names = [tuple(table.types[i] for i in row) for row in grams]
     expected = [[starting_at_each_token([each], order).count(n) for n in names] for each in lists]
     assert counts.toarray().tolist() == expected

@@ -67,8 +67,6 @@ class Classifier(Kind):
     """Whether it ignores the text. Its features are then computed only for an export."""
     own_family: ClassVar[bool] = False
     """Whether the analysis takes it for another sort of system than others on the same features."""
-    slow_imports: ClassVar[tuple[str, ...]] = ()
-    """Modules that fitting needs, which a worker can import while the corpus is being read."""
     has_cost: ClassVar[bool] = True
     """Whether its cost can be measured."""
 
@@ -79,6 +77,10 @@ class Classifier(Kind):
     def guess_fit_seconds(self, workspace: Workspace) -> float:
         """On one core. The guess orders the tasks and steers the overall bar."""
         return workspace.million_tokens * (0.2 if self.cheap_to_refit else 5)
+
+    def slow_imports(self, training_documents: int) -> list[str]:
+        """Modules that fitting needs, which a worker can import while the features are made."""
+        return []
 
     @property
     def foreign_code(self) -> str | None:

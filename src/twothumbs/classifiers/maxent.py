@@ -25,7 +25,9 @@ class MaxEnt(VectorClassifier):
     class_weight: ClassWeight = None
 
     saved_parts = (LinearClassifier,)
-    slow_imports = ("sklearn.linear_model",)
+
+    def slow_imports(self, training_documents: int) -> list[str]:
+        return ["sklearn.linear_model"]
 
     def fit(self, inputs: Matrix, labels: np.ndarray, seed: int) -> LinearClassifier:
         from sklearn.linear_model import LogisticRegression

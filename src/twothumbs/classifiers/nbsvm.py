@@ -8,9 +8,9 @@ from pydantic import Field
 
 from twothumbs.classifiers.contract import ClassWeight, VectorClassifier
 from twothumbs.classifiers.decisions import one_against_rest
+from twothumbs.classifiers.dual_descent import HSIEH, separate
 from twothumbs.classifiers.linear import LinearClassifier
-from twothumbs.classifiers.solving import LIBLINEAR, solve
-from twothumbs.kinds.contract import SCIKIT_LEARN, Method
+from twothumbs.kinds.contract import Method
 from twothumbs.vectors import SparseMatrix, with_values
 
 _WANG = {
@@ -29,24 +29,21 @@ class Nbsvm(VectorClassifier):
     takes = ("counts",)
     feature_defaults: ClassVar[Mapping[str, Any]] = {"weight": "presence"}
     saved_parts = (LinearClassifier,)
-    slow_imports = ("sklearn.svm",)
 
     def fit(self, inputs: SparseMatrix, labels: np.ndarray, seed: int) -> LinearClassifier:
-        from sklearn.svm import LinearSVC
-
         weights, bias, converged = [], [], True
         for side in one_against_rest(labels):
             ratios = _log_count_ratios(inputs, side, self.smoothing)
             values = inputs.data * ratios[inputs.indices]
             scaled = with_values(inputs, values)
-            solver = LinearSVC(
-                C=self.c, class_weight=self.class_weight, dual=True, tol=0.01, random_state=0
+            plane = separate(
+                scaled, side, c=self.c, class_weight=self.class_weight, tolerance=0.01, squared=True
             )
-            converged &= solve(solver, scaled, side)
+            converged &= plane.converged
             # The SVM is trusted in the share beta, its bias too; Naive Bayes has the rest.
-            own, beta = solver.coef_[0], self.beta
+            own, beta = plane.weights, self.beta
             weights.append(ratios * (beta * own + (1 - beta) * np.abs(own).mean()))
-            bias.append(beta * solver.intercept_[0])
+            bias.append(beta * plane.bias)
         return LinearClassifier(np.column_stack(weights), np.array(bias), converged=converged)
 
     @property
@@ -56,7 +53,7 @@ class Nbsvm(VectorClassifier):
     @classmethod
     def method(cls, used: Sequence[Self], training_documents: int) -> Method:
         phrase = "an SVM on Naive Bayes weights (NBSVM; Wang and Manning, 2012)"
-        return Method(phrase, sources=_WANG | SCIKIT_LEARN | LIBLINEAR)
+        return Method(phrase, sources=_WANG | HSIEH)
 
 
 def _log_count_ratios(vectors: SparseMatrix, side: np.ndarray, smoothing: float) -> np.ndarray:

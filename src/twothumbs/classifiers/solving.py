@@ -8,12 +8,8 @@ import numpy as np
 
 from twothumbs.vectors import Matrix
 
-LIBLINEAR = {
-    "LIBLINEAR": "Fan, Chang, Hsieh, Wang and Lin (2008). LIBLINEAR: a library for large linear "
-    "classification. JMLR 9."
-}
 ONE_AT_A_TIME = threading.RLock()
-"""All threads share liblinear's one random generator, and the one list of warning filters."""
+"""All threads share each solver's one random generator, and the one list of warning filters."""
 
 
 def solve(

@@ -10,6 +10,8 @@ from typing import Any
 from twothumbs.corpus.labels import in_class_order
 
 _OF_EACH = ("ids", "texts", "labels", "tags", "splits", "folds", "groups", "ratings", "validation")
+_HASHED_AT_ONCE = 4_096
+"""Texts. Other threads can run while a long piece is hashed."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,9 +71,10 @@ class Corpus:
         digest.update(json.dumps([*small, self.ratings, self.columns]).encode())
         for texts in (self.texts, self.tags or [], self.unlabelled):
             # The bytes FE and FF occur in no UTF-8 text, so they mark the ends unmistakably.
-            for text in texts:
-                digest.update(text.encode("utf-8", "surrogatepass"))
-                digest.update(b"\xff")
+            for start in range(0, len(texts), _HASHED_AT_ONCE):
+                some = texts[start : start + _HASHED_AT_ONCE]
+                encoded = [text.encode("utf-8", "surrogatepass") for text in some]
+                digest.update(b"\xff".join([*encoded, b""]))
             digest.update(b"\xfe")
         return digest.hexdigest()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from twothumbs.analysis.audit.audit import Audit, audit_corpus
+from twothumbs.analysis.errors.suspects import Doubts, find_doubts
 from twothumbs.evaluation.cost import sample_for_timing
 from twothumbs.evaluation.cross_validation import HeldOut, cross_validate, pool_folds
 from twothumbs.evaluation.deployment import TestSetRun, fit_and_deploy
@@ -27,7 +28,7 @@ class Graph:
     def audit(self) -> Task[Audit]:
         corpus, tokens, folds = self.inputs.corpus, self.workspace.tokens, self.inputs.dealt.folds
         cost = self.workspace.million_tokens / 20
-        known = folds.tolist(), tokens, self.inputs.search.task(corpus)
+        known = folds, tokens, self.inputs.search.task(corpus)
         return Task("Checking the corpus", audit_corpus, corpus, *known, cost=cost, here=True)
 
     def on_corpus(self, systems: Sequence[System], seed: int, with_readers: bool = False) -> Call:
@@ -69,6 +70,9 @@ class Graph:
             return task(label, splits)
         by_fold = [task(f"{label}, fold {split.fold}", [split]) for split in splits]
         return Task(label, pool_folds, by_fold, cost=0.1)
+
+    def doubts(self, judges: list[Task[HeldOut]]) -> Task[Doubts]:
+        return Task("Finding suspect labels", find_doubts, self._targets.labels, judges, cost=0.1)
 
     def deployed(self, label: str, systems: Sequence[System], test_set: str) -> Task[TestSetRun]:
         study = self.inputs.study

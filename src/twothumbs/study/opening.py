@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain
@@ -23,9 +24,12 @@ from twothumbs.tasks.cores import MOST_THREADS, limited_to
 from twothumbs.tasks.local import cores_for, local_executor
 from twothumbs.tasks.pool import importing_meanwhile
 from twothumbs.tasks.runner import Runner
+from twothumbs.tasks.threads import beside_chores
 from twothumbs.wording import command_line, listed, setting
 
 _OPPOSITES = {"pretokenized": "--raw"}
+_OPTIMISER = "scipy.optimize"
+"""Finding suspect labels needs it in a worker, and calibrating a model needs it here."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Request:
     """One that is in memory already, in place of the study's."""
     allow_code: bool = False
     dry_run: bool = False
-    chores: Iterable[Callable[[], object]] = ()
+    chores: Iterable[Callable[[], object]] = (partial(import_module, _OPTIMISER),)
     """What the caller will need afterwards, and could get ready while the workers are busy."""
 
     @property
@@ -70,7 +74,9 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
         _refuse_code(study)
     with ExitStack() as stack:
         cores = cores_for(request.jobs)
+        chores = chain([_load_special_functions], request.chores)
         stack.enter_context(limited_to(min(cores, MOST_THREADS)))
+        has_workers = cores > 1 and not (request.scheduler or request.dry_run)
         if request.scheduler:
             if not find_spec("distributed"):
                 raise InputError("--scheduler needs Dask. Install twothumbs's extra `cluster`.")
@@ -78,27 +84,31 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
 
             executor = stack.enter_context(cluster_executor(request.scheduler))
         else:
-            executor = local_executor(cores, chain([_load_optimiser], request.chores))
-            if cores > 1 and not request.dry_run:
-                stack.enter_context(importing_meanwhile(_slow_imports(study)))
+            executor = local_executor(cores, chores)
+        if has_workers:
+            stack.enter_context(importing_meanwhile([cross_validate.__module__, _OPTIMISER]))
         runner = Runner(Cache.at(request.cache), executor, progress)
         # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
         corpus, search = request.corpus and replace(request.corpus), CopySearch(runner)
         inputs = gather(study, progress, corpus, search)
+        beside_chores(lambda: inputs.corpus.fingerprint, chores)
         experiment = Experiment(inputs, runner, request.dry_run)
         experiment.check()
+        if has_workers:
+            stack.enter_context(importing_meanwhile(_slow_imports(experiment)))
         if not request.dry_run:
             search.keep(inputs.corpus)
         yield experiment
 
 
-def _load_optimiser() -> None:
-    import_module("scipy.optimize")  # Finding suspect labels and calibrating a model both need it.
+def _load_special_functions() -> object:
+    return import_module("scipy.special")  # Every interval needs them.
 
 
-def _slow_imports(study: Study) -> list[str]:
-    theirs = [name for _, system in study.candidates() for name in system.classifier.slow_imports]
-    return list(dict.fromkeys([cross_validate.__module__, *theirs]))
+def _slow_imports(experiment: Experiment) -> list[str]:
+    size = experiment.workspace.most_training_rows
+    classifiers = [system.classifier for _, system in experiment.study.candidates()]
+    return list(dict.fromkeys(name for each in classifiers for name in each.slow_imports(size)))
 
 
 def _refuse_code(study: Study) -> None:

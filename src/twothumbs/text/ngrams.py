@@ -89,7 +89,7 @@ def count_types(table: TokenTable) -> SparseMatrix:
     blocks = map_on_cores(
         lambda block: tally([table.ids[block.tokens]], block.offsets), blocks_of(table.offsets)
     )
-    return stacked(blocks, len(table.types))
+    return stacked(blocks, len(table.types), len(table.ids))
 
 
 def _sorting(grams: np.ndarray) -> np.ndarray | None:

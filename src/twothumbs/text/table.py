@@ -57,6 +57,8 @@ class TokenTable:
         """Keep the given documents, in the given order."""
         rows = np.asarray(rows) if np.size(rows) else np.empty(0, int)
         starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
+        if len(rows) and np.array_equal(starts[1:], ends[:-1]):  # They need no copying.
+            return TokenTable(self.types, self.ids[starts[0] : ends[-1]], offsets_of(ends - starts))
         pieces = map(self.ids.__getitem__, map(slice, starts.tolist(), ends.tolist()))
         ids = np.concatenate([self.ids[:0], *pieces])
         return TokenTable(self.types, ids, offsets_of(ends - starts))

@@ -104,6 +104,7 @@ def test_an_edit_runs_this_system_again_and_no_other(folder, estimator, file, ne
     assert {what.split(",")[0] for what in ran if what[0].isalpha()} == {
         "Reading reviews.csv",
         "Testing mine",
+        "Finding suspect labels",
     }
     assert after.predictions["mine"] != before.predictions["mine"]
 

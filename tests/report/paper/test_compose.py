@@ -184,7 +184,7 @@ def test_only_what_was_used_is_cited(invent, full_results):
     small = invent([0.8, 0.9], test="sign")
     assert uses(small) == {"SVM settings", "scikit-learn", "LIBSVM", "Sign test", "Intervals"}
     large = invent([0.8, 0.9], test="sign", documents=9000)
-    assert uses(large) ^ uses(small) == {"LIBSVM", "LIBLINEAR"}
+    assert uses(large) ^ uses(small) == {"scikit-learn", "LIBSVM", "Dual coordinate descent"}
     assert "doc2vec" in uses(full_results)
     assert "gensim" not in uses(full_results)
 

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import pairwise_distances
 
 from twothumbs.text.copies import finding
-from twothumbs.text.copies.finding import equal_sets, find_copies
+from twothumbs.text.copies.finding import equal_sets, find_copies, joined
 from twothumbs.text.tokenize import split_tokens, tokenize
 
 REVIEW = "The speaker is loud and clear, but it drops the connection every evening after dinner."
@@ -68,3 +70,13 @@ def test_a_crowd_of_similar_texts_needs_few_comparisons(monkeypatch):
     stem = " ".join(f"w{number}" for number in range(40))
     assert similar_sets(split_tokens(f"{stem} {n}" for n in range(1200))) == [list(range(1200))]
     assert len(compared) < 3 * 1200
+
+
+@pytest.mark.parametrize("links", [0, 30, 150, 600])
+def test_sets_joined_in_two_steps_are_scipy_s_connected_components(links):
+    first, second = np.random.default_rng(links).integers(300, size=(2, links))
+    graph = coo_array((np.ones(links), (first, second)), shape=(300, 300))
+    components = connected_components(graph, directed=False)[1]
+    sets = joined(np.arange(300), first[::2], second[::2])
+    sets = joined(sets, first[1::2], second[1::2])
+    assert sets.tolist() == np.unique(components, return_index=True)[1][components].tolist()

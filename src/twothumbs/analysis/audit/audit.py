@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from twothumbs.analysis.audit.rating_phrases import find_rating_phrase, may_state_ratings
 from twothumbs.corpus.corpus import Corpus
@@ -72,12 +73,12 @@ class Audit:
 
 def audit_corpus(
     corpus: Corpus,
-    folds: Sequence[int] | None = None,
+    folds: ArrayLike | None = None,
     tokens: Tokens | None = None,
     found: Copies | None = None,
 ) -> Audit:
     """Describe a corpus. `folds` has each document's fold; the default is the corpus's own."""
-    folds = corpus.folds if folds is None else folds
+    dealt = corpus.folds if folds is None else np.asarray(folds).tolist()
     plain = (tokens or corpus_tokens(corpus)).plain
     found = found or find_copies(plain)
     firsts = first_alike(found.same, plain.select)
@@ -102,8 +103,8 @@ def audit_corpus(
         lengths=Lengths(
             int(lengths.min()), float(np.median(lengths)), float(lengths.mean()), int(lengths.max())
         ),
-        exact_duplicates=_duplicates(_repeated(firsts), corpus, folds),
-        near_duplicates=_duplicates(near, corpus, folds),
+        exact_duplicates=_duplicates(_repeated(firsts), corpus, dealt),
+        near_duplicates=_duplicates(near, corpus, dealt),
         rating_phrases=RatingPhrases(
             int(np.bincount(firsts)[list(rated)].sum()),
             {corpus.ids[row]: phrase for row, phrase in islice(rated.items(), _EXAMPLES)},

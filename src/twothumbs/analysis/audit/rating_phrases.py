@@ -48,8 +48,10 @@ def may_state_ratings(plain: TokenTable) -> np.ndarray:
 
     def matching(places: np.ndarray, distance: int, pattern: str) -> np.ndarray:
         ids = plain.ids.take(places + distance, mode="clip")
-        found = [each for each in set(ids.tolist()) if re.search(pattern, plain.types[each])]
-        return places[np.isin(ids, found)]
+        search, passing = re.compile(pattern).search, np.zeros(len(plain.types), bool)
+        for each in np.flatnonzero(np.bincount(ids)).tolist():
+            passing[each] = bool(search(plain.types[each]))
+        return places[passing[ids]]
 
     possible, cued = np.flatnonzero(plain.where(_MAY_BE_CUE.search)), np.zeros(len(plain), bool)
     for own, neighbours in _CUES_IN_TOKENS.items():

@@ -15,7 +15,7 @@ from twothumbs.analysis.errors.confidence import (
 )
 from twothumbs.analysis.errors.findings import ErrorAnalysis
 from twothumbs.analysis.errors.slices import compare_slices
-from twothumbs.analysis.errors.suspects import find_suspects
+from twothumbs.analysis.errors.suspects import find_doubts
 from twothumbs.analysis.sampling import cross_fitting_parts
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.corpus.corpus import Corpus
@@ -68,7 +68,8 @@ def analyse_errors(
         for name in explored
         if held_out[name].has_scores and len(top.rows) >= FEWEST_TO_CALIBRATE
     }
-    suspects = [each.id for each in find_suspects(corpus, [held_out[name] for name in judges])]
+    doubts = find_doubts(labels, [held_out[name] for name in judges])
+    suspects = [corpus.ids[row] for row in doubts.rows]
     return ErrorAnalysis(
         documents=len(top.rows),
         mistakes={

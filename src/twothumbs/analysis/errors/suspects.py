@@ -1,6 +1,7 @@
 """The given labels that are most likely to be wrong."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,25 +9,35 @@ from twothumbs.corpus.corpus import Corpus
 from twothumbs.evaluation.cross_validation import HeldOut
 from twothumbs.exchange.suspects_file import Suspect
 from twothumbs.model.blend import fit_blend
-from twothumbs.model.targets import Targets
 
 _MOST_JUDGES = 8
 
 
-def find_suspects(corpus: Corpus, judges: Sequence[HeldOut]) -> list[Suspect]:
+@dataclass(frozen=True, eq=False)
+class Doubts:
+    """For each suspect label, the most doubtful first."""
+
+    rows: np.ndarray
+    likeliest: np.ndarray
+    scores: np.ndarray
+
+    def suspects(self, corpus: Corpus) -> list[Suspect]:
+        classes, scores = corpus.classes, self.scores.round(6).tolist()
+        return [
+            Suspect(corpus.ids[row], corpus.labels[row], classes[meant], corpus.texts[row], score)
+            for row, meant, score in zip(self.rows, self.likeliest, scores, strict=True)
+        ]
+
+
+def find_doubts(labels: np.ndarray, judges: Sequence[HeldOut]) -> Doubts:
     """Doubt labels by a blend of some systems' held-out decisions. The best system comes first."""
     if not judges:
-        return []
-    rows, classes = judges[0].rows, corpus.classes
-    labels = Targets.of(corpus).labels[rows]
+        return Doubts(np.empty(0, int), np.empty(0, int), np.empty(0))
+    rows = judges[0].rows
     decisions = [judge.decisions for judge in judges[:_MOST_JUDGES]]
-    probabilities = fit_blend(decisions, labels, with_bias=True).probabilities(decisions)
-    places, scores = doubted(probabilities, labels)
-    likeliest = probabilities[places].argmax(axis=1)
-    return [
-        Suspect(corpus.ids[row], corpus.labels[row], classes[meant], corpus.texts[row], score)
-        for row, meant, score in zip(rows[places], likeliest, scores.round(6).tolist(), strict=True)
-    ]
+    probabilities = fit_blend(decisions, labels[rows], with_bias=True).probabilities(decisions)
+    places, scores = doubted(probabilities, labels[rows])
+    return Doubts(rows[places], probabilities[places].argmax(axis=1), scores)
 
 
 def doubted(probabilities: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from twothumbs.classifiers.contract import ClassWeight, FittedClassifier, VectorClassifier
+from twothumbs.classifiers.dual_descent import HSIEH
 from twothumbs.classifiers.linear import LinearClassifier
-from twothumbs.classifiers.solving import LIBLINEAR
 from twothumbs.classifiers.svm.kernels import Kernel, KernelClassifier
-from twothumbs.classifiers.svm.solvers import default_c, fit_with_liblinear, fit_with_libsvm
+from twothumbs.classifiers.svm.solvers import default_c, fit_by_descent, fit_with_libsvm
 from twothumbs.classifiers.svm.working_set import fit_near_margin
 from twothumbs.errors import UnsuitableError
 from twothumbs.kinds.contract import SCIKIT_LEARN, Method
@@ -45,15 +45,17 @@ class Svm(VectorClassifier):
     class_weight: ClassWeight = None
 
     saved_parts = (LinearClassifier, KernelClassifier)
-    slow_imports = ("sklearn.svm",)
+
+    def slow_imports(self, training_documents: int) -> list[str]:
+        return [] if self._by_descent(training_documents) else ["sklearn.svm"]
 
     def check(self, workspace: Workspace) -> None:
         self._check_size(workspace.most_training_rows)
 
     def fit(self, inputs: Matrix, labels: np.ndarray, seed: int) -> FittedClassifier:
-        if self._by_liblinear(len(labels)):
+        if self._by_descent(len(labels)):
             scaled = self._scaled(inputs)
-            return fit_with_liblinear(scaled, labels, **self._options(scaled))
+            return fit_by_descent(scaled, labels, **self._options(scaled))
         self._check_size(len(labels))
         if len(labels) > WHOLE_KERNEL_UP_TO and self.kernel != "linear":
             scaled = self._scaled(inputs)
@@ -92,12 +94,12 @@ class Svm(VectorClassifier):
     @classmethod
     def method(cls, used: Sequence[Self], training_documents: int) -> Method:
         kernels = joined(dict.fromkeys(each.kernel.replace("rbf", "RBF") for each in used), "or")
-        sources = _JOACHIMS | SCIKIT_LEARN
+        sources = dict(_JOACHIMS)
         for each in used:
-            sources |= LIBLINEAR if each._by_liblinear(training_documents) else _LIBSVM
+            sources |= HSIEH if each._by_descent(training_documents) else SCIKIT_LEARN | _LIBSVM
         return Method(
             "a support vector machine (SVM; Joachims, 1999)",
-            details=[f"The SVM is scikit-learn’s, set up as SVMlight; its kernel is {kernels}."],
+            details=[f"The SVM is set up as SVMlight; its kernel is {kernels}."],
             sources=sources,
         )
 
@@ -112,7 +114,7 @@ class Svm(VectorClassifier):
         c = self.c or default_c(self._kernel, scaled)
         return {"c": c, "class_weight": self.class_weight, "normalize": self.normalize}
 
-    def _by_liblinear(self, documents: int) -> bool:
+    def _by_descent(self, documents: int) -> bool:
         return self.kernel == "linear" and documents > EXACT_UP_TO
 
     def _check_size(self, documents: int) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from twothumbs.classifiers.contract import ClassWeight
 from twothumbs.classifiers.decisions import one_against_rest
+from twothumbs.classifiers.dual_descent import separate
 from twothumbs.classifiers.linear import LinearClassifier
 from twothumbs.classifiers.solving import solve
 from twothumbs.classifiers.svm.kernels import Kernel, KernelClassifier
@@ -49,15 +50,12 @@ def fit_with_libsvm(
     return KernelClassifier(kernel, scaled[kept], coefficients[kept], bias, normalize, converged)
 
 
-def fit_with_liblinear(
+def fit_by_descent(
     scaled: Matrix, labels: np.ndarray, *, c: float, class_weight: ClassWeight, normalize: bool
 ) -> LinearClassifier:
-    from sklearn.svm import LinearSVC
-
-    weights, bias, converged = [], [], True
-    for side in one_against_rest(labels):
-        solver = LinearSVC(C=c, loss="hinge", class_weight=class_weight, tol=0.05, random_state=0)
-        converged &= solve(solver, scaled, side)
-        weights.append(solver.coef_[0])
-        bias.append(solver.intercept_[0])
-    return LinearClassifier(np.column_stack(weights), np.array(bias), normalize, converged)
+    planes = [
+        separate(scaled, side, c=c, class_weight=class_weight, tolerance=0.05)
+        for side in one_against_rest(labels)
+    ]
+    weights, bias, converged = zip(*planes, strict=True)
+    return LinearClassifier(np.column_stack(weights), np.array(bias), normalize, all(converged))

@@ -22,6 +22,6 @@ def parse_fasttext(lines: list[str], place: str) -> Table:
         pieces = _LABEL.split(line)  # Text and labels, in turn.
         if len(labels := pieces[1::2]) > 1:
             raise InputError(f"{place}, line {number}: has {len(labels)} labels. Keep one.")
-        if line.strip():
+        if line and not line.isspace():
             rows[number] = ["".join(filter(None, pieces[::2])).strip(" \t"), "".join(labels)]
     return Table(["text", "label"], list(rows.values()), numbers=list(rows))

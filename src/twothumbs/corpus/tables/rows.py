@@ -77,8 +77,10 @@ def id_column(
 
 
 def _texts(columns: Columns) -> list[str]:
-    cells = zip(*map(columns.table.column, text_columns(columns)), strict=True)
-    return ["\n".join(filter(None, pieces)) for pieces in cells]
+    first, *others = map(columns.table.column, text_columns(columns))
+    if not others:
+        return first
+    return ["\n".join(filter(None, pieces)) for pieces in zip(first, *others, strict=True)]
 
 
 def _ids(columns: Columns, notes: list[str]) -> list[str]:

@@ -29,6 +29,9 @@ class NgramBlock:
     def locator(self, table: TokenTable) -> Callable[[Block], np.ndarray]:
         """What finds, for each token in a block of the table, the n-gram that starts there."""
         finder, numbers = self._finder, self.index.find(table.types)
+        if self.rows.shape[1] == 1:  # A unigram is found once for its type.
+            rows = finder.find_in_block(numbers, np.array([0, len(numbers)]))
+            return lambda each: rows.take(table.ids[each.tokens])
         return lambda each: finder.find_in_block(numbers.take(table.ids[each.tokens]), each.offsets)
 
     def keep(self, kept: np.ndarray) -> "NgramBlock":
@@ -90,7 +93,8 @@ class NgramVocabulary:
 
     def count(self, runs: Runs) -> SparseMatrix:
         """Count the known n-grams of some documents."""
-        by_run = stacked(map_on_cores(self.counter(runs), runs.blocks), self.starts[-1])
+        most = sum(len(table.ids) for table in runs.tables)
+        by_run = stacked(map_on_cores(self.counter(runs), runs.blocks), self.starts[-1], most)
         if runs.occurrences is None:
             return by_run
         # A product leaves each row unsorted, and transposing it back sorts them in linear time.

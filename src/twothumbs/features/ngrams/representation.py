@@ -79,7 +79,7 @@ class NgramRepresentation(Representation[Weighting]):
         return learn_weighting(self.counts, rows, self.settings)
 
     def inputs(self, learned: Weighting, rows: np.ndarray) -> SparseMatrix:
-        return learned.apply(self.counts.values[rows])
+        return learned.apply_to_rows(self.counts.values, rows)
 
     def reader(self, learned: Weighting) -> NgramReader:
         return NgramReader(*learned.narrow(self.counts.vocabulary))

@@ -8,6 +8,7 @@ import numpy as np
 from twothumbs.errors import UnsuitableError
 from twothumbs.features.ngrams.counting import NgramSettings
 from twothumbs.features.ngrams.counts import Counts, NgramVocabulary
+from twothumbs.features.ngrams.picking import column_totals, weighed
 from twothumbs.vectors import SparseMatrix, with_values
 
 
@@ -22,12 +23,17 @@ class Weighting:
         kept = counts if self.columns is None else counts[:, self.columns]
         return with_values(kept, self.weigh(kept.data, kept.indices))
 
+    def apply_to_rows(self, counts: SparseMatrix, rows: np.ndarray) -> SparseMatrix:
+        """As `apply(counts[rows])`, in a kernel."""
+        columns = np.arange(counts.shape[1]) if self.columns is None else self.columns
+        worth = self._worth(np.arange(counts.data.max(initial=0) + 1).clip(min=1))
+        factors = np.ones(len(columns)) if self.idf is None else self.idf
+        return weighed(counts, rows, columns, worth, factors)
+
     def weigh(self, counts: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """What some counts are worth, each in its own one of the kept columns."""
-        values = np.ones(len(counts)) if self.presence else counts.astype(np.float64)
+        values = self._worth(counts)
         if self.idf is not None:
-            np.log(values, out=values)
-            values += 1
             values *= self.idf[columns]
         return values
 
@@ -36,10 +42,18 @@ class Weighting:
         kept = vocabulary if self.columns is None else vocabulary.keep(self.columns)
         return kept, replace(self, columns=None)
 
+    def _worth(self, counts: np.ndarray) -> np.ndarray:
+        values = np.ones(len(counts)) if self.presence else counts.astype(np.float64)
+        if self.idf is not None:
+            np.log(values, out=values)
+            values += 1
+        return values
+
 
 def learn_weighting(counts: Counts, rows: np.ndarray, features: NgramSettings) -> Weighting:
-    training = counts.values[rows]
-    totals = (counts.values if features.select_on == "corpus" else training).sum(axis=0)
+    totals, holding = column_totals(counts.values, rows)
+    if features.select_on == "corpus":
+        totals = counts.values.sum(axis=0)
     columns = np.concatenate(
         [
             start + _select(totals[start:end], features)
@@ -53,8 +67,7 @@ def learn_weighting(counts: Counts, rows: np.ndarray, features: NgramSettings) -
         )
     idf = None
     if features.weight == "tfidf":
-        holding = np.bincount(training.indices, minlength=training.shape[1])[columns]
-        idf = 1 + np.log((1 + len(rows)) / (1 + holding))
+        idf = 1 + np.log((1 + len(rows)) / (1 + holding[columns]))
     return Weighting(columns, features.weight == "presence", idf)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from twothumbs.analysis.errors.suspects import find_suspects
+from twothumbs.analysis.errors.suspects import Doubts
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.labels import count_classes
 from twothumbs.corpus.settings import CorpusSettings
@@ -14,10 +14,9 @@ from twothumbs.evaluation.comparison.pairs import compare_pairs
 from twothumbs.evaluation.comparison.signature import signature
 from twothumbs.evaluation.comparison.systems import count_groups
 from twothumbs.evaluation.verdict import ranked_by
-from twothumbs.exchange.suspects_file import Suspect
 from twothumbs.model.system import System, describe_methods
 from twothumbs.study.experiment import Experiment
-from twothumbs.study.results.results import CorpusSummary, Outcome, Results
+from twothumbs.study.results.results import CorpusSummary, Outcome, Results, SystemResult
 from twothumbs.study.stages.analysing import analysis_tasks
 from twothumbs.study.stages.disclosures import disclosures, notes
 from twothumbs.study.stages.judging import judge
@@ -51,7 +50,8 @@ def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outco
         test_set: {name: each.deployed[test_set] for name, each in scored.items() if each.deployed}
         for test_set in results.test_sets
     }
-    suspects = _suspects(experiment, results)
+    runner.run([doubts := doubts_task(experiment, results.systems)])
+    suspects = runner.result(doubts).suspects(experiment.inputs.corpus)
     return Outcome(replace(results, failures=failures), predictions, deployed, suspects)
 
 
@@ -61,6 +61,12 @@ def first_tasks(experiment: Experiment) -> list[Task[Any]]:
     for name in experiment.study.systems:
         tasks += experiment.trial_tasks(name) or scoring_tasks(experiment, name)
     return tasks
+
+
+def doubts_task(experiment: Experiment, systems: dict[str, SystemResult]) -> Task[Doubts]:
+    ranked = ranked_by(experiment.inputs.significance.decided_by, systems)
+    judges = [name for name in ranked if not systems[name].is_baseline]
+    return experiment.graph.doubts([experiment.test_task(name) for name in judges])
 
 
 def sign(experiment: Experiment) -> str:
@@ -80,13 +86,6 @@ def _later_tasks(experiment: Experiment) -> list[Task[Any]]:
         with suppress(TaskError):  # Scoring the system meets the failure again, and records it.
             tasks += scoring_tasks(experiment, name)
     return tasks
-
-
-def _suspects(experiment: Experiment, results: Results) -> list[Suspect]:
-    ranked = ranked_by(results.verdict.metric, results.systems)
-    judges = [name for name in ranked if not results.systems[name].is_baseline]
-    held_out = [experiment.runner.result(experiment.test_task(name)) for name in judges]
-    return find_suspects(experiment.inputs.corpus, held_out)
 
 
 def _results(experiment: Experiment, scored: dict[str, Scored], command: str) -> Results:

@@ -7,7 +7,7 @@ from typing import Literal
 from twothumbs.study.copies import CopySearch
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.stages.analysing import analysis_tasks
-from twothumbs.study.stages.conduct import first_tasks
+from twothumbs.study.stages.conduct import doubts_task, first_tasks
 from twothumbs.study.stages.scoring import score, scoring_tasks
 from twothumbs.tasks.runner import TaskError
 from twothumbs.tasks.task import in_order
@@ -29,14 +29,16 @@ def list_steps(experiment: Experiment, analyse: bool) -> list[Step]:
             targets += scoring_tasks(experiment, name)
         else:
             later.append(f"Testing {name}, as tuning chooses")
-    if analyse and all(map(is_done, targets)):
+    if all(map(is_done, targets)):
         results = {}
         for name in names:
             with suppress(TaskError):  # A run would report the failure, and analyse the others.
                 results[name] = score(experiment, name).result
-        targets += analysis_tasks(experiment, results).all if results else []
-    elif analyse:
-        later.append("Analysing the systems that turn out to matter")
+        targets += analysis_tasks(experiment, results).all if results and analyse else []
+        targets += [doubts_task(experiment, results)] if results else []
+    else:
+        later += ["Analysing the systems that turn out to matter"] * analyse
+        later.append("Finding suspect labels")
     needed = set(in_order(targets, is_done))
     steps = [
         Step(

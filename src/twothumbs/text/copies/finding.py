@@ -50,9 +50,11 @@ def find_copies(plain: TokenTable) -> Copies:
     def words_of(rows: np.ndarray) -> TokenTable:
         chosen = plain.select(rows)
         kept = is_word.take(chosen.ids)
-        for row in np.flatnonzero(chosen.count_tokens(kept) == 0):  # It is known by its signs.
-            kept[chosen.offsets[row] : chosen.offsets[row + 1]] = True
-        return chosen.keep_tokens(kept)
+        words = chosen.keep_tokens(kept)
+        if words.lengths.all():
+            return words
+        # A text with no word is known by its signs.
+        return chosen.keep_tokens(kept | np.repeat(words.lengths == 0, chosen.lengths))
 
     def summarise(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         words = words_of(rows)
@@ -92,16 +94,19 @@ def equal_sets(keys: Iterable[Hashable]) -> list[list[int]]:
 
 
 def joined(sets: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Join the sets of each two rows, giving each row the first row of its new set.
+    """Join the sets of each two rows, where each row has the first row of its set.
 
     >>> joined(np.array([0, 1, 1, 3]), first=np.array([2]), second=np.array([3])).tolist()
     [0, 1, 1, 1]
     """
-    size = len(sets)
-    ends = np.concatenate([np.arange(size), first]), np.concatenate([sets, second])
-    links = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(size, size))
-    _, components = scipy.sparse.csgraph.connected_components(links, directed=False)
-    return np.unique(components, return_index=True)[1][components]
+    # SciPy's connected components take longer to import than IMDB's copies take to join.
+    while (apart := sets[first] != sets[second]).any():
+        first, second, sets = first[apart], second[apart], sets.copy()
+        earlier, later = np.sort([sets[first], sets[second]], axis=0)
+        np.minimum.at(sets, later, earlier)
+        while (sets[sets] != sets).any():
+            sets = sets[sets]
+    return sets
 
 
 def _digests(table: TokenTable) -> list[bytes]:

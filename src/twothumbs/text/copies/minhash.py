@@ -83,7 +83,7 @@ def _lower_to_least(
 def _key_bands(signatures: UInt32s, documents: int, keys: Int64s) -> int:
     for document in range(documents):
         for band in range(_BANDS):
-            first, key = document * _HASHES + band * _HASHES_A_BAND, 0
+            first, key = document * _HASHES + band * _HASHES_A_BAND, np.int64(0)
             for each in range(_HASHES_A_BAND):
                 key += np.int64(signatures[first + each]) << 16 * each
             keys[band * documents + document] = key
