@@ -11,7 +11,7 @@ from twothumbs.corpus.labels import in_class_order
 
 _OF_EACH = ("ids", "texts", "labels", "tags", "splits", "folds", "groups", "ratings", "validation")
 _HASHED_AT_ONCE = 4_096
-"""Texts. Other threads can run while a long piece is hashed."""
+"""Texts. One long piece is hashed sooner than many short ones."""
 
 
 @dataclass(frozen=True, repr=False)

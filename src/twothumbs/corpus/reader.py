@@ -168,7 +168,7 @@ def _labelled(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpu
 
     if unlabelled := [entries.texts[row] for row in rows if entries.labels[row] in blank]:
         notes.append(f"Set aside {counted(len(unlabelled), 'document')} with no label.")
-    corpus = entries.select(labelled)
+    corpus = entries if len(labelled) == len(entries) else entries.select(labelled)
     labels, merged = merge_spellings(corpus.labels)
     if (classes := len(set(labels))) > limits.MAX_CLASSES:
         raise InputError(

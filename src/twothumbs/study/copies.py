@@ -1,6 +1,7 @@
 """Tokenise a corpus and find its copies in this process, since the folds may depend on them."""
 
 from collections.abc import Callable
+from operator import call
 from typing import Any, TypeVar
 
 from twothumbs.corpus.corpus import Corpus
@@ -8,6 +9,7 @@ from twothumbs.progress import silent
 from twothumbs.tasks.cores import usable_cores
 from twothumbs.tasks.runner import Runner
 from twothumbs.tasks.task import Task
+from twothumbs.tasks.threads import map_on_cores
 from twothumbs.text.copies.finding import Copies, corpus_copies
 from twothumbs.text.tokens import corpus_tokens
 from twothumbs.timing import Stopwatch
@@ -37,8 +39,14 @@ class CopySearch:
         """Put the tokens into the cache, where all other work finds them, and any copies too."""
         assert self._runner
         copies = self.task(corpus)
+        jobs: list[Callable[[], object]] = [self._store]
         if not (self._runner.is_done(copies) or self._runner.is_done(copies.needs[0])):
-            self._result(copies.needs[0], lambda: corpus)
+            tokens = self._result(copies.needs[0], lambda: corpus)
+            jobs.append(lambda: tokens.plain)  # For the search. Writing leaves a core free.
+        list(map_on_cores(call, jobs))
+
+    def _store(self) -> None:
+        assert self._runner
         while self._unstored:
             task, seconds = self._unstored.pop(0)
             self._runner.cache.store(task.reference, self._found[task], seconds)

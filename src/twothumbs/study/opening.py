@@ -24,12 +24,13 @@ from twothumbs.tasks.cores import MOST_THREADS, limited_to
 from twothumbs.tasks.local import cores_for, local_executor
 from twothumbs.tasks.pool import importing_meanwhile
 from twothumbs.tasks.runner import Runner
-from twothumbs.tasks.threads import beside_chores
 from twothumbs.wording import command_line, listed, setting
 
 _OPPOSITES = {"pretokenized": "--raw"}
 _OPTIMISER = "scipy.optimize"
 """Finding suspect labels needs it in a worker, and calibrating a model needs it here."""
+_FOR_EVERY_WORKER = [cross_validate.__module__, _OPTIMISER, "llvmlite.binding", "regex"]
+"""The last two load kernels and split words. Their modules import them only when needed."""
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,11 @@ def opened(request: Request, progress: Progress, system: str | None = None) -> I
         else:
             executor = local_executor(cores, chores)
         if has_workers:
-            stack.enter_context(importing_meanwhile([cross_validate.__module__, _OPTIMISER]))
+            stack.enter_context(importing_meanwhile(_FOR_EVERY_WORKER))
         runner = Runner(Cache.at(request.cache), executor, progress)
         # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
         corpus, search = request.corpus and replace(request.corpus), CopySearch(runner)
         inputs = gather(study, progress, corpus, search)
-        beside_chores(lambda: inputs.corpus.fingerprint, chores)
         experiment = Experiment(inputs, runner, request.dry_run)
         experiment.check()
         if has_workers:

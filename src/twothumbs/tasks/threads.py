@@ -31,14 +31,3 @@ def map_on_cores(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
-
-
-def beside_chores(work: Callable[[], R], chores: Iterator[Callable[[], object]]) -> R:
-    """Do `work` on another thread, and chores on this one for as long as that takes."""
-    if usable_cores() == 1:
-        return work()
-    with ThreadPoolExecutor(1) as pool:
-        started = pool.submit(work)
-        while not started.done() and (chore := next(chores, None)):
-            chore()
-        return started.result()

@@ -79,6 +79,22 @@ class ChunkTable:
         """The chunks from number `start` on, each followed by a space."""
         return self._spellings[self._starts[start] : self._starts[len(self)]].tobytes()
 
+    def nearly_sorted(self, start: int = 0) -> tuple[Int64s, bytes]:
+        """As `spelt`, in the order of their first eight bytes, with that order counted from 0.
+
+        >>> table = ChunkTable(Cutting())
+        >>> _ = table.number(b"to be or not")
+        >>> order, spelt = table.nearly_sorted(start=1)
+        >>> order.tolist(), spelt
+        ([0, 2, 1], b'be not or ')
+        """
+        starts = self._starts[start : len(self) + 1]
+        eights = self._spellings.take(starts[:-1, None] + np.arange(8), mode="clip")
+        order = eights.view(">u8").ravel().astype(np.uint64).argsort()
+        sizes = np.diff(starts)[order]
+        places = np.repeat(starts[order] + sizes - sizes.cumsum(), sizes)
+        return order, self._spellings[places + np.arange(len(places))].tobytes()
+
     def number(self, text: bytes) -> Int32s:
         """The number of each chunk of the text."""
         codes, numbers = np.frombuffer(text + b" ", np.uint8), np.empty(len(text), np.int32)

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, count, pairwise, repeat
+from itertools import chain, compress, count, pairwise, repeat
 from operator import ne
 from typing import Self
 
@@ -38,9 +38,9 @@ class TokenTable:
         # No set or dictionary is needed, and names that were sorted and renamed sort quickly.
         order = sorted(range(len(names)), key=names.__getitem__)
         listed = list(map(names.__getitem__, order))
-        is_first = list(map(ne, listed, [None, *listed]))
+        is_first = bytes(map(ne, listed, chain([None], listed)))
         renumbered = np.empty(len(names), np.int32)
-        renumbered[order] = np.cumsum(is_first) - 1
+        renumbered[np.array(order, int)] = np.frombuffer(is_first, bool).cumsum() - 1
         return cls(list(compress(listed, is_first)), looked_up(renumbered, ids), offsets)
 
     def __len__(self) -> int:

@@ -59,7 +59,10 @@ class Tokeniser:
         if len(first) == 1 and len(first[0]) <= _PLAINLY_UP_TO:
             return self._plainly(first[0])
         scanned = self._scanned(chain(first, batches))
-        by_chunk = TokenTable.from_names(self.types, np.array(self._tokens), np.array(self._starts))
+        # Names that are made anew in this order lie in it in memory, so every pass is quicker.
+        order, spelt = self._types.nearly_sorted(start=1)
+        tokens = order.argsort()[np.asarray(self._tokens)]
+        by_chunk = TokenTable.from_names(_names(spelt), tokens, np.array(self._starts))
         return _expanded(scanned, by_chunk)
 
     def number(self, texts: Iterable[str]) -> tuple[Int32s, Int64s]:
@@ -96,7 +99,7 @@ class Tokeniser:
         for distinct, numbers, occurrences in map_on_cores(self._scan, batches):
             known = max(len(self._chunks), 1)
             scanned.append(_ScannedBatch(self._chunks.number(distinct), occurrences, numbers))
-            self._learn(_names(self._chunks, known))
+            self._learn(_names(self._chunks.spelt(known)))
         return scanned
 
     def _scan(self, batch: bytes) -> tuple[bytes, Int32s, Int64s]:
@@ -114,7 +117,7 @@ class Tokeniser:
         ends = np.flatnonzero(numbers == 0)
         self._starts.frombytes((len(self._tokens) + ends - np.arange(len(ends)))[1:].tobytes())
         self._tokens.frombytes((numbers[numbers > 0] - 1).tobytes())
-        self.types += _names(self._types, len(self.types) + 1)
+        self.types += _names(self._types.spelt(len(self.types) + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,8 +129,8 @@ class _ScannedBatch:
     """As indices into `chunks`."""
 
 
-def _names(table: ChunkTable, start: int) -> list[str]:
-    return table.spelt(start).decode().split(" ")[:-1]
+def _names(spelt: bytes) -> list[str]:
+    return spelt.decode().split(" ")[:-1]
 
 
 def _expanded(batches: list[_ScannedBatch], by_chunk: TokenTable) -> TokenTable:

@@ -19,6 +19,9 @@ def is_fasttext(head: list[str], *, table_expected: bool) -> bool:
 def parse_fasttext(lines: list[str], place: str) -> Table:
     rows = {}
     for number, line in enumerate(lines, 1):
+        if (first := _LABEL.match(line)) and "_" not in (text := line[first.end() :]):
+            rows[number] = [text.strip(" \t"), first[1]]  # As most are, and this is quicker.
+            continue
         pieces = _LABEL.split(line)  # Text and labels, in turn.
         if len(labels := pieces[1::2]) > 1:
             raise InputError(f"{place}, line {number}: has {len(labels)} labels. Keep one.")

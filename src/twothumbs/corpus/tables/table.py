@@ -62,17 +62,18 @@ def stacked(tables: dict[str, Table], place: str) -> Table:
     if len(tables) < 2:
         return first
     names = {source: _names_under(first, table, source, place) for source, table in tables.items()}
-    rows = [(source, at) for source, table in tables.items() for at in range(len(table.rows))]
     if all(each == [name.strip() for name in first.names] for each in names.values()):
         whole = Table(first.names, [row for table in tables.values() for row in table.rows])
     else:
-        records = (zip(names[s], tables[s].rows[at], strict=True) for s, at in rows)
+        records = (zip(names[s], row, strict=True) for s in tables for row in tables[s].rows)
         whole = from_records(records, place)
     notes = [f"{source}: {note}" for source, table in tables.items() for note in table.notes]
-    numbers = [f"{tables[source].number(at)} of {source}" for source, at in rows]
-    part = {source: PARTS.get(part_word(source), "") for source in tables}
-    parts = [part[source] for source, _ in rows] if all(part.values()) else None
-    return Table(first.header and whole.header, whole.rows, notes, numbers, parts)
+    numbers, parts = [], []
+    for source, table in tables.items():
+        numbers += [f"{table.number(at)} of {source}" for at in range(len(table.rows))]
+        parts += [PARTS.get(part_word(source), "")] * len(table.rows)
+    header = first.header and whole.header
+    return Table(header, whole.rows, notes, numbers, parts if all(parts) else None)
 
 
 def _names_under(first: Table, table: Table, source: str, place: str) -> list[str]:
