@@ -4,20 +4,11 @@ Usage: python benchmarks/characters.py CORPUS...
 """
 
 import sys
-import time
 
+from measuring import processor_seconds
 from sklearn.feature_extraction.text import CountVectorizer
 
 import twothumbs as tt
-
-
-def quickest(function, texts):
-    def seconds():
-        start = time.process_time()
-        function(texts)
-        return time.process_time() - start
-
-    return min(seconds() for _ in range(3))
 
 
 def main(paths):
@@ -27,7 +18,9 @@ def main(paths):
         theirs = CountVectorizer(analyzer="char_wb", ngram_range=(1, 4))
         print(f"{path}: {len(texts):,} texts")
         for job in ("fit_transform", "transform"):
-            a, b = (quickest(getattr(each, job), texts) for each in (ours, theirs))
+            a, b = (
+                processor_seconds(getattr(each, job), texts, tries=3) for each in (ours, theirs)
+            )
             print(f"  {job}: {a:.2f} s against {b:.2f} s, {b / a:.1f} times as fast")
 
 

@@ -12,6 +12,7 @@ import time
 
 from doc2vec_accuracy import MODELS
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+from measuring import processor_seconds
 from threadpoolctl import threadpool_limits
 
 from twothumbs.corpus import read_corpus
@@ -19,12 +20,6 @@ from twothumbs.features.doc2vec.gensim_engine import gensim_options
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.training import train_doc2vec
 from twothumbs.text.tokenize import tokenize
-
-
-def timed(function):
-    start = time.process_time()
-    function()
-    return time.process_time() - start
 
 
 def show(job, ours, theirs):
@@ -38,11 +33,13 @@ def race(name, table, documents):
     model = train_doc2vec(table, settings, 0, 1, lambda *_: ticks.append(time.process_time()))
     peer = Doc2Vec(**gensim_options(settings), workers=1)
     peer.build_vocab(documents)
-    theirs = timed(lambda: peer.train(documents, total_examples=len(documents), epochs=1))
+    theirs = processor_seconds(
+        lambda: peer.train(documents, total_examples=len(documents), epochs=1)
+    )
     show(name, ticks[-1] - ticks[0], theirs)
     if name == "dbow":
-        theirs = timed(lambda: [peer.infer_vector(each.words) for each in documents])
-        show("dbow, inference", timed(lambda: infer_vectors(model, table)), theirs)
+        theirs = processor_seconds(lambda: [peer.infer_vector(each.words) for each in documents])
+        show("dbow, inference", processor_seconds(lambda: infer_vectors(model, table)), theirs)
 
 
 def main():

@@ -7,9 +7,8 @@ last. For each row it does three multiplications and three additions for every d
 peaks are those of BLAS's matrix product, and of one pass through a large array.
 """
 
-import time
-
 import numpy as np
+from measuring import processor_seconds
 from threadpoolctl import threadpool_limits
 
 from twothumbs.features.doc2vec.model import Weights, padded_width, zero_rows
@@ -20,20 +19,13 @@ from twothumbs.features.doc2vec.settings import SHARED, Doc2VecSettings
 DOCUMENTS, LENGTH = 1000, 100
 
 
-def quickest(function):
-    def seconds():
-        start = time.process_time()
-        function()
-        return time.process_time() - start
-
-    return min(seconds() for _ in range(7))
-
-
 def peaks():
     """Operations a second, and bytes a second when each is read and written back."""
     square, large = np.ones((1024, 1024), np.float32), np.ones(10**8, np.float32)
-    arithmetic = 2 * 1024**3 / quickest(lambda: square @ square)
-    return arithmetic, large.nbytes / quickest(lambda: np.add(large, 1, out=large))
+    arithmetic = 2 * 1024**3 / processor_seconds(lambda: square @ square, tries=7)
+    return arithmetic, large.nbytes / processor_seconds(
+        lambda: np.add(large, 1, out=large), tries=7
+    )
 
 
 def seconds_for_a_row(settings, megabytes):
@@ -49,7 +41,7 @@ def seconds_for_a_row(settings, megabytes):
     sample = Sample(np.arange(DOCUMENTS), bounds, draw(bounds[-1]), np.empty(0, np.uint8))
     batch = Planner(settings, np.empty(0), None, 0, False, SHARED.training).ask(sample, draw)
     learner = Learner(settings, Weights(outputs[:0], outputs, None), documents, learning=True)
-    return quickest(lambda: learner.learn(batch, 0.001)) / len(batch.questions)
+    return processor_seconds(lambda: learner.learn(batch, 0.001), tries=7) / len(batch.questions)
 
 
 def main():

@@ -1,4 +1,4 @@
-"""The time and peak memory of a process, with its workers."""
+"""The time of a call, and the time and peak memory of a process with its workers."""
 
 import itertools
 import os
@@ -32,9 +32,21 @@ def release_python():
     return python
 
 
-def measure(*arguments, python=sys.executable):
+def processor_seconds(function, *arguments, tries=1):
+    """The quickest of some calls in this process."""
+
+    def seconds():
+        start = time.process_time()
+        function(*arguments)
+        return time.process_time() - start
+
+    return min(seconds() for _ in range(tries))
+
+
+def measure(*arguments, python=sys.executable, **options):
     """Run Python with these arguments, from start-up to exit."""
-    return measure_command(python, *arguments)
+    isolated = ["-I"] * (python != sys.executable)  # So that PYTHONPATH cannot lead it to our code.
+    return measure_command(python, *isolated, *arguments, **options)
 
 
 def measure_command(*command, **options):

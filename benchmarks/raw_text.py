@@ -76,9 +76,8 @@ def write_inputs(imdb):
     return parts
 
 
-def twothumbs(*arguments, python=sys.executable, **options):
-    isolated = ["-I"] * (python != sys.executable)  # So that PYTHONPATH cannot lead it to our code.
-    return measure_command(python, *isolated, "-m", "twothumbs", *arguments, **options)
+def twothumbs(*arguments, **options):
+    return measure("-m", "twothumbs", *arguments, **options)
 
 
 def run_study(orders, corpus="parts", **options):
@@ -105,10 +104,12 @@ def trained_model(python=sys.executable):
 
 def side_by_side(ours, peer, name, rounds=ROUNDS):
     """Run the two in turn, and compare their median runs."""
-    runs = zip(*((ours(), peer()) for _ in range(rounds)), strict=True)
+    pairs = [(ours(), peer()) for _ in range(rounds)]
+    ratios, runs = [a.seconds / b.seconds for a, b in pairs], zip(*pairs, strict=True)
     mine, theirs = (sorted(each, key=lambda cost: cost.seconds)[rounds // 2] for each in runs)
     print(f"  twothumbs: {mine}\n  {name}: {theirs}")
-    print(f"  {mine.seconds / theirs.seconds:.2f} of its time", flush=True)
+    spread = f"{min(ratios):.2f} to {max(ratios):.2f} in single rounds"
+    print(f"  {mine.seconds / theirs.seconds:.2f} of its time ({spread})", flush=True)
     return mine, theirs
 
 
@@ -122,7 +123,8 @@ def bigrams(_):
 
 
 def unigrams(_):
-    _, peer = side_by_side(lambda: run_study([1]), lambda: measure("-c", SCIKIT_LEARN), "peer")
+    jobs = lambda: run_study([1]), lambda: measure("-c", SCIKIT_LEARN)
+    _, peer = side_by_side(*jobs, "scikit-learn", rounds=11)
     print(f"  accuracy: {accuracy():.1%} against {float(peer.output):.1%}")
 
 
@@ -186,8 +188,9 @@ def growth(parts):
         costs["labelling"].append(twothumbs("predict", trained_model(), "many.txt"))
     for name, (small, large) in costs.items():
         time, memory = large.seconds / small.seconds, large.gigabytes / small.gigabytes
+        work = large.processor_seconds / small.processor_seconds
         print(f"  {name}: 25,000 reviews: {small}; 250,000: {large}")
-        print(f"    time grew {time:.1f} times, and memory {memory:.1f}", flush=True)
+        print(f"    time grew {time:.1f} times, processor time {work:.1f} and memory {memory:.1f}")
 
 
 JOBS = [bigrams, unigrams, labelling, one_review, first_run, growth]
