@@ -12,14 +12,13 @@ from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
-import scipy
 
 from twothumbs.tasks.threads import map_on_cores
-from twothumbs.text.copies.minhash import candidates, shingles, signatures_of
+from twothumbs.text.copies.minhash import candidates, signatures_of
+from twothumbs.text.copies.overlap import overlap
 from twothumbs.text.keys import first_places
 from twothumbs.text.table import TokenTable
 from twothumbs.text.tokens import Tokens
-from twothumbs.vectors import SparseMatrix
 
 _SHARE_OF_PAIRS, _SHARE_OF_TRIPLES = 1 / 2, 1 / 3
 # "I love it so much" is no copy of "I hate it so much".
@@ -120,10 +119,14 @@ def _joined_when_near(
     signatures: np.ndarray,
     words_of: Callable[[np.ndarray], TokenTable],
 ) -> np.ndarray:
+    tried: set[int] = set()  # Two texts that are not quite near meet in several bands.
     for first, later in candidates(signatures):
         pairs = np.column_stack([first, later])[sets[rows[first]] != sets[rows[later]]]
         agreement = (signatures[pairs[:, 0]] == signatures[pairs[:, 1]]).mean(axis=1)
         likely = rows[pairs[agreement >= _LEAST_AGREEMENT]]
+        keys = (likely @ [len(sets), 1]).tolist()
+        likely = likely[np.fromiter((key not in tried for key in keys), bool)]
+        tried.update(keys)
         if len(likely):
             near = np.concatenate(
                 [some[_are_near(*map(words_of, some.T))] for some in _batches(likely)]
@@ -136,23 +139,10 @@ def _batches(rows: np.ndarray) -> Iterator[np.ndarray]:
     return (rows[start : start + _BATCH] for start in range(0, max(len(rows), 1), _BATCH))
 
 
-def _are_near(*sides: TokenTable) -> np.ndarray:
+def _are_near(first: TokenTable, second: TokenTable) -> np.ndarray:
     """Whether each document of the first table is near its fellow in the second."""
-
-    def overlap(order: int) -> tuple[np.ndarray, np.ndarray]:
-        first, second = (_as_sets(*shingles(side, order)) for side in sides)
-        shared = np.diff(first.multiply(second).indptr)
-        return shared, np.diff(first.indptr) + np.diff(second.indptr) - shared
-
-    (pairs_shared, pairs_in_all), (triples_shared, triples_in_all) = overlap(2), overlap(3)
+    pairs_shared, pairs_in_all = overlap(first, second, order=2)
+    triples_shared, triples_in_all = overlap(first, second, order=3)
     return (pairs_shared >= np.maximum(_SHARE_OF_PAIRS * pairs_in_all, _FEWEST_SHARED_PAIRS)) & (
         triples_shared >= _SHARE_OF_TRIPLES * triples_in_all
     )
-
-
-def _as_sets(hashes: np.ndarray, offsets: np.ndarray) -> SparseMatrix:
-    ones = np.ones(len(hashes), dtype=bool)
-    parts = ones, hashes.astype(np.int64), offsets
-    sets = scipy.sparse.csr_array(parts, shape=(len(offsets) - 1, 2**32))
-    sets.sum_duplicates()
-    return sets
