@@ -31,6 +31,11 @@ def test_the_count_is_corrected_and_only_the_planted_differences_are_real(shares
     assert {word for word, _ in found.voices[0].words} == {"leaks", "seam"}
 
 
+def test_an_example_that_a_person_checked_says_so_though_it_has_unchecked_copies(shares, sheet):
+    [example] = shares(sheet[:200]).voices[0].examples
+    assert (example.text, example.checked) == ("It leaks at the seam", True)
+
+
 def test_where_nothing_differs_nothing_is_claimed(shares, sheet):
     text = said(shares(sheet[sheet["product"] != "Kettle"], by=["product"], period="month"))
     assert text.count("could be luck") == 2

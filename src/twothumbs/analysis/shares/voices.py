@@ -39,7 +39,9 @@ def find_voices(
         inside, outside = (uses[read[side] // step] for side in (in_class[read], ~in_class[read]))
         # Those that a person checked come first, and then those that the model is surest of.
         order = own[np.lexsort((-sheet.guesses[own, chosen], ~checked[own]))][:100]
-        distinct = {excerpt(texts[row], _LONGEST_EXAMPLE): bool(checked[row]) for row in order}
+        distinct: dict[str, bool] = {}
+        for row in order:
+            distinct.setdefault(excerpt(texts[row], _LONGEST_EXAMPLE), bool(checked[row]))
         examples = [Example(*each) for each in distinct.items() if each[0]][:_EXAMPLES]
         voices.append(Voices(name, len(own), _telling(inside, outside, words), examples))
     return voices
