@@ -13,7 +13,8 @@ from twothumbs.analysis.space.analyse import analyse_space
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.reader import read_corpus
 from twothumbs.evaluation.cross_validation import cross_validate
-from twothumbs.evaluation.protocol.plan import Protocol, make_plan
+from twothumbs.evaluation.protocol.plan import make_plan
+from twothumbs.evaluation.protocol.settings import Protocol
 from twothumbs.features.doc2vec.inference import infer_vectors
 from twothumbs.features.doc2vec.kind.representation import Doc2VecRepresentation
 from twothumbs.features.doc2vec.settings import Doc2VecSettings

@@ -25,12 +25,13 @@ from twothumbs.analysis.findings import Analysis
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.analysis.space import findings as vectors
 from twothumbs.analysis.space.findings import SpaceAnalysis
-from twothumbs.evaluation.comparison.pairs import SignificanceSettings, compare_pairs
+from twothumbs.evaluation.comparison.pairs import compare_pairs
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.cost import Cost
 from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.evaluation.protocol.plan import Protocol
+from twothumbs.evaluation.protocol.settings import Protocol
 from twothumbs.evaluation.tuning import choose, try_out
 from twothumbs.evaluation.verdict import decide, ranked_by
 from twothumbs.features.contract import Pretraining

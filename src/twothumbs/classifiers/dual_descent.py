@@ -62,14 +62,14 @@ def separate(
     return Hyperplane(weights[:-1], weights[-1], converged=False)
 
 
-def _generator() -> np.random.Generator:
+def _generator() -> "np.random.Generator":  # In quotes, since labelling need not import it.
     """The one that `LinearSVC` gives its solver under `random_state=0`."""
     bits = np.random.MT19937()
     np.random.RandomState(bits).seed(np.random.RandomState(0).randint(2**31 - 1))
     return np.random.Generator(bits)
 
 
-def _shuffle(order: Int64s, active: int, random: np.random.Generator) -> None:
+def _shuffle(order: Int64s, active: int, random: "np.random.Generator") -> None:
     if active:
         _swap_ahead(order, active, random.integers(np.arange(active, 0, -1), dtype=np.uint32))
         random.bit_generator.random_raw()  # NumPy draws nothing for the last, which has no choice.

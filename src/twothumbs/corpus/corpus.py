@@ -78,6 +78,11 @@ class Corpus:
             digest.update(b"\xfe")
         return digest.hexdigest()
 
+    @property
+    def left_out(self) -> int:
+        """How many of the file's rows are not among the documents."""
+        return self.empty + len(self.unlabelled) + self.between_thresholds
+
     def cache_identity(self) -> list[object]:
         """All but its name and notes, which say where it came from. No result may hold those."""
         extras = [self.citation, self.model_written, self.empty, self.between_thresholds]

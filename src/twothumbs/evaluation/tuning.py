@@ -5,7 +5,7 @@ from typing import Any
 
 from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.evaluation.protocol.plan import Metric
+from twothumbs.evaluation.protocol.settings import Metric
 from twothumbs.stats.intervals import Interval
 
 

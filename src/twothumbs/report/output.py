@@ -25,6 +25,12 @@ _MANIFEST = ".twothumbs-files"
 _DRAFT = ".twothumbs-draft-"
 
 
+def spare_results(folder: Path) -> None:
+    """Another kind of report would replace a study's page and tables."""
+    if (folder / RESULTS).exists():
+        raise InputError(f"{folder}: holds a study's results. Choose another folder.")
+
+
 def write_output(outcome: Outcome, folder: Path) -> Path:
     """Write results, predictions and reports, and return where they went.
 

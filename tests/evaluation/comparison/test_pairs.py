@@ -7,11 +7,8 @@ from sklearn.metrics import f1_score
 
 from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.measurements import Measurements
-from twothumbs.evaluation.comparison.pairs import (
-    SignificanceSettings,
-    compare_measurements,
-    compare_pairs,
-)
+from twothumbs.evaluation.comparison.pairs import compare_measurements, compare_pairs
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.comparison.signature import signature
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.stats.permutation import permutation_test

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import twothumbs as tt
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.evaluation.protocol.plan import Protocol, make_plan
+from twothumbs.evaluation.protocol.plan import make_plan
+from twothumbs.evaluation.protocol.settings import Protocol
 
 
 def corpus_of(labels, **fields):

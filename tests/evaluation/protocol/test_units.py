@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.evaluation.protocol.plan import Protocol, make_plan
+from twothumbs.evaluation.protocol.plan import make_plan
+from twothumbs.evaluation.protocol.settings import Protocol
 from twothumbs.text.copies.finding import find_copies
 from twothumbs.text.tokenize import split_tokens
 

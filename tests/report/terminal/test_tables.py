@@ -3,7 +3,8 @@ import io
 import pytest
 from rich.console import Console
 
-from twothumbs.evaluation.comparison.pairs import SignificanceSettings, compare_pairs
+from twothumbs.evaluation.comparison.pairs import compare_pairs
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.metrics import score_system
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.report.terminal.pairs import pair_table, significance_matrix

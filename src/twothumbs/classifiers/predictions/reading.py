@@ -115,9 +115,8 @@ def _rows_by_id(ids: list[str], corpus: Corpus) -> tuple[list[int | None], list[
         {name: row for row, name in enumerate(ids)},
         [n for n in ids if n not in known],
     )
-    left_out = corpus.empty + len(corpus.unlabelled) + corpus.between_thresholds
     absent = [name for name in corpus.ids if name not in row_of]
-    if len(unknown) > left_out or ("0" in unknown and absent):
+    if len(unknown) > corpus.left_out or ("0" in unknown and absent):
         instead = f" It has no row for {listed(absent, 3)}." if absent else ""
         raise InputError(
             f"has {counted(len(unknown), 'id')} that {corpus.name} lacks: {listed(unknown, 3)}."

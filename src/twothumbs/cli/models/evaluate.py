@@ -34,7 +34,7 @@ def evaluate(
     from twothumbs.analysis.audit.audit import audit_corpus
     from twothumbs.cli.console import progress_bars, remark, say, stdout
     from twothumbs.corpus.reader import load_corpus
-    from twothumbs.evaluation.comparison.pairs import SignificanceSettings
+    from twothumbs.evaluation.comparison.settings import SignificanceSettings
     from twothumbs.evaluation.comparison.signature import signature
     from twothumbs.evaluation.deployment import deploy, with_classes
     from twothumbs.model.saved import load_model

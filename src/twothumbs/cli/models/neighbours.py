@@ -1,4 +1,4 @@
-"""`twothumbs neighbours`: what lies nearest in a doc2vec model's space."""
+"""`twothumbs neighbours`: what lies nearest among a model's vectors."""
 
 from pathlib import Path
 from typing import Annotated

@@ -21,7 +21,7 @@ def predict(
     reading: TextOptions,
     out: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Write a .xlsx, .csv, .parquet or .json file."),
+        Option(metavar="FILE", help="Write .xlsx, .csv, .tsv, .parquet, .json or .jsonl."),
     ] = None,
     keep_columns: Annotated[
         bool, Option("--keep-columns", help="Give back every row and column.")

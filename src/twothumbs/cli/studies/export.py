@@ -27,7 +27,7 @@ def export(
     options: StudyOptions,
     reading: ReadingOptions,
 ) -> None:
-    """Write a system's folds for SVMlight, or its doc2vec vectors."""
+    """Write a system's folds for SVMlight, or its vectors from doc2vec or an encoder."""
     from twothumbs.cli.console import remark, say
     from twothumbs.study import exports
 

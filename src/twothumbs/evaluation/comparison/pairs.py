@@ -10,7 +10,7 @@ from twothumbs.errors import InputError
 from twothumbs.evaluation.comparison.differences import Difference, of_scores
 from twothumbs.evaluation.comparison.measurements import Measurements
 from twothumbs.evaluation.comparison.pairing import pair_by_id
-from twothumbs.evaluation.comparison.settings import SignificanceSettings as SignificanceSettings
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.metrics import answers_of
 from twothumbs.evaluation.predictions import Predictions
 from twothumbs.evaluation.protocol.settings import fitting_metric

@@ -7,9 +7,7 @@ import numpy as np
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.errors import InputError
 from twothumbs.evaluation.protocol.dealing import deal, deal_around_dev, own_folds
-from twothumbs.evaluation.protocol.settings import Metric as Metric
-from twothumbs.evaluation.protocol.settings import Protocol as Protocol
-from twothumbs.evaluation.protocol.settings import fitting_metric
+from twothumbs.evaluation.protocol.settings import Protocol, fitting_metric
 from twothumbs.evaluation.protocol.units import (
     Units,
     check_unchained,

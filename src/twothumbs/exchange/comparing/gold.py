@@ -71,5 +71,5 @@ def gold_rows(gold: Gold, place: str, ids: list[str]) -> Predictions:
 
 def _of_corpus(place: str, corpus: Corpus, columns: list[str]) -> Gold:
     groups = dict(zip(corpus.ids, corpus.groups, strict=True)) if corpus.groups else None
-    unlisted = len(corpus.unlabelled) + corpus.empty + corpus.between_thresholds
-    return Gold(place, dict(zip(corpus.ids, corpus.labels, strict=True)), groups, columns, unlisted)
+    labels = dict(zip(corpus.ids, corpus.labels, strict=True))
+    return Gold(place, labels, groups, columns, corpus.left_out)

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from twothumbs.errors import InputError
 from twothumbs.evaluation.verdict import Verdict
 from twothumbs.files import locked, spare_inputs, write_text
 from twothumbs.report.answer.parts import PlainAnswer
 from twothumbs.report.figures.figure import Figure
 from twothumbs.report.figures.intervals import IntervalPlot
-from twothumbs.report.output import RESULTS
+from twothumbs.report.output import spare_results
 from twothumbs.report.tables.layout import Table, as_latex, as_markdown
 
 if TYPE_CHECKING:
@@ -48,8 +47,7 @@ class Presented(ABC):
         from twothumbs.report.templating import fill
 
         folder, figures, inputs = Path(folder), self._figures(), list(inputs)
-        if (folder / RESULTS).exists():
-            raise InputError(f"{folder}: holds a study's results. Choose another folder.")
+        spare_results(folder)
         page = fill(
             "comparison.html",
             sentences=self._sentences(),

@@ -9,10 +9,9 @@ from rich.console import Group, RenderableType
 
 from twothumbs.analysis.shares.analyse import MOST_COMPARED
 from twothumbs.analysis.shares.findings import Shares
-from twothumbs.errors import InputError
 from twothumbs.exchange.own_csv import write_csv
 from twothumbs.files import locked, spare_inputs, write_text
-from twothumbs.report.output import RESULTS
+from twothumbs.report.output import spare_results
 from twothumbs.report.shares import figures, tables
 from twothumbs.report.shares.answer import about_groups, shares_answer
 from twothumbs.report.terminal.grid import literal, plain_table
@@ -52,8 +51,7 @@ def save_shares(shares: Shares, folder: Path, source: Path) -> Path:
     """Write the page, shares.json and shares.csv. Returns the page's path."""
     from twothumbs.report.templating import fill
 
-    if (folder / RESULTS).exists():
-        raise InputError(f"{folder}: holds a study's results. Choose another folder.")
+    spare_results(folder)
     for name in PAGE, "shares.json", "shares.csv":
         spare_inputs(folder / name, [source])
     page = fill(

@@ -9,8 +9,8 @@ from typing import Any
 from twothumbs.analysis.settings import AnalysisSettings
 from twothumbs.corpus.settings import CorpusSettings
 from twothumbs.errors import InputError
-from twothumbs.evaluation.comparison.pairs import SignificanceSettings
-from twothumbs.evaluation.protocol.plan import Protocol
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
+from twothumbs.evaluation.protocol.settings import Protocol
 from twothumbs.kinds.workspace import BackgroundReading
 from twothumbs.limits import MAX_SYSTEMS
 from twothumbs.model.system import System

@@ -9,12 +9,13 @@ from pydantic import TypeAdapter
 from twothumbs.analysis.audit.audit import Audit
 from twothumbs.analysis.findings import Analysis
 from twothumbs.analysis.settings import AnalysisSettings
-from twothumbs.evaluation.comparison.pairs import Pair, SignificanceSettings
+from twothumbs.evaluation.comparison.pairs import Pair
+from twothumbs.evaluation.comparison.settings import SignificanceSettings
 from twothumbs.evaluation.cost import Cost
 from twothumbs.evaluation.deployment import TestSetScores
 from twothumbs.evaluation.metrics import Scores
 from twothumbs.evaluation.predictions import Predictions
-from twothumbs.evaluation.protocol.plan import Protocol
+from twothumbs.evaluation.protocol.settings import Protocol
 from twothumbs.evaluation.tuning import Tuning
 from twothumbs.evaluation.verdict import Verdict
 from twothumbs.exchange.suspects_file import Suspect
