@@ -57,12 +57,13 @@ def wheel_check() -> None:
 
 
 def lowest_check() -> None:
-    """Run the demo and the readers' tests with the lowest versions that pyproject.toml allows."""
+    """Run the demo and the readers' and kernels' tests, with the lowest versions allowed."""
     setup()
     with TemporaryDirectory() as folder:
         env = demo_from(Path(folder), "--resolution", "lowest-direct", ROOT)
         install(env, *PINS, "hypothesis", "pytest")
-        tests = "tests/corpus", "tests/text", "tests/test_files.py"
+        tests = ["tests/corpus", "tests/text", "tests/test_files.py", "tests/features/ngrams"]
+        tests.append("tests/classifiers/test_dual_descent.py")
         run(program("pytest", env), "--quiet", "-p", "no:cacheprovider", *tests, TWOTHUMBS_DATA="")
 
 

@@ -49,7 +49,9 @@ def candidates(signatures: UInt32s) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 @kernel
 def _hash_runs(ids: Int32s, offsets: Int64s, documents: int, order: int, hashes: UInt32s) -> int:
-    dropped = _BASE ** np.uint64(order)  # What a word weighs by the time that it leaves the run.
+    dropped = np.uint64(1)  # What a word weighs by the time that it leaves the run.
+    for _ in range(order):  # In numba 0.61, `**` rounds its result to a float.
+        dropped *= _BASE
     for document in range(documents):
         start, end, run = offsets[document], offsets[document + 1], np.uint64(0)
         for at in range(start, end + order - 1):
