@@ -68,12 +68,12 @@ def stacked(tables: dict[str, Table], place: str) -> Table:
         records = (zip(names[s], row, strict=True) for s in tables for row in tables[s].rows)
         whole = from_records(records, place)
     notes = [f"{source}: {note}" for source, table in tables.items() for note in table.notes]
-    numbers, parts = [], []
-    for source, table in tables.items():
-        numbers += [f"{table.number(at)} of {source}" for at in range(len(table.rows))]
-        parts += [PARTS.get(part_word(source), "")] * len(table.rows)
-    header = first.header and whole.header
-    return Table(header, whole.rows, notes, numbers, parts if all(parts) else None)
+    numbers = [
+        f"{tables[s].number(at)} of {s}" for s in tables for at in range(len(tables[s].rows))
+    ]
+    part = {source: PARTS.get(part_word(source), "") for source in tables}
+    parts = [part[s] for s in tables for _ in tables[s].rows] if all(part.values()) else None
+    return Table(first.header and whole.header, whole.rows, notes, numbers, parts)
 
 
 def _names_under(first: Table, table: Table, source: str, place: str) -> list[str]:
