@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from twothumbs.machine_code import Bytes, Int32s, Int64s, kernel, step
+from twothumbs.text.table import places_of
 
 _OTHER, _LETTER, _MARK, _BLANK = 0, 1, 2, 4
 _SPACE = ord(" ")
@@ -91,9 +92,7 @@ class ChunkTable:
         starts = self._starts[start : len(self) + 1]
         eights = self._spellings.take(starts[:-1, None] + np.arange(8), mode="clip")
         order = eights.view(">u8").ravel().astype(np.uint64).argsort()
-        sizes = np.diff(starts)[order]
-        places = np.repeat(starts[order] + sizes - sizes.cumsum(), sizes)
-        return order, self._spellings[places + np.arange(len(places))].tobytes()
+        return order, self._spellings[places_of(starts[order], np.diff(starts)[order])].tobytes()
 
     def number(self, text: bytes) -> Int32s:
         """The number of each chunk of the text."""

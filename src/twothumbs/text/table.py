@@ -71,9 +71,8 @@ class TokenTable:
     def expand(self, pieces: "TokenTable") -> "TokenTable":
         """Replace each token by the document of `pieces` that its id numbers."""
         sizes = pieces.lengths[self.ids]
-        starts = offsets_of(sizes)
-        places = np.repeat(pieces.offsets[self.ids] - starts[:-1], sizes) + np.arange(starts[-1])
-        return TokenTable(pieces.types, pieces.ids[places], starts[self.offsets])
+        places = places_of(pieces.offsets[self.ids], sizes)
+        return TokenTable(pieces.types, pieces.ids[places], offsets_of(sizes)[self.offsets])
 
     def keep_tokens(self, kept: np.ndarray) -> "TokenTable":
         """Keep the tokens at which `kept` is true."""
@@ -185,6 +184,16 @@ def looked_up(by_type: np.ndarray, ids: np.ndarray) -> np.ndarray:
 
     list(map_on_cores(fill, range(0, len(ids), step)))
     return found
+
+
+def places_of(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Every position in each of some pieces, one piece after another.
+
+    >>> places_of(np.array([7, 0]), sizes=np.array([2, 3])).tolist()
+    [7, 8, 0, 1, 2]
+    """
+    offsets = offsets_of(sizes)
+    return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
 
 
 def offsets_of(lengths: ArrayLike) -> np.ndarray:

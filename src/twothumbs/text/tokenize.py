@@ -46,7 +46,7 @@ class Tokeniser:
 
     def __init__(self, convention: Convention | None = LOWER_CASE) -> None:
         self.types: list[str] = []
-        """All that it has met, unsorted. The list only ever grows at its end."""
+        """All that `number` has met, unsorted. The list only ever grows at its end."""
         self._convention = convention
         self._cutting = Cutting(convention.marks, convention.lowercase) if convention else Cutting()
         self._chunks, self._types = ChunkTable(self._cutting), ChunkTable(Cutting())
@@ -68,6 +68,7 @@ class Tokeniser:
     def number(self, texts: Iterable[str]) -> tuple[Int32s, Int64s]:
         """The texts' tokens as indices into `types`, and where each text's begin."""
         scanned = self._scanned(self._batches(texts))
+        self.types += _names(self._types.spelt(len(self.types) + 1))
         by_chunk = TokenTable(self.types, np.asarray(self._tokens), np.asarray(self._starts))
         table = _expanded(scanned, by_chunk)
         return table.ids, table.offsets
@@ -117,7 +118,6 @@ class Tokeniser:
         ends = np.flatnonzero(numbers == 0)
         self._starts.frombytes((len(self._tokens) + ends - np.arange(len(ends)))[1:].tobytes())
         self._tokens.frombytes((numbers[numbers > 0] - 1).tobytes())
-        self.types += _names(self._types.spelt(len(self.types) + 1))
 
 
 @dataclass(frozen=True, eq=False)
