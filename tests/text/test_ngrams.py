@@ -49,3 +49,9 @@ def test_ngrams_are_found_and_tallied_in_whatever_order_they_are_listed(lists, o
     expected = [[starting_at_each_token([each], order).count(n) for n in names] for each in lists]
     assert counts.toarray().tolist() == expected
     assert counts.has_canonical_format
+
+
+def test_an_index_answers_for_each_list_of_names_in_turn():
+    index, first, second = TypeIndex(["bad", "good"]), ["good", "ugly"], ["bad", "good"]
+    found = [index.find(names).tolist() for names in (first, first, second, first)]
+    assert found == [[1, -1], [1, -1], [0, 1], [1, -1]]

@@ -93,8 +93,8 @@ class TokenTable:
 
     def count_words(self, among: Container[str] | None = None) -> np.ndarray:
         """For each document, how many tokens are words, not punctuation, and are `among` these."""
-        words = self._words if among is None else self._words & self._passing(among.__contains__)
-        return self.count_of_types(words)
+        wanted = True if among is None else self._passing(among.__contains__)
+        return self.count_of_types(self.is_word & wanted)
 
     def count_of_types(self, counted: np.ndarray) -> np.ndarray:
         """For each document, how many of its tokens have a type at which `counted` is true."""
@@ -113,7 +113,8 @@ class TokenTable:
         return self._plain_or_passing(_LETTER_OR_DIGIT.search)
 
     @cached_property
-    def _words(self) -> np.ndarray:
+    def is_word(self) -> np.ndarray:
+        """For each type."""
         return self._plain_or_passing(_WORD.match)
 
     def _plain_or_passing(self, test: Callable[[str], object]) -> np.ndarray:
@@ -127,7 +128,6 @@ class TokenTable:
         return np.fromiter(map(bool, map(test, self.types)), bool, len(self.types))
 
 
-@dataclass(frozen=True, eq=False)
 class TypeIndex:
     """Finds names among some sorted types.
 
@@ -135,10 +135,17 @@ class TypeIndex:
     [1, -1]
     """
 
-    types: list[str]
+    def __init__(self, types: list[str]) -> None:
+        self.types = types
+        self._last: tuple[list[str], np.ndarray] | None = None
 
     def find(self, names: list[str]) -> np.ndarray:
-        """The place of each name, or -1."""
+        """The place of each name, or -1. The names of one table are often asked for again."""
+        if not (last := self._last) or last[0] is not names:
+            self._last = last = names, self._look_up(names)
+        return last[1]
+
+    def _look_up(self, names: list[str]) -> np.ndarray:
         if names is self.types:
             return np.arange(len(names), dtype=np.int32)
         # For a short text, a dictionary would take longer to make than all the rest takes.

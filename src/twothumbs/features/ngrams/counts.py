@@ -15,6 +15,9 @@ from twothumbs.text.table import Block, TokenTable, TypeIndex, offsets_of
 from twothumbs.text.tokens import Tokens
 from twothumbs.vectors import SparseMatrix, SparseRows, stacked
 
+Locator = Callable[[Block], np.ndarray]
+"""Finds, for each token in a block of a table, the n-gram that starts there."""
+
 
 @dataclass(frozen=True, eq=False)
 class NgramBlock:
@@ -26,9 +29,8 @@ class NgramBlock:
     def units(self, row: int) -> list[str]:
         return [self.types[i] for i in self.rows[row]]
 
-    def locator(self, table: TokenTable) -> Callable[[Block], np.ndarray]:
-        """What finds, for each token in a block of the table, the n-gram that starts there."""
-        finder, numbers = self._finder, self.index.find(table.types)
+    def locator(self, index: TypeIndex, table: TokenTable) -> Locator:
+        finder, numbers = self._finder, index.find(table.types)
         if self.rows.shape[1] == 1:  # A unigram is found once for its type.
             rows = finder.find_in_block(numbers, np.array([0, len(numbers)]))
             return lambda each: rows.take(table.ids[each.tokens])
@@ -39,10 +41,6 @@ class NgramBlock:
         used = np.bincount(rows.ravel(), minlength=len(self.types)) > 0
         renumbered = (np.cumsum(used) - 1).astype(np.int32)
         return NgramBlock([self.types[i] for i in np.flatnonzero(used)], renumbered[rows])
-
-    @cached_property
-    def index(self) -> TypeIndex:
-        return TypeIndex(self.types)
 
     @cached_property
     def _finder(self) -> NgramFinder:
@@ -85,10 +83,13 @@ class NgramVocabulary:
     def runs(self, tokens: Tokens) -> Runs:
         return self.unit.runs(tokens, self.counting)
 
+    def locators(self, tables: list[TokenTable]) -> list[Locator]:
+        """For each order, given its table."""
+        return list(map(NgramBlock.locator, self.blocks, self._indexes, tables))
+
     def counter(self, runs: Runs) -> Callable[[Block], SparseRows]:
         """What counts the known n-grams in a block of the runs. Threads can share it."""
-        locators = list(map(NgramBlock.locator, self.blocks, runs.tables))
-        starts = self.starts[:-1].tolist()
+        locators, starts = self.locators(runs.tables), self.starts[:-1].tolist()
         return lambda block: tally([locate(block) for locate in locators], block.offsets, starts)
 
     def count(self, runs: Runs) -> SparseMatrix:
@@ -102,7 +103,13 @@ class NgramVocabulary:
 
     def known_words(self, tokens: Tokens) -> np.ndarray:
         """For each document, how many of its words the lowest order's n-grams have seen."""
-        return self.unit.known_words(tokens, self.counting, self.blocks[0].index)
+        return self.unit.known_words(tokens, self.counting, self._indexes[0])
+
+    @cached_property
+    def _indexes(self) -> list[TypeIndex]:
+        """Of each block's types. Those that have the first's share its index."""
+        first = TypeIndex(self.blocks[0].types)
+        return [first if b.types == first.types else TypeIndex(b.types) for b in self.blocks]
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,6 +35,7 @@ class NgramReader(NamedColumnsReader):
             return super().times(batch, weights, normalize)
         runs = self.vocabulary.runs(self._tokens(batch))
         count = self.vocabulary.counter(runs)
+        weights = np.ascontiguousarray(weights, np.float64)  # Once, and not for each block.
 
         def product(block: Block) -> np.ndarray:
             counts = count(block)
@@ -56,9 +57,10 @@ class NgramReader(NamedColumnsReader):
         vocabulary, counting = self.vocabulary, self.vocabulary.counting
         tables, owners = vocabulary.unit.runs_of_pieces(pieces, counting)
         by_unit = np.zeros(len(owners))
-        blocks = zip(counting.orders, vocabulary.starts, vocabulary.blocks, tables, strict=False)
-        for order, start, block, table in blocks:
-            at = block.locator(table)(Block(slice(None), table.offsets))
+        locators = vocabulary.locators(tables)
+        blocks = zip(counting.orders, vocabulary.starts, locators, tables, strict=False)
+        for order, start, locate, table in blocks:
+            at = locate(Block(slice(None), table.offsets))
             places = np.flatnonzero(at >= 0)
             found = at[places]
             shares = values[start + found] / np.bincount(found)[found] / order

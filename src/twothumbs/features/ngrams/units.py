@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 
@@ -111,9 +111,7 @@ class Words(Unit):
 
     def known_words(self, tokens: Tokens, counting: Counting, known: TypeIndex) -> np.ndarray:
         table = self.runs(tokens, counting).tables[0]
-        return table.count_words(
-            set(compress(table.types, (known.find(table.types) >= 0).tolist()))
-        )
+        return table.count_of_types(table.is_word & (known.find(table.types) >= 0))
 
 
 class Characters(Unit):
