@@ -63,7 +63,7 @@ def lowest_check() -> None:
         env = demo_from(Path(folder), "--resolution", "lowest-direct", ROOT)
         install(env, *PINS, "hypothesis", "pytest")
         tests = ["tests/corpus", "tests/text", "tests/test_files.py", "tests/features/ngrams"]
-        tests.append("tests/classifiers/test_dual_descent.py")
+        tests += ["tests/classifiers/test_dual_descent.py", "tests/test_vectors.py"]
         run(program("pytest", env), "--quiet", "-p", "no:cacheprovider", *tests, TWOTHUMBS_DATA="")
 
 

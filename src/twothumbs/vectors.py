@@ -11,13 +11,15 @@ from typing import Self, TypeAlias
 import numpy as np
 import scipy
 
-from twothumbs.machine_code import Float64s, Int64s, kernel
+from twothumbs.machine_code import Float64s, Int32s, Int64s, kernel
 
 SparseMatrix: TypeAlias = "scipy.sparse.csr_array"
 Matrix: TypeAlias = "np.ndarray | scipy.sparse.csr_array"
 
 _DENSE_SHARE = 0.04
 _ROWS_AT_ONCE = 4_000
+_PLAINLY_UP_TO = 1 << 15
+"""NumPy multiplies so few values before a kernel would have loaded."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +43,22 @@ class SparseRows:
 
     def times(self, weights: np.ndarray, normalize: bool) -> np.ndarray:
         """Their product with a matrix, summed in the order of `unit_length` and SciPy."""
-        sizes, values = np.diff(self.offsets), self.values
-        if normalize:
-            values = values / np.repeat(_lengths(sum_pieces(values**2, self.offsets)), sizes)
+        sizes = np.diff(self.offsets)
+        squares = sum_pieces(self.values**2, self.offsets) if normalize else np.ones(len(sizes))
+        lengths = _lengths(squares)
+        if len(self.values) > _PLAINLY_UP_TO:
+            return self._times_in_kernel(lengths, np.ascontiguousarray(weights, np.float64))
+        values = self.values / np.repeat(lengths, sizes)
         rows, chosen = np.repeat(np.arange(len(sizes)), sizes), weights.take(self.columns, axis=0)
         return np.column_stack([np.bincount(rows, values * each, len(sizes)) for each in chosen.T])
+
+    def _times_in_kernel(self, lengths: Float64s, weights: Float64s) -> Float64s:
+        if self.columns.max() >= len(weights):  # The kernel checks no index.
+            raise ValueError(f"{len(weights)} weights are too few for these columns")
+        product = np.zeros((len(lengths), weights.shape[1]))
+        rows = self.values, self.columns, self.offsets, lengths
+        _add_scaled_product(*rows, weights, *product.shape, product)
+        return product
 
 
 def stacked(blocks: Iterable[SparseRows], width: int, most: int) -> SparseMatrix:
@@ -140,6 +153,27 @@ def _add_product(
             inner, value = a_columns[at], a_values[at]
             for other in range(b_offsets[inner], b_offsets[inner + 1]):
                 product[row * width + b_columns[other]] += value * b_values[other]
+    return rows
+
+
+@kernel
+def _add_scaled_product(
+    values: Float64s,
+    columns: Int32s,
+    offsets: Int64s,
+    lengths: Float64s,
+    weights: Float64s,
+    rows: int,
+    width: int,
+    product: Float64s,
+) -> int:
+    """Add the product of sparse rows, each over its length, and a dense matrix."""
+    for row in range(rows):
+        for each in range(width):
+            total = 0.0
+            for at in range(offsets[row], offsets[row + 1]):
+                total += values[at] / lengths[row] * weights[columns[at] * width + each]
+            product[row * width + each] += total
     return rows
 
 

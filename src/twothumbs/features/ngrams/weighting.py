@@ -34,7 +34,7 @@ class Weighting:
         """What some counts are worth, each in its own one of the kept columns."""
         values = self._worth(counts)
         if self.idf is not None:
-            values *= self.idf[columns]
+            values *= self.idf.take(columns)
         return values
 
     def narrow(self, vocabulary: NgramVocabulary) -> tuple[NgramVocabulary, "Weighting"]:
