@@ -8,8 +8,7 @@ from twothumbs.machine_code import Int32s, Int64s, kernel, step
 
 _PLAINLY_UP_TO = 1 << 15
 """NumPy deals with so few keys before the kernels would have loaded."""
-_READ_AHEAD = 512
-_TAKEN = -2  # The first slot that a key might be in holds another.
+_READ_AHEAD = 2048
 _DIGIT_BITS = 11
 _DIGITS = 1 << _DIGIT_BITS
 _MIXER = 0x5851F42D4C957F2D
@@ -82,8 +81,8 @@ class KeyIndex:
         if not len(self.keys):
             return places
         if len(wanted) > _PLAINLY_UP_TO:
-            slots = self._hash_table()
-            _find(self.keys, slots, len(slots), wanted, len(wanted), places)
+            slots, unsettled = self._hash_table(), np.empty(_READ_AHEAD, np.int64)
+            _find(self.keys, slots, len(slots), wanted, len(wanted), places, unsettled)
         else:
             nearest = np.minimum(self.keys.searchsorted(wanted), len(self.keys) - 1)
             np.copyto(places, nearest, where=self.keys[nearest] == wanted)
@@ -169,19 +168,29 @@ def _fill_with_firsts(keys: Int64s, count: int, slots: Int32s, size: int, firsts
 
 @kernel
 def _find(
-    keys: Int64s, slots: Int32s, size: int, wanted: Int64s, count: int, places: Int32s
+    keys: Int64s,
+    slots: Int32s,
+    size: int,
+    wanted: Int64s,
+    count: int,
+    places: Int32s,
+    unsettled: Int64s,
 ) -> int:
+    """Try many keys' first slots, then the next slot of each that met another key, and so on."""
     for start in range(0, count, _READ_AHEAD):
-        end = min(start + _READ_AHEAD, count)
-        # With no branch in these two loops, the processor waits for many reads at once.
-        for at in range(start, end):
-            places[at] = slots[_first_slot(wanted[at], size)]
-        for at in range(start, end):
-            place = places[at]
-            places[at] = _TAKEN if (keys[max(place, 0)] != wanted[at]) & (place >= 0) else place
-        for at in range(start, end):
-            if places[at] == _TAKEN:
-                places[at] = slots[_probe(keys, slots, size, wanted[at])]
+        left, tried = min(_READ_AHEAD, count - start), 0
+        for each in range(left):
+            unsettled[each] = start + each
+        while left:
+            # With no branch in these two loops, the processor waits for many reads at once.
+            for each in range(left):
+                at = unsettled[each]
+                places[at] = slots[(_first_slot(wanted[at], size) + tried) & (size - 1)]
+            still = 0
+            for each in range(left):
+                unsettled[still] = at = unsettled[each]
+                still += (keys[max(places[at], 0)] != wanted[at]) & (places[at] >= 0)
+            left, tried = still, tried + 1
     return count
 
 
