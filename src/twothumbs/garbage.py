@@ -11,7 +11,7 @@ def collect_rarely() -> None:
 
     Only for a process that is all ours.
     """
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)  # More objects than the imports of a short command make.
     atexit.register(gc.freeze)  # So that the last search, as Python exits, finds nothing to do.
 
 

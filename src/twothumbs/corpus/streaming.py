@@ -93,7 +93,8 @@ def _whole_lines(blocks: Iterator[str], end: str, place: str) -> Iterator[list[s
     """The lines that each block completes."""
     unfinished = ""
     for block in blocks:
-        *lines, unfinished = (unfinished + block).split(end)
+        first, *others = block.split(end)
+        *lines, unfinished = unfinished + first, *others
         if max(map(len, [*lines, unfinished])) > limits.MAX_DOCUMENT_BYTES:
             raise limits.too_long(f"{place}, one of its lines")
         yield lines
