@@ -133,7 +133,7 @@ def labelling(_):
     if not Path("peer.bin").exists():
         shell(FASTTEXT_TRAINS)
     jobs = lambda: twothumbs("predict", model, "new.txt"), lambda: shell(FASTTEXT_LABELS)
-    side_by_side(*jobs, "fastText", rounds=5)
+    side_by_side(*jobs, "fastText", rounds=11)
 
 
 def one_review(_):
