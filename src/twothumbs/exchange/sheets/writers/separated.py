@@ -36,15 +36,25 @@ def stream_separated(
 
     def safe(value: object) -> str:
         nonlocal guarded
-        if type(value) is bool or (type(value) is float and math.isfinite(value)):
-            return repr(value).lower()  # As `as_text` has it, in a tenth of the time.
+        if type(value) is bool:
+            return "true" if value else "false"  # As `as_text` has it, in a tenth of the time.
         text = value if type(value) is str and value.isascii() else as_text(value)
         written = spreadsheet_text(text)
         guarded += len(written) - len(text)
         return shown(written)
 
+    def cells(row: Row) -> list[object]:
+        """Most are a number or a plain word, which is written as it is."""
+        return [
+            value
+            if (type(value) is float and math.isfinite(value))
+            or (type(value) is str and value.isalnum())
+            else safe(value)
+            for value in row
+        ]
+
     for rows in chain(batches, [[]]):
-        write_rows(file, (list(map(safe, row)) for row in chain(header, rows)), separator)
+        write_rows(file, map(cells, chain(header, rows)), separator)
         file.flush()
         header = []
     if guarded:
