@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from twothumbs.text.ngrams import NgramFinder, learn_ngrams, tally
+from twothumbs.text.ngrams import NgramFinder, learn_ngrams
 from twothumbs.text.table import TypeIndex
+from twothumbs.text.tallying import tally
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.vectors import stacked
 
@@ -19,6 +20,7 @@ def _both_ways(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "kernels":
             patch.setattr("twothumbs.text.keys._PLAINLY_UP_TO", -1)
+            patch.setattr("twothumbs.text.tallying._PLAINLY_UP_TO", -1)
             patch.setattr("twothumbs.text.table._BLOCK_TOKENS", 5)
         yield
 

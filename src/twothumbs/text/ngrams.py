@@ -1,13 +1,10 @@
 """N-grams as integer arithmetic: each is the number of its prefix, paired with its last token."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from twothumbs.tasks.threads import map_on_cores
-from twothumbs.text.keys import KeyIndex, count_keys, distinct, first_of_runs
+from twothumbs.text.keys import KeyIndex, distinct, first_of_runs
 from twothumbs.text.table import Block, TokenTable, blocks_of
-from twothumbs.vectors import SparseMatrix, SparseRows, stacked
 
 _SHIFT = 31  # A token id fits in this many bits.
 
@@ -64,32 +61,6 @@ class NgramFinder:
         for length, level in enumerate(self._levels, start=1):
             at = level.find(_with_next(at, ids, offsets, length))
         return at if self._rows is None else self._rows.take(at)
-
-
-def tally(
-    places: Sequence[np.ndarray], offsets: np.ndarray, starts: Sequence[int] = (0,)
-) -> SparseRows:
-    """Count by document what starts at each token. -1 is nothing.
-
-    Each of `places` has an entry for each token, and its columns count from its own start.
-    """
-    # One sort of (document, n-gram) pairs is several times faster than a sort of each row.
-    firsts = np.arange(len(offsets)) << 32
-    documents = np.repeat(firsts[:-1], np.diff(offsets))
-    cells = np.empty((len(places), len(documents)), np.int64)
-    for row, at, start in zip(cells, places, starts, strict=True):
-        np.bitwise_or(documents, at + start | at >> 31, out=row)  # So -1 stays -1.
-    cells, counts = count_keys(cells.ravel())
-    # Narrowing a cell leaves its n-gram.
-    return SparseRows(counts, cells.astype(np.int32), cells.searchsorted(firsts))
-
-
-def count_types(table: TokenTable) -> SparseMatrix:
-    """How often each document holds each type."""
-    blocks = map_on_cores(
-        lambda block: tally([table.ids[block.tokens]], block.offsets), blocks_of(table.offsets)
-    )
-    return stacked(blocks, len(table.types), len(table.ids))
 
 
 def _sorting(grams: np.ndarray) -> np.ndarray | None:

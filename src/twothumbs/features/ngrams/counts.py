@@ -10,8 +10,9 @@ import scipy  # noqa: F401 (reading `Counts` from the cache resolves `SparseMatr
 from twothumbs.features.ngrams.counting import Counting
 from twothumbs.features.ngrams.units import UNITS, Runs, Unit
 from twothumbs.tasks.threads import map_on_cores
-from twothumbs.text.ngrams import NgramFinder, learn_ngrams, tally
+from twothumbs.text.ngrams import NgramFinder, learn_ngrams
 from twothumbs.text.table import Block, TokenTable, TypeIndex, offsets_of
+from twothumbs.text.tallying import tally
 from twothumbs.text.tokens import Tokens
 from twothumbs.vectors import SparseMatrix, SparseRows, stacked
 

@@ -15,8 +15,8 @@ from twothumbs.kinds.workspace import Workspace
 from twothumbs.tasks.task import Task
 from twothumbs.text.batch import TextBatch
 from twothumbs.text.marking import mark, negated, quarters, stem
-from twothumbs.text.ngrams import count_types
 from twothumbs.text.table import Block, TokenTable, TypeIndex, blocks_of, offsets_of
+from twothumbs.text.tallying import count_types
 from twothumbs.text.tokenize import split_tokens
 from twothumbs.text.tokens import CASED, Tokens
 from twothumbs.vectors import SparseMatrix
