@@ -6,6 +6,7 @@ import numpy as np
 
 from twothumbs.machine_code import Int32s, Int64s, kernel, step
 from twothumbs.tasks.threads import map_on_cores
+from twothumbs.text.keys import count_keys
 from twothumbs.text.table import TokenTable, blocks_of
 from twothumbs.vectors import SparseMatrix, SparseRows, stacked
 
@@ -40,9 +41,9 @@ def count_types(table: TokenTable) -> SparseMatrix:
 def _plainly(places: Int32s, starts: Int64s, offsets: Int64s) -> SparseRows:
     firsts = np.arange(len(offsets)) << 32
     cells = np.repeat(firsts[:-1], np.diff(offsets)) + starts[:, None] + places
-    cells, counts = np.unique(cells[places >= 0], return_counts=True)
+    cells, counts = count_keys(cells[places >= 0])
     # Narrowing a cell leaves its column.
-    return SparseRows(counts.astype(np.int32), cells.astype(np.int32), cells.searchsorted(firsts))
+    return SparseRows(counts, cells.astype(np.int32), cells.searchsorted(firsts))
 
 
 def _in_kernel(places: Int32s, starts: Int64s, offsets: Int64s) -> SparseRows:
