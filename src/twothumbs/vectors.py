@@ -55,9 +55,9 @@ class SparseRows:
     def _times_in_kernel(self, lengths: Float64s, weights: Float64s) -> Float64s:
         if self.columns.max() >= len(weights):  # The kernel checks no index.
             raise ValueError(f"{len(weights)} weights are too few for these columns")
-        product = np.zeros((len(lengths), weights.shape[1]))
+        product = np.empty((len(lengths), weights.shape[1]))
         rows = self.values, self.columns, self.offsets, lengths
-        _add_scaled_product(*rows, weights, *product.shape, product)
+        _scaled_product(*rows, weights, *product.shape, product)
         return product
 
 
@@ -157,7 +157,7 @@ def _add_product(
 
 
 @kernel
-def _add_scaled_product(
+def _scaled_product(
     values: Float64s,
     columns: Int32s,
     offsets: Int64s,
@@ -167,13 +167,13 @@ def _add_scaled_product(
     width: int,
     product: Float64s,
 ) -> int:
-    """Add the product of sparse rows, each over its length, and a dense matrix."""
+    """Fill in the product of sparse rows, each over its length, and a dense matrix."""
     for row in range(rows):
         for each in range(width):
             total = 0.0
             for at in range(offsets[row], offsets[row + 1]):
                 total += values[at] / lengths[row] * weights[columns[at] * width + each]
-            product[row * width + each] += total
+            product[row * width + each] = total
     return rows
 
 
