@@ -38,7 +38,7 @@ def stream_separated(
         nonlocal guarded
         if type(value) is bool:
             return "true" if value else "false"  # As `as_text` has it, in a tenth of the time.
-        text = value if type(value) is str and value.isascii() else as_text(value)
+        text = as_text(value)
         written = spreadsheet_text(text)
         guarded += len(written) - len(text)
         return shown(written)
