@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from twothumbs.corpus.reader import read_corpus as read_corpus
     from twothumbs.judging.deployment import evaluate as evaluate
     from twothumbs.judging.protocol.splitter import RoundRobinKFold as RoundRobinKFold
+    from twothumbs.labelling.project.project import open_project as open_project
     from twothumbs.stats.paired import sign_test as sign_test
     from twothumbs.stats.permutation import permutation_test as permutation_test
     from twothumbs.study.analysis.explain.explanation import explain as explain
@@ -41,6 +42,7 @@ _HOMES = {
     "load_results": "api",
     "nearest_documents": "study.analysis.space.neighbours",
     "nearest_words": "study.analysis.space.neighbours",
+    "open_project": "labelling.project.project",
     "permutation_test": "stats.permutation",
     "read_corpus": "corpus.reader",
     "run_study": "api",

@@ -20,7 +20,7 @@ from twothumbs.corpus.corpus import Corpus
 from twothumbs.judging.predictions import Predictions
 from twothumbs.labelling.shares.analysis import analyse_shares
 from twothumbs.labelling.shares.grouping import GroupingOptions, group_reviews
-from twothumbs.labelling.shares.sheets import read_reviews
+from twothumbs.labelling.sources import reviews_for_shares
 from twothumbs.report import notebook as tables
 from twothumbs.report import output
 from twothumbs.report.shares.output import SharesResults
@@ -160,7 +160,7 @@ def shares(
     mapping: Mapping[Any, Any] | None = None,
     **options: Any,
 ) -> SharesResults:
-    """Each class's share of the reviews in a checked sheet, or in a list of them.
+    """Each class's share of the reviews in a project, a checked sheet, or a list of sheets.
 
     A sheet is a path or a frame. The options are those of `twothumbs shares`, with `mapping` for
     `--map`.
@@ -169,7 +169,7 @@ def shares(
         raise InputError("shares: give at least one sheet.")
     grouping = picked(GroupingOptions, options)
     pairs = mapping_as_text(mapping)
-    reviews = read_reviews(sources, picked(TextOptions, options), pairs, grouping.columns)
+    reviews = reviews_for_shares(sources, picked(TextOptions, options), pairs, grouping.columns)
     return SharesResults(**vars(analyse_shares(reviews, group_reviews(reviews, grouping), label)))
 
 

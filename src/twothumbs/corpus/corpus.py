@@ -78,9 +78,11 @@ class Documents:
     """The corpus's own folds, numbered from 0."""
     groups: list[str] | None = None
     ratings: list[float | None] | None = None
+    picked: list[bool] | None = None
+    """Which were picked for labelling because they teach. They are no fair test."""
 
     _LISTS: ClassVar[tuple[str, ...]] = (
-        "ids", "texts", "splits", "validation", "folds", "groups", "ratings",
+        "ids", "texts", "splits", "validation", "folds", "groups", "ratings", "picked",
     )  # fmt: skip
 
     def __len__(self) -> int:
@@ -176,7 +178,7 @@ class Corpus(Documents):
 
     @cached_property
     def _beyond_fingerprint(self) -> str:
-        small = [self.citation, self.model_written, self.empty, self.validation]
+        small = [self.citation, self.model_written, self.empty, self.validation, self.picked]
         unlabelled = {**vars(self.unlabelled), "texts": None}
         return _sha256([*small, unlabelled], self.middle_texts)
 

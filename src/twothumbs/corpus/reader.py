@@ -22,6 +22,8 @@ from twothumbs.corpus.archives import has_members
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.folders import class_of_file, read_folder, read_several
 from twothumbs.corpus.rows import table_documents
+from twothumbs.project.file import is_project
+from twothumbs.project.table import ProjectTable
 from twothumbs.tables.files import TableReader, table_in_memory
 from twothumbs.tables.labels import (
     canonical_label,
@@ -107,6 +109,10 @@ def read_source(
 ) -> Table | Corpus:
     """What the paths hold, before any column has a role: one table, or else documents."""
     paths = [datasets.locate(each, progress) for each in settings.paths]
+    for project in filter(is_project, paths):
+        raise InputError(
+            f"{project}: a project is read alone. Add other files to it with `twothumbs label`."
+        )
     reader = TableReader.of(settings, [*settings.column_names, *joined], quiet=known_encoding)
     progress(f"Reading {paths[0].name}", 0)
     found: Table | Corpus
@@ -134,7 +140,10 @@ def _read(
     path, others = datasets.locate(settings.paths[0], progress), settings.paths[1:]
     with reading(path):
         named = None if others else datasets.recognise(settings.place, path)
-    if found is None:
+    if found is None and not others and is_project(path):
+        project = ProjectTable.at(path)
+        found, settings = project.table(), project.settings(settings)
+    elif found is None:
         found = read_source(settings, progress, joined, known_encoding=bool(named))
     if isinstance(found, Table):
         entries = table_documents(found, settings, joined, with_labels=with_labels)

@@ -56,7 +56,7 @@ def table_documents(
     if labels is None:
         return replace(corpus, notes=[*notes, _how_to_label(columns)])
     _refuse_doubtful_labels(columns)
-    return replace(corpus, labels=labels)
+    return replace(corpus, labels=labels, picked=columns.picked())
 
 
 def thresholds_of(settings: CorpusSettings) -> tuple[float, float] | None:

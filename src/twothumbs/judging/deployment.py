@@ -50,8 +50,12 @@ class TestSetRun:
 
 
 def with_classes(corpus: Corpus, classes: list[str], mapping: Mapping[str, str]) -> Corpus:
-    """Respell a test set's labels as a model spells its classes."""
+    """Respell a test set's labels as a model spells its classes. Picked reviews are left out."""
     pairs = mapping_as_text(mapping)
+    if corpus.picked:
+        if all(corpus.picked):
+            raise InputError(f"{corpus.name}: picked reviews are no fair test. Answer random ones.")
+        corpus = corpus.select(row for row, picked in enumerate(corpus.picked) if not picked)
     try:
         return corpus.asking(Question(match_labels(corpus.labels, classes, pairs)))
     except InputError as error:

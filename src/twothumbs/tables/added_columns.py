@@ -13,9 +13,11 @@ SAMPLE_CHANCE = "sample_chance"
 SAMPLE_ID = "sample_id"
 """As in `s3f9a2c1b-17`: the draw, and the row's number in it. It tells pasted sheets apart."""
 TRAINED_ON = "trained_on"
+ASKED = "how_asked"
+"""How a project came to ask for the check: "random", "picked" or "imported"."""
 OF_CLASS = "probability_"
 _PREFIX = "twothumbs_"
-_OF_SAMPLE = (IN_SAMPLE, CHECKED, SAMPLE_CHANCE, SAMPLE_ID)
+_OF_SAMPLE = (IN_SAMPLE, CHECKED, SAMPLE_CHANCE, SAMPLE_ID, ASKED)
 _FIXED = (PREDICTED, PROBABILITY, NEEDS_REVIEW, TRAINED_ON, *_OF_SAMPLE)
 WANTED = (*_FIXED, *(_PREFIX + name for name in _FIXED))
 """The names that show which row is a labelled sheet's header."""

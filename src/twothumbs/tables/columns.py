@@ -9,6 +9,7 @@ from twothumbs.core.errors import InputError, warn
 from twothumbs.core.wording import counted, listed
 from twothumbs.tables import names
 from twothumbs.tables.added_columns import (
+    ASKED,
     CHECKED,
     OF_CLASS,
     PREDICTED,
@@ -132,6 +133,12 @@ class Columns:
 
         return self._accepted(read_column(self.table, index, one_label, self.place), notes)
 
+    def picked(self) -> list[bool] | None:
+        """Which rows a project picked for checking, if those checks are the labels."""
+        if ASKED not in self._ours or self.chosen.get("label") != [self._ours.get(CHECKED)]:
+            return None
+        return [canonical_label(how) == "picked" for how in self.table.column(self._ours[ASKED])]
+
     def describe(self) -> list[str]:
         """A note of the roles so far, unless there was no choice."""
         roles = ", ".join(f"{role} in {self.listing(at)}" for role, at in self.chosen.items())
@@ -251,6 +258,7 @@ class Columns:
         classes = [name.removeprefix(OF_CLASS) for name in self._ours if name.startswith(OF_CLASS)]
         if PREDICTED in self._ours:
             classes += sorted(set(self.sample(self._ours[PREDICTED])))
+        classes += self.table.columns[index].choices
         reader = LabelReader(classes, {}, set(self.table.column(index)))
         return [label or "" for label in read_column(self.table, index, reader.in_full, self.place)]
 

@@ -17,10 +17,11 @@ POLARITIES = {
     for spelling in (word, word[:3])
 }
 IN_FULL = {short: word for word, short in POLARITIES.items() if word != short}
+NO_CLASS_FITS = "?"
+"""The answer for a review that a person read, and could not give a label."""
 UNLABELLED = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 _SPREADSHEET_ERRORS = {"#n/a", "#value!", "#ref!", "#name?", "#div/0!", "#num!", "#error!"}
 MISSING = {"", "-", "?", "n/a", "na", "nan", "null", *_SPREADSHEET_ERRORS}
-"""A terminal's colours, and padding that shows as nothing."""
 _EMPTY_LIST = re.compile(r"""\s*\[ ?(""|'')? ?\]\s*""")
 _JOINERS = re.compile(r"[#;|]"), re.compile(r","), re.compile(r"[/+&]| and ")
 _NUMBER = r"(?:\d{1,20}(?:[.,]\d{1,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?"

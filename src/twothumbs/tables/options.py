@@ -95,6 +95,11 @@ ForAnswers = Annotated[
     *("answer_column", "id_column", "label_column", "group_column"),
     *FileOptions.model_fields,
 ]
+ForExports = Annotated[
+    ReadingOptions,
+    *TextOptions.model_fields,
+    *("id_column", "label_column", "rating_column", "negative_max", "positive_min", "neutral"),
+]
 ForUnlabelled = Annotated[ReadingOptions, *TextOptions.model_fields, "id_column", "pretokenized"]
 
 

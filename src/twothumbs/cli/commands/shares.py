@@ -5,19 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from twothumbs.cli.console import remark, stdout
+from twothumbs.cli.console import progress_bars, remark, stdout
 from twothumbs.cli.options import AsJson, Mappings, label_mapping
 from twothumbs.core.outputs import check_folder
 from twothumbs.labelling.shares.analysis import analyse_shares
 from twothumbs.labelling.shares.grouping import GroupingOptions, group_reviews
-from twothumbs.labelling.shares.sheets import read_reviews
+from twothumbs.labelling.sources import reviews_for_shares
 from twothumbs.report.shares.output import FILES, SharesResults
 from twothumbs.tables.options import TextOptions
 
 
 def shares(
     files: Annotated[
-        list[Path], Argument(help="Files from `predict --sample N`, once they are checked.")
+        list[Path], Argument(help="A project from `label`, or checked sheets from `predict`.")
     ],
     grouping: GroupingOptions,
     reading: TextOptions,
@@ -30,7 +30,9 @@ def shares(
 ) -> None:
     if out:
         check_folder(out, "shares", FILES, files)
-    reviews = read_reviews(files, reading, label_mapping(mapping), grouping.columns)
+    with progress_bars() as progress:
+        pairs = label_mapping(mapping)
+        reviews = reviews_for_shares(files, reading, pairs, grouping.columns, progress)
     groups = group_reviews(reviews, grouping)
     found = SharesResults(**vars(analyse_shares(reviews, groups, label, with_quotes=bool(out))))
     for note in found.notes:

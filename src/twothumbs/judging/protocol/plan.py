@@ -118,7 +118,7 @@ def make_plan(corpus: Corpus, protocol: Protocol, seed: int, copies: Copies | No
                 "A classifier needs at least two."
             )
         planner = _on_own_parts_if_any if protocol.split == "auto" else _with_copies_if_asked
-        return planner(corpus, protocol, copies, seed)
+        return _without_testing_picked(planner(corpus, protocol, copies, seed), corpus)
     except InputError as error:
         raise InputError(f"{corpus.name}: {error}") from None
 
@@ -128,6 +128,25 @@ def resampling_copies(plan: Plan, corpus: Corpus, copies: Copies) -> Plan:
     however_few = plan.protocol.duplicates == "together"
     units = resampled_units(group_units(corpus), copies, however_few)
     return replace(plan, groups=_if_shared(units))
+
+
+def _without_testing_picked(plan: Plan, corpus: Corpus) -> Plan:
+    """Picked documents only train. They are the hard ones, so they would misjudge every system."""
+    if not any(corpus.picked or ()):
+        return plan
+    picked = np.array(corpus.picked)
+
+    def fair(split: Split) -> Split | None:
+        rows = split.test[~picked[split.test]]
+        return replace(split, test=rows) if len(rows) else None
+
+    tests, validation = list(filter(None, map(fair, plan.tests))), plan.validation
+    if not tests or (validation and not (validation := fair(validation))):
+        raise InputError(
+            f"{picked.sum():,} of its {len(picked):,} answers are for picked reviews, which train "
+            "but never test. Too few are left to fill the folds, so answer more at random."
+        )
+    return replace(plan, tests=tests, validation=validation)
 
 
 def _on_own_parts_if_any(corpus: Corpus, protocol: Protocol, copies: Copies, seed: int) -> Plan:

@@ -9,6 +9,7 @@ from twothumbs.core.files import STANDARD_INPUT
 from twothumbs.corpus.archives import has_members
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import locate
+from twothumbs.project.file import is_project
 from twothumbs.tables.columns import Columns
 from twothumbs.tables.files import open_table
 from twothumbs.tables.options import CorpusSettings
@@ -45,6 +46,11 @@ def open_reviews(settings: CorpusSettings, joined: Sequence[str], whole: bool) -
     if settings.paths == [STANDARD_INPUT]:
         return _from_standard_input(settings, whole)
     path = locate(settings.paths[0])
+    if len(settings.paths) == 1 and is_project(path):
+        from twothumbs.project.table import ProjectTable
+
+        project = ProjectTable.at(path)
+        return _from_table(project.table(), project.settings(settings), (), whole, False)
     if len(settings.paths) == 1 and not has_members(path):
         table = open_table(path, settings, [*settings.column_names, *joined])
         pretokenized = (

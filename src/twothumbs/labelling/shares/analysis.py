@@ -1,7 +1,7 @@
 """From checked sheets to their shares: overall, by group and over time, and what really differs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import combinations
 from pathlib import Path
@@ -13,12 +13,12 @@ from twothumbs.core.errors import InputError
 from twothumbs.core.wording import counted, joined, listed
 from twothumbs.labelling.shares.grouping import PERIOD, Calendar, Grouping, Groups, span_name
 from twothumbs.labelling.shares.quotes import Quotes, SheetReviews, find_quotes
-from twothumbs.labelling.shares.sheets import NO_ANSWER, CheckedReviews
+from twothumbs.labelling.shares.sheets import CheckedReviews
 from twothumbs.stats.changes import Scan
 from twothumbs.stats.holm import holm
 from twothumbs.stats.intervals import Interval
-from twothumbs.stats.shares import UNCHECKED, estimate_shares
-from twothumbs.tables.labels import canonical_label
+from twothumbs.stats.shares import UNCHECKED, Sample, estimate_shares
+from twothumbs.tables.labels import NO_CLASS_FITS, canonical_label
 
 LEVEL = 0.05
 MOST_COMPARED = 12
@@ -135,6 +135,8 @@ class Shares:
     """How many checked reviews can judge the model, which did not train on them."""
     right: int
     """On how many of those it agreed with the person."""
+    accuracy: Share | None
+    """The model's, on all the reviews."""
     by_column: list[Breakdown]
     timeline: Timeline | None
     crossed: Breakdown | None
@@ -142,6 +144,7 @@ class Shares:
     quotes: list[Quotes]
     reviews: SheetReviews | None = field(compare=False)
     notes: list[str]
+    of_project: bool
 
     @property
     def source(self) -> str:
@@ -194,6 +197,7 @@ def analyse_shares(
         drawn=int(sample.drawn.sum()),
         judged=int(judged.sum()),
         right=int((sample.truth == reviews.predicted)[judged].sum()),
+        accuracy=accuracy_of(sample, reviews.predicted),
         by_column=[
             _breakdown(reviews, chosen, name, each, for_pairs / len(groups))
             for name, each in groups.items()
@@ -203,7 +207,28 @@ def analyse_shares(
         quotes=quotes,
         reviews=read,
         notes=list(dict.fromkeys(notes)),
+        of_project=reviews.of_project,
     )
+
+
+def shares_in(sample: Sample) -> list[Share] | None:
+    """Each class's share of all the items, if any is checked."""
+    if not sample.checked.any():
+        return None
+    found = estimate_shares(sample.sums())
+    figures = np.stack([found.share, *found.intervals(LEVEL)], axis=-1)[0].tolist()
+    return [Share(share, Interval(*ends)) for share, *ends in figures]
+
+
+def accuracy_of(sample: Sample, predicted: np.ndarray) -> Share | None:
+    """The share that a model gets right, from the checked items that it did not train on."""
+    is_right = np.where(sample.truth == UNCHECKED, UNCHECKED, sample.truth == predicted)
+    drawn, no_guesses = (
+        sample.drawn & ~np.isnan(sample.guesses[:, 0]),
+        np.zeros((len(predicted), 2)),
+    )
+    found = shares_in(replace(sample, guesses=no_guesses, truth=is_right, drawn=drawn))
+    return found[1] if found else None
 
 
 def largest(tallies: Sequence[Tally], count: int) -> list[Tally]:
@@ -296,7 +321,9 @@ def _changes_in(
     """The chosen class's changes. Only where it has none are those of other classes news."""
     sample, names, times = reviews.sample, list(calendar.starts), calendar.times[rows]
     scan = Scan(sample.sums(times, rows), np.bincount(times, sample.checked[rows]))
-    others = [n for n, label in enumerate(reviews.classes) if n != chosen and label != NO_ANSWER]
+    others = [
+        n for n, label in enumerate(reviews.classes) if n != chosen and label != NO_CLASS_FITS
+    ]
     parts = {chosen: part}
     if len(reviews.classes) > 2 and others:
         parts[chosen] *= 1 - _PART_FOR_OTHER_CLASSES

@@ -1,7 +1,7 @@
 """Which rows of several sheets are one review, and which reviews had one chance of being drawn."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 
 import numpy as np
 import scipy
@@ -10,12 +10,16 @@ _BEYOND_CHANCE = 1e-7
 
 
 def same_reviews(
-    draws: Sequence[str], row_ids: Sequence[str], cells: Sequence[Hashable]
+    draws: Sequence[str],
+    row_ids: Sequence[str],
+    cells: Sequence[Hashable],
+    telling: Container[Hashable] = (),
 ) -> np.ndarray:
     """For each row, the first row that is the same review.
 
     Rows are one review if they have one id, or if they are of different draws and have the same
-    cells. Equal rows inside one draw are different people who said the same.
+    cells. Equal rows inside one draw are different people who said the same. `telling` are
+    the cells that two draws cannot share by coincidence.
 
     >>> same_reviews(["a", "a", "b", "b", "b"], ["a1", "a2", "b1", "b2", "b2"], "xyyzz").tolist()
     [0, 1, 1, 3, 3]
@@ -36,8 +40,9 @@ def same_reviews(
         repeats += sum(occurrence > 0 for _, occurrence in rows)
         shared = rows.keys() & earlier.keys()
         # Where rows repeat inside the sheets, about as many agree between them by coincidence.
-        if len(shared) > 2 * repeats or len(shared) == min(len(rows), len(earlier)):
-            first[[rows[key] for key in shared]] = [earlier[key] for key in shared]
+        overlap = len(shared) > 2 * repeats or len(shared) == min(len(rows), len(earlier))
+        same = [key for key in shared if overlap or key[0] in telling]
+        first[[rows[key] for key in same]] = [earlier[key] for key in same]
         earlier.update({key: row for key, row in rows.items() if key not in shared})
     return first[same_id]
 

@@ -23,14 +23,12 @@ from twothumbs.tables import names
 from twothumbs.tables.cells import LabelReader, probability, read_column, truth
 from twothumbs.tables.columns import Columns
 from twothumbs.tables.files import read_table, table_in_memory
-from twothumbs.tables.labels import canonical_label, in_class_order, merge_spellings
+from twothumbs.tables.labels import NO_CLASS_FITS, canonical_label, in_class_order, merge_spellings
 from twothumbs.tables.options import CorpusSettings, TextOptions
 from twothumbs.tables.table import Column, Table
 
 T = TypeVar("T")
 
-NO_ANSWER = "?"
-"""The class of the reviews that a person read, and could not give a label."""
 _FEWEST_TO_SHOW_A_SYNONYM = 5
 
 
@@ -68,6 +66,18 @@ class LabelledSheet:
             return [read("")] * len(self.table.rows)
         return read_column(self.table, self.ours[name], read, self.place)
 
+    def identifying_columns(self) -> dict[str, int]:
+        """An id and the text, since votes change between exports. With no id, all the columns."""
+        columns = Columns(self.table, self.settings)
+        own = [*(columns.called(names.ID) or columns.free), *self.text_columns]
+        return {names.plain(self.table.names[at]): at for at in own}
+
+    def draw(self, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Which rows were drawn at random, and the stratum of each."""
+        drawn, draws = np.array(self.read(marks.IN_SAMPLE, truth)), _draws(self, 0, notes)
+        counts = _reviews_in_each_row(draws, drawn, self.place, [])
+        return drawn, strata_of(draws, np.arange(len(drawn)), drawn, counts)
+
 
 @dataclass(frozen=True, eq=False)
 class CheckedReviews:
@@ -80,6 +90,7 @@ class CheckedReviews:
     predicted: np.ndarray
     sample: Sample
     notes: list[str]
+    of_project: bool = False
 
     @property
     def places(self) -> list[str]:
@@ -150,9 +161,9 @@ def _joined(
         )
     checks = _checks(sheets, said, known, mapping, notes)
     drawn = np.array(_gather(sheets, lambda sheet: sheet.read(marks.IN_SAMPLE, truth)))
-    classes = in_class_order([*known, *{*filter(None, checks)} - {NO_ANSWER}])
-    if any(checks[row] == NO_ANSWER for row in np.flatnonzero(drawn)):
-        classes.append(NO_ANSWER)
+    classes = in_class_order([*known, *{*filter(None, checks)} - {NO_CLASS_FITS}])
+    if any(checks[row] == NO_CLASS_FITS for row in np.flatnonzero(drawn)):
+        classes.append(NO_CLASS_FITS)
     predicted = class_numbers(said, classes)
     numbers: dict[str | None, int] = {label: number for number, label in enumerate(classes)}
     given = np.array([numbers.get(label, UNCHECKED) for label in checks])
@@ -245,11 +256,11 @@ def _checks(
     reader = LabelReader(known, mapping, set(_gather(sheets, lambda s: s.read(marks.CHECKED, str))))
 
     def check(cell: str) -> str | None:
-        return (reader(cell) or NO_ANSWER) if cell else None
+        return (reader(cell) or NO_CLASS_FITS) if cell else None
 
     checks = _gather(sheets, lambda sheet: sheet.read(marks.CHECKED, check))
     used = set(filter(None, checks))
-    new = in_class_order(used - {*known, NO_ANSWER})
+    new = in_class_order(used - {*known, NO_CLASS_FITS})
     notes += [f'The model has no class "{label}".' for label in new]
     unexplained = set(new).difference(map(reader, mapping))
     for unused in set(known) - used:
@@ -314,7 +325,7 @@ def _first_rows(sheets: list[LabelledSheet], draws: list[Draw]) -> np.ndarray:
     ids = _gather(sheets, lambda sheet: sheet.read(marks.SAMPLE_ID, str))
     cells: Sequence[Hashable] = range(len(draws))
     if len({draw.name for draw in draws}) > 1:
-        columns = [_identifying_columns(sheet) for sheet in sheets]
+        columns = [sheet.identifying_columns() for sheet in sheets]
         if shared := sorted(set(columns[0]).intersection(*columns)):
             cells = [
                 tuple(row[own[name]].strip() for name in shared)
@@ -322,14 +333,6 @@ def _first_rows(sheets: list[LabelledSheet], draws: list[Draw]) -> np.ndarray:
                 for row in sheet.table.rows
             ]
     return same_reviews([draw.name for draw in draws], ids, cells)
-
-
-def _identifying_columns(sheet: LabelledSheet) -> dict[str, int]:
-    """An id and the text, since a review's votes change between exports. With no id, them all."""
-    columns = Columns(sheet.table, sheet.settings)
-    ids = columns.called(names.ID)
-    own = [*ids, *sheet.text_columns] if ids else [*columns.free, *sheet.text_columns]
-    return {names.plain(sheet.table.names[at]): at for at in own}
 
 
 def _last_checks(given: np.ndarray, reviews: np.ndarray, notes: list[str]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The plain answer about shares. It calls a difference real only where a test supports that."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from twothumbs.core.wording import counted, joined, percent
@@ -14,10 +15,10 @@ from twothumbs.labelling.shares.analysis import (
     Timeline,
 )
 from twothumbs.labelling.shares.grouping import PERIOD
-from twothumbs.labelling.shares.sheets import NO_ANSWER
 from twothumbs.report.formats import capitalised
 from twothumbs.report.shares.exhibits import chosen_share, class_name
 from twothumbs.report.statements.parts import PlainAnswer, Point
+from twothumbs.tables.labels import NO_CLASS_FITS
 
 MOST_NAMED = 4
 """How many shares that changed the answer has room for."""
@@ -26,14 +27,40 @@ _TOO_MUCH_UNKNOWN = 0.05
 """Beyond this, the headline gives the range, since the estimate is only that of the known part."""
 
 
+@dataclass(frozen=True)
+class Remedies:
+    """What a person can do about each lack, where their answers are kept."""
+
+    no_sample: str
+    unanswered_sample: str
+    skipped: str
+    unsampled: str
+
+
+_ON_A_SHEET = Remedies(
+    "Draw a sample with predict --sample 300, fill in its column “checked”",
+    "Fill in “checked” for all {drawn:,} rows where “in_sample” is true",
+    "fill them in",
+    "Sample them too, with predict --sample N.",
+)
+_IN_A_PROJECT = Remedies(
+    "Answer some random reviews with twothumbs label",
+    "Answer the {drawn:,} skipped reviews with twothumbs label",
+    "answer the skipped ones",
+    "Answer more with twothumbs label, which will ask about those first.",
+)
+
+
+def _remedies(shares: Shares) -> Remedies:
+    return _IN_A_PROJECT if shares.of_project else _ON_A_SHEET
+
+
 def shares_answer(shares: Shares) -> PlainAnswer:
     whole, name = shares.whole, class_name(shares)
     if not (share := chosen_share(shares, whole)):
-        remedy = (
-            f"Fill in “checked” for all {shares.drawn:,} rows where “in_sample” is true"
-            if shares.drawn
-            else "Draw a sample with predict --sample 300, fill in its column “checked”"
-        )
+        remedies = _remedies(shares)
+        remedy = remedies.unanswered_sample if shares.drawn else remedies.no_sample
+        remedy = remedy.format(drawn=shares.drawn)
         how = f"A model’s count is often several points out. {remedy}, and run this again."
         count = percent(whole.counted[shares.chosen])
         headline = f"The model calls {count} of the reviews {name}, but that is uncorrected."
@@ -88,7 +115,9 @@ def _how_sure(shares: Shares, share: Share) -> str:
             f" They agreed with the model on {shares.right:,} of the {shares.judged:,} that it did "
             "not train on."
         )
-    if whole.corrected and shares.classes[-1] == NO_ANSWER != shares.label:
+    if shares.accuracy:
+        text += f" So it is very likely right for between {_range(shares.accuracy)} of them all."
+    if whole.corrected and shares.classes[-1] == NO_CLASS_FITS != shares.label:
         text += (
             f" Reviews like those that they answered “?” are a share of their own, between "
             f"{_range(whole.corrected[-1])}."
@@ -101,13 +130,13 @@ def _caveats(shares: Shares, share: Share) -> list[str]:
     if whole.checked < shares.drawn:
         return [
             f"Only {whole.checked:,} of the {shares.drawn:,} rows in the random sample are "
-            "checked. The ranges allow for any answer in the others, so fill them in to narrow "
-            "the ranges. Type “?” where no class fits."
+            "checked. The ranges allow for any answer in the others, so "
+            f"{_remedies(shares).skipped} to narrow the ranges. Type “?” where no class fits."
         ]
     if whole.unknown:
         return [
             f"No sample was drawn from {percent(whole.unknown)} of the reviews. The ranges allow "
-            "for any answer in them. Sample them too, with predict --sample N."
+            f"for any answer in them. {_remedies(shares).unsampled}"
         ]
     if share.interval.high - share.interval.low > _TOO_WIDE:
         return ["That range is wide. Checking four times as many rows would about halve it."]

@@ -15,13 +15,12 @@ from twothumbs.labelling.shares.analysis import (
 )
 from twothumbs.labelling.shares.grouping import PERIOD
 from twothumbs.labelling.shares.quotes import Quotes
-from twothumbs.labelling.shares.sheets import NO_ANSWER
 from twothumbs.report.figures.figure import Figure, IntervalPlot, PlotRow
 from twothumbs.report.formats import capitalised, p_value, signed, span
 from twothumbs.report.shares.explored import IN_SAMPLE, link, of_class, span_link
 from twothumbs.report.tables.table import ReportColumn, ReportTable, filled
 from twothumbs.stats.intervals import Interval
-from twothumbs.tables.labels import IN_FULL
+from twothumbs.tables.labels import IN_FULL, NO_CLASS_FITS
 
 _UNCORRECTED = "uncorrected"
 _KEY = "A dot is the corrected share, a bar its 95% interval, and a tick the counted share."
@@ -31,7 +30,7 @@ _MOST_TICKS = 4
 def class_name(shares: Shares, number: int | None = None) -> str:
     """A class as it stands in a sentence. By default it is the chosen one."""
     label = shares.classes[shares.chosen if number is None else number]
-    if label == NO_ANSWER:
+    if label == NO_CLASS_FITS:
         return "unanswered"
     word = IN_FULL.get(label.casefold(), label.casefold())
     return word if word in IN_FULL.values() else quoted(label)
@@ -198,7 +197,7 @@ def _tested(
 
 
 def _class_titles(shares: Shares) -> list[str]:
-    return ["? (no answer)" if label == NO_ANSWER else label for label in shares.classes]
+    return ["? (no answer)" if label == NO_CLASS_FITS else label for label in shares.classes]
 
 
 def _figures(shares: Shares, cells: Sequence[tuple[Tally, int]]) -> list[ReportColumn]:

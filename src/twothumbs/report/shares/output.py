@@ -10,7 +10,7 @@ from rich.console import Console, Group, RenderableType
 
 from twothumbs.core.files import StrPath, write_text
 from twothumbs.core.outputs import writing_folder
-from twothumbs.labelling.shares.analysis import MOST_COMPARED, Contrast, Shares
+from twothumbs.labelling.shares.analysis import MOST_COMPARED, Contrast, Share, Shares
 from twothumbs.report.shares import exhibits
 from twothumbs.report.shares.answer import MOST_NAMED, about_changes, about_groups, shares_answer
 from twothumbs.report.shares.explored import explore_shares
@@ -36,6 +36,7 @@ class SharesResults(Shares):
             "format": FORMAT,
             "shares": list(_records(self)),
             "label": self.label,
+            "accuracy": self.accuracy and _with_interval(self.accuracy),
             "differences": list(_differences(self)),
             "caveats": shares_answer(self).caveats,
             "notes": self.notes,
@@ -91,6 +92,13 @@ class SharesResults(Shares):
         return capture.get()
 
 
+def _with_interval(share: Share | None) -> dict[str, Any]:
+    return {
+        "estimate": share and share.estimate,
+        "interval": share and [share.interval.low, share.interval.high],
+    }
+
+
 def _records(shares: Shares) -> Iterator[dict[str, Any]]:
     for tally in shares.tallies:
         for number, label in enumerate(shares.classes):
@@ -100,8 +108,7 @@ def _records(shares: Shares) -> Iterator[dict[str, Any]]:
                 "label": label,
                 "rows": tally.rows,
                 "counted": tally.counted[number],
-                "estimate": share and share.estimate,
-                "interval": share and [share.interval.low, share.interval.high],
+                **_with_interval(share),
                 "checked": tally.checked,
             }
 

@@ -48,6 +48,8 @@ def _of_the_data(inputs: Inputs, results: Mapping[str, SystemResult]) -> Iterato
     if untested := inputs.dealt.untested:
         tested = sum(len(split.test) for split in inputs.dealt.tests)
         yield only_common_rows(tested, tested + untested)
+    if picked := sum(inputs.corpus.picked or ()):
+        yield f"{picked:,} reviews were picked because they teach, so they train and never test."
     if inputs.corpus.model_written:
         yield f"The corpus is {MODEL_WRITTEN}."
     for name, test_set in inputs.test_sets.items():

@@ -33,6 +33,8 @@ class FittedSystem:
     vectorizer: AnyVectorizer | None
     """None where the classifier takes the text as it is."""
     classifier: AnyFittedClassifier
+    conversion: np.ndarray | None = None
+    """A matrix that turns its decisions into the model's, if it was fitted for another model."""
 
     @property
     def parts(self) -> list[ModelPart]:
@@ -42,6 +44,10 @@ class FittedSystem:
         return self.vectorizer.vectors(batch) if self.vectorizer else list(batch.texts)
 
     def decide(self, batch: TextBatch) -> np.ndarray:
+        own = self._own_decisions(batch)
+        return own if self.conversion is None else own @ self.conversion
+
+    def _own_decisions(self, batch: TextBatch) -> np.ndarray:
         if self.vectorizer and isinstance(linear := self.classifier, LinearClassifier):
             return self.vectorizer.times(batch, linear.weights, linear.normalize) + linear.bias
         return self.classifier.decide(self.inputs(batch))

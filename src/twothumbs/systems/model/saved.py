@@ -77,7 +77,10 @@ def _check_sizes(model: Model) -> None:
             raise ValueError("it lacks a class")
         for member in model.members:
             width = member.vectorizer.checked_width() if member.vectorizer else None
-            member.classifier.check_sizes(width, decisions)
+            own = decisions if member.conversion is None else len(member.conversion)
+            member.classifier.check_sizes(width, own)
+            if member.conversion is not None:
+                same_shape("conversion", member.conversion.shape, own, decisions)
         same_shape("members", (len(model.members),), model.blend.weights.size if model.blend else 1)
         for blend, systems in (model.blend, len(model.members)), (model.calibration, 1):
             if blend:

@@ -1,0 +1,184 @@
+"""Keep a project's model up to date, doing again only what a change has outdated."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import PurePath
+
+import numpy as np
+
+from twothumbs.core.errors import InputError
+from twothumbs.core.progress import Progress, silent
+from twothumbs.corpus.copies import text_digests
+from twothumbs.corpus.tokens.batch import TextBatch
+from twothumbs.corpus.tokens.corpus_tokens import CASED
+from twothumbs.labelling.learning import views
+from twothumbs.labelling.learning.choice import NGRAMS, ModelChoice
+from twothumbs.labelling.learning.learned import Learned
+from twothumbs.labelling.learning.seeds import is_english, polarities, seeds_for
+from twothumbs.labelling.learning.start import Start, from_model, from_seeds
+from twothumbs.labelling.learning.views import EncoderView, NgramView, SlowReading, View
+from twothumbs.project.standing import Standing
+from twothumbs.project.store import Class, Store
+from twothumbs.systems.classifiers.decisions import unanswered_as_zero
+from twothumbs.systems.pretrained.settings import PinnedModel
+from twothumbs.systems.pretrained.snapshot import require_extra
+
+_FEWEST_READ = 300
+"""Until a slow model has read so many, n-grams stand in for it."""
+_MOST_TYPICAL, _MOST_FOR_VOCABULARY, _TEXTS_AT_ONCE = 5_000, 20_000, 5_000
+_GAIN = (
+    "The model sees only n-grams. An encoder is about 20 points more accurate on few answers, and "
+    "so needs fewer of them."
+)
+
+
+class Learner:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.standing = Standing.of(store)
+        self._pool: Pool | None = None
+
+    @property
+    def pool(self) -> "Pool":
+        """As the project stands now."""
+        self.standing, choice = self.standing.updated(self.store), ModelChoice.of(self.store)
+        if not self.standing.has_text.any():
+            raise InputError(f"{self.store.path}: has no reviews yet. Add some first.")
+        size, pool = len(self.standing.turns), self._pool
+        if not (pool and len(pool.texts) == size and pool.choice == choice):
+            self._pool = pool = None  # Its memory goes before the new one's comes.
+            texts = [review.text for review in self.store.reviews()][:size]
+            self._pool = pool = Pool(texts, _reading_order(self.standing.turns), choice)
+        return pool
+
+    def learned(self, progress: Progress = silent) -> Learned:
+        """Once every review has been read."""
+        pool = self.pool
+        while pool.read_more(progress):
+            pass
+        return pool.learned(self.standing)
+
+
+def _reading_order(turns: np.ndarray) -> np.ndarray:
+    """From both ends: the first turns are asked at random, and the last can be picked."""
+    return np.argsort(np.minimum(turns, 1 - turns))[: np.count_nonzero(~np.isnan(turns))]
+
+
+@dataclass(eq=False)
+class Pool:
+    """A project's texts, and all that is made of them without its answers.
+
+    One thread may call `read_more` while another calls `learned`.
+    """
+
+    texts: list[str]
+    order: np.ndarray
+    choice: ModelChoice
+    notes: list[str] = field(default_factory=list)
+    _encoder: PinnedModel | None = None
+    _readings: list[SlowReading] | None = None
+    """The saved model's and then the encoder's, where there are such. None until that is known."""
+    _made: tuple[object, View, Start] | None = None
+    _learned: Learned | None = None
+
+    def __post_init__(self) -> None:
+        self.saved = self.choice.saved_model()
+        self.convention = self.saved.convention if self.saved else CASED
+        self.english = is_english([self.texts[row] for row in self.order[:1_000]])
+
+    @property
+    def read(self) -> int:
+        """How many of `order` every slow model has read."""
+        if self._readings is None:
+            return 0
+        return min((each.done for each in self._readings), default=len(self.order))
+
+    def read_more(self, progress: Progress = silent) -> bool:
+        """Do a few seconds' reading, and say whether any is left."""
+        if self._readings is None:
+            self._readings = self._prepare(progress)
+        if self.read < len(self.order):
+            min(self._readings, key=lambda each: each.done).step(progress)
+        return self.read < len(self.order)
+
+    def learned(self, standing: Standing, every_review: bool = False) -> Learned:
+        """From the reviews that have been read. N-grams stand in while those are too few."""
+        read, total = self.read, len(self.order)
+        stands_in = read < (total if every_review else min(total, _FEWEST_READ))
+        known = np.zeros(len(self.texts), bool)
+        known[self.order if stands_in else self.order[:read]] = True
+        # The start is made again each time that the reviews it can be made from have doubled.
+        typical = total if stands_in or read == total else 2 ** (read.bit_length() - 1)
+        key = stands_in, min(typical, _MOST_TYPICAL), standing.classes
+        if not (self._made and self._made[0] == key):
+            self._made = key, *self._view_and_start(*key)
+        _, view, start = self._made
+        last = self._learned
+        same = last and (last.standing, last.start) == (standing, start)
+        if not (last and same and np.array_equal(last.known, known)):
+            digests, seen = self._digests_and_seen
+            self._learned = last = Learned(standing, view, start, known, digests, seen)
+        return last
+
+    def _prepare(self, progress: Progress) -> list[SlowReading]:
+        readings = []
+        if saved := self.saved:
+            name = saved.card.system if saved.card else "the saved model"
+            decide = lambda texts: unanswered_as_zero(saved.decide(texts))  # noqa: E731
+            readings.append(SlowReading(name, decide, self.texts, self.order))
+        if encoder := self._find_encoder(progress):
+            name, embed = PurePath(encoder.snapshot.name).name, partial(views.embedded, encoder)
+            readings.append(SlowReading(name, embed, self.texts, self.order))
+        self._encoder = encoder
+        return readings
+
+    def _find_encoder(self, progress: Progress) -> PinnedModel | None:
+        if self.choice.encoder == NGRAMS:
+            return None
+        usual = views.ENGLISH_ENCODER if self.english else views.MULTILINGUAL_ENCODER
+        try:
+            require_extra()
+            encoder = views.pinned_encoder(self.choice.encoder or usual)
+            encoder.snapshot.folder(progress)
+        except InputError as error:
+            # The answers are worth more than the model, so they can be used without it.
+            self.notes.append(f"{_GAIN} It was not used, since {str(error).rstrip('.')}.")
+            return None
+        return encoder
+
+    def _view_and_start(
+        self, stands_in: bool, typical: int, classes: list[Class]
+    ) -> tuple[View, Start]:
+        view: View
+        rows = self.order[:typical]
+        readings = [] if stands_in else self._readings or []
+        if readings and self._encoder:
+            self.__dict__.pop("_ngrams", None)
+            sentences = [text for each in polarities().values() for text in each.sentences]
+            raw = readings[-1].values
+            some = np.vstack([raw[rows], views.embedded(self._encoder, sentences)])
+            view = EncoderView.of(self._encoder, raw, some)
+        else:
+            view = self._ngrams
+        if readings and self.saved:
+            width = view.of_rows(rows[:1]).shape[1]
+            return view, from_model(self.saved, readings[0].values, classes, width)
+        seeds = list(seeds_for(classes, view.words_weigh, self.english or view.generalises))
+        return view, from_seeds(view, seeds, rows)
+
+    @cached_property
+    def _ngrams(self) -> NgramView:
+        own = [self.texts[row] for row in self.order[:_MOST_FOR_VOCABULARY]]
+        seeds = [
+            t for each in polarities().values() for t in (*each.sentences, *each.words.split())
+        ]
+        return NgramView.of(self.texts, [*own, *seeds], self.english, self.convention)
+
+    @cached_property
+    def _digests_and_seen(self) -> tuple[np.ndarray, np.ndarray]:
+        digests, seen = [], []
+        for at in range(0, len(self.texts), _TEXTS_AT_ONCE):
+            batch = TextBatch(self.texts[at : at + _TEXTS_AT_ONCE], False, self.convention)
+            digests.append(text_digests(batch.plain))
+            seen.append(self.saved.was_trained_on(batch) if self.saved else batch.blank & False)
+        return np.concatenate(digests), np.concatenate(seen)

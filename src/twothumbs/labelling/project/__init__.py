@@ -1,0 +1,1 @@
+"""A labelling project: adding exports, asking for answers, and what the answers show."""

@@ -1,0 +1,79 @@
+"""What a project's answers show so far, and about how many more would give the precision wanted."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from twothumbs.labelling.learning.learned import Learned
+from twothumbs.labelling.shares.analysis import Share, accuracy_of, shares_in
+from twothumbs.stats.shares import Sample
+
+USUAL_PRECISION = 0.05
+_FEWEST_TO_JUDGE_BY = 30
+_FIRST_GUESS = 0.7
+"""Answers for a precision of 1, before there is evidence. With no model it is at most 0.96."""
+
+
+@dataclass(frozen=True)
+class Headway:
+    classes: list[str]
+    reviews: int
+    """Those that have a text."""
+    answered: int
+    checked: int
+    """How many of the answers are in the random sample."""
+    skipped: int
+    """How many reviews of the random sample have no answer."""
+    counted: list[float]
+    """Each class's share of the model's guesses."""
+    shares: list[Share] | None
+    accuracy: Share | None
+    precision: float
+    """How far either side of each share its interval may reach, for the person to be content."""
+    needed: int
+    """About how many more random answers that takes, if the skipped ones get answers too."""
+
+    @property
+    def reach(self) -> float:
+        """Half the width of the widest interval."""
+        return _reach(self.shares)
+
+    @property
+    def can_stop(self) -> bool:
+        return self.reach <= self.precision or self.answered == self.reviews
+
+
+def measure(learned: Learned, precision: float = USUAL_PRECISION) -> Headway:
+    standing, sample = learned.standing, learned.sample
+    predicted, known = learned.predicted[standing.has_text], learned.known[standing.has_text]
+    counts = np.bincount(predicted[known], minlength=len(learned.classes))
+    return Headway(
+        classes=learned.classes,
+        reviews=len(predicted),
+        answered=int(standing.answered.sum()),
+        checked=int(sample.checked.sum()),
+        skipped=int((sample.drawn & ~sample.checked).sum()),
+        counted=(counts / counts.sum()).tolist(),
+        shares=shares_in(sample),
+        accuracy=accuracy_of(sample, predicted),
+        precision=precision,
+        needed=_needed(sample, precision),
+    )
+
+
+def _reach(shares: list[Share] | None) -> float:
+    return max((each.interval.high - each.interval.low for each in shares or ()), default=2) / 2
+
+
+def _needed(sample: Sample, precision: float) -> int:
+    """An interval narrows with the root of the sample's size, which every stratum shares evenly."""
+    answered = replace(sample, drawn=sample.checked)
+    if _reach(shares_in(answered)) <= precision:
+        return 0
+    size, wanted = sample.checked.sum(), _FIRST_GUESS / precision**2
+    if size >= _FEWEST_TO_JUDGE_BY:
+        as_one = replace(answered, strata=np.zeros_like(sample.strata))
+        wanted = size * (_reach(shares_in(as_one)) / precision) ** 2
+    sizes, drawn = np.bincount(sample.strata), np.bincount(sample.strata, sample.drawn)
+    lacking = (sizes * min(wanted / sizes.sum(), 1) - drawn).clip(min=0).sum()
+    return int(min(max(lacking, 1), (~sample.drawn).sum()))
