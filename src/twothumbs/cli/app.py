@@ -14,6 +14,7 @@ from twothumbs.core.garbage import collect_rarely
 from twothumbs.version import __version__
 
 COMMANDS = {
+    "label": "Label reviews on a page, until their shares are known.",
     "demo": "Run a whole study offline, on model-written sample reviews.",
     "run": "Tune, test and compare a study's systems, and write reports.",
     "init": "Write a commented study file to edit.",

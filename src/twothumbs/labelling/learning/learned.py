@@ -47,10 +47,7 @@ class Learned:
         """Each review's log-odds, from a model that saw no answer in that review's fold."""
         folds = self.digests % FOLDS
         fits = self._fits(folds[self.taught_by] != np.arange(FOLDS)[:, None])
-        log_odds = np.zeros_like(self._log_odds)
-        for fold, fit in enumerate(fits):
-            log_odds[folds == fold] = self._of_every_review(fit)[folds == fold]
-        return log_odds
+        return self._of_every_review(fits, folds)
 
     @property
     def chances(self) -> np.ndarray:
@@ -111,7 +108,7 @@ class Learned:
 
     @cached_property
     def _log_odds(self) -> np.ndarray:
-        return self._of_every_review(self._fit)
+        return self._of_every_review([self._fit], np.zeros(len(self.known), int))
 
     @cached_property
     def _favour(self) -> np.ndarray:
@@ -130,6 +127,10 @@ class Learned:
         start = self.start
         return fit.weights + fit.trust * start.weights, fit.bias + fit.trust * start.bias
 
-    def _of_every_review(self, fit: Fit) -> np.ndarray:
-        weights, bias = self._linear(fit)
-        return self.view.times(weights) + bias + fit.trust * self.start.of_systems(slice(None))
+    def _of_every_review(self, fits: list[Fit], chosen: np.ndarray) -> np.ndarray:
+        """Its log-odds, by the fit that is chosen for it."""
+        weights, biases = zip(*map(self._linear, fits), strict=True)
+        by_fit = self.view.times(np.hstack(weights)).reshape(len(chosen), len(fits), -1)
+        trust = np.array([fit.trust for fit in fits])[chosen, None]
+        linear = by_fit[np.arange(len(chosen)), chosen] + np.array(biases)[chosen]
+        return linear + trust * self.start.of_systems(slice(None))

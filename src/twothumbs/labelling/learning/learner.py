@@ -105,6 +105,8 @@ class Pool:
         """From the reviews that have been read. N-grams stand in while those are too few."""
         read, total = self.read, len(self.order)
         stands_in = read < (total if every_review else min(total, _FEWEST_READ))
+        if _FEWEST_READ <= read < total:  # So that reading alone seldom calls for new fits.
+            read -= (read - _FEWEST_READ) % (total // 20)
         known = np.zeros(len(self.texts), bool)
         known[self.order if stands_in else self.order[:read]] = True
         # The start is made again each time that the reviews it can be made from have doubled.

@@ -1,23 +1,13 @@
 """Which reviews to ask about next. Random ones measure and teach, and picked ones only teach."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal, get_args
 
-from twothumbs.core.errors import InputError
-from twothumbs.core.settings import suggestion
+from twothumbs.labelling.project.wishes import Goal
 from twothumbs.project.store import WITHDRAWN, Asked, Store, StoredReview
 
-Goal = Literal["both", "shares", "model"]
 PICKED_PART: dict[Goal, float] = {"both": 1 / 4, "shares": 0, "model": 1}
 Picks = Callable[[int], Sequence[int]]
 """Gives up to that many reviews from which the model would learn most."""
-
-
-def as_goal(goal: object) -> Goal:
-    for known in get_args(Goal):
-        if goal == known:
-            return known
-    raise InputError(f'goal: "{goal}" is unknown. {suggestion(str(goal), list(get_args(Goal)))}')
 
 
 def ask(

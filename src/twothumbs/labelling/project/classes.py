@@ -1,6 +1,7 @@
 """A project's classes: naming them, and finding the one that a label means."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from twothumbs.core import limits
 from twothumbs.core.errors import InputError
@@ -10,7 +11,7 @@ from twothumbs.project.store import Answer, Class, Store
 from twothumbs.tables.labels import MISSING, NO_CLASS_FITS, UNLABELLED, canonical_label
 
 USUAL_CLASSES = ("neg", "neu", "pos")
-Named = str | Iterable[object] | Mapping[object, str]
+Named = str | Iterable[object] | Mapping[Any, str]
 """Names with commas between them, a list of names, or each name with its description."""
 _LONGEST_NAME, _LONGEST_DESCRIPTION = 100, 1_000
 

@@ -8,7 +8,6 @@ from twothumbs.labelling.learning.learned import Learned
 from twothumbs.labelling.shares.analysis import Share, accuracy_of, shares_in
 from twothumbs.stats.shares import Sample
 
-USUAL_PRECISION = 0.05
 _FEWEST_TO_JUDGE_BY = 30
 _FIRST_GUESS = 0.7
 """Answers for a precision of 1, before there is evidence. With no model it is at most 0.96."""
@@ -43,7 +42,7 @@ class Headway:
         return self.reach <= self.precision or self.answered == self.reviews
 
 
-def measure(learned: Learned, precision: float = USUAL_PRECISION) -> Headway:
+def measure(learned: Learned, precision: float) -> Headway:
     standing, sample = learned.standing, learned.sample
     predicted, known = learned.predicted[standing.has_text], learned.known[standing.has_text]
     counts = np.bincount(predicted[known], minlength=len(learned.classes))

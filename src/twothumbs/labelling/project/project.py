@@ -15,11 +15,13 @@ from twothumbs.core.errors import InputError, warn
 from twothumbs.core.files import StrPath
 from twothumbs.core.options import picked, taking
 from twothumbs.core.progress import Progress, silent
+from twothumbs.core.settings import validated
 from twothumbs.labelling.learning.choice import choose_model
 from twothumbs.labelling.project import classes as naming
 from twothumbs.labelling.project.adding import add_export
-from twothumbs.labelling.project.asking import as_goal, ask
+from twothumbs.labelling.project.asking import ask
 from twothumbs.labelling.project.exports import Export
+from twothumbs.labelling.project.wishes import USUAL_PRECISION, Wishes
 from twothumbs.project.file import check_project, is_vacant, make_project
 from twothumbs.project.store import WITHDRAWN, Answer, Store
 from twothumbs.tables.labels import mapping_as_text
@@ -135,6 +137,8 @@ class Project:
         text_names = [first.columns[at] for at in first.text_columns] if first else []
         export = Export.read(source, reading, text_names)
         random = np.random.default_rng(None if self._seed is None else [self._seed, len(self)])
+        # The sample's labels are a model's, and so are nobody's answers.
+        labels &= not (isinstance(source, str) and source == "sample")
         return add_export(store, export, labels, mapping_as_text(mapping), random)
 
     def next(self, count: int = 1, goal: str = "both") -> list[Review]:
@@ -149,7 +153,7 @@ class Project:
         def picks(wanted: int) -> list[int]:
             return self._learned().picks(wanted, but)
 
-        asked = ask(self._store, int(count), as_goal(goal), picks, but)
+        asked = ask(self._store, int(count), validated(Wishes, {"goal": goal}).goal, picks, but)
         self._offers.update(each.number for each in asked)
         return [
             Review(r.id, r.text, r.asked or "", dict(zip(r.source.columns, r.cells, strict=True)))
@@ -174,13 +178,12 @@ class Project:
     def rename_class(self, old: object, new: object) -> None:
         naming.rename_class(self._store, old, new)
 
-    def headway(self, precision: float = 0.05) -> "Headway":
+    def headway(self, precision: float = USUAL_PRECISION) -> "Headway":
         """The shares and the model's accuracy so far, and whether the answers are enough."""
         from twothumbs.labelling.project.headway import measure
 
-        if not 0 < precision < 1:
-            raise InputError(f"precision: give a share, such as 0.05, and not {precision}.")
-        return measure(self._learned(), precision)
+        wishes = validated(Wishes, {"precision": precision})
+        return measure(self._learned(), wishes.precision)
 
     def model(self) -> "Model":
         """What has been learned from the answers so far."""

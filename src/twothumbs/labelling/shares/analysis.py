@@ -164,7 +164,7 @@ def analyse_shares(
     reviews: CheckedReviews, grouping: Grouping, label: str | None = None, with_quotes: bool = True
 ) -> Shares:
     sample, notes = reviews.sample, [*reviews.notes, *grouping.notes]
-    chosen = _chosen(reviews.classes, label)
+    chosen = chosen_class(reviews.classes, label)
     if outside := int(((sample.truth != UNCHECKED) & ~sample.drawn).sum()):
         notes.append(
             f"The shares do not use the labels of {counted(outside, 'checked row')} outside the "
@@ -235,7 +235,7 @@ def largest(tallies: Sequence[Tally], count: int) -> list[Tally]:
     return sorted(tallies, key=lambda tally: -tally.rows)[:count]
 
 
-def _chosen(classes: list[str], label: str | None) -> int:
+def chosen_class(classes: list[str], label: str | None = None) -> int:
     """By default the negative class, or else the first."""
     meanings = list(map(canonical_label, classes))
     meant = "neg" if label is None else canonical_label(label)

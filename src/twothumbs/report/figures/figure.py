@@ -73,6 +73,8 @@ class IntervalPlot:
     scale: Scale = PERCENTAGES
     far_off: int = 0
     """How many of the last rows a page leaves off the axis, which they would crowd."""
+    covers: tuple[float, ...] = ()
+    """Values that the axis has whatever is drawn, so that it stays still as the rows change."""
 
     @cached_property
     def ticks(self) -> list[float]:
@@ -83,7 +85,9 @@ class IntervalPlot:
         """
         rows = self.rows[: len(self.rows) - self.far_off]
         ends = [end for r in rows if r.interval for end in (r.interval.low, r.interval.high)]
-        values = ends + [value for row in rows for value in (row.value, *row.others)]
+        values = [*ends, *self.covers] + [
+            value for row in rows for value in (row.value, *row.others)
+        ]
         low, high = min(values), max(values)
         least = (high - low or 0.05) / _MOST_STEPS
         power = 10 ** math.floor(math.log10(least))

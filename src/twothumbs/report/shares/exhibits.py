@@ -1,6 +1,7 @@
 """Shares as tables and pictures."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from twothumbs.core.wording import percent, quoted
 from twothumbs.labelling.shares.analysis import (
@@ -29,7 +30,10 @@ _MOST_TICKS = 4
 
 def class_name(shares: Shares, number: int | None = None) -> str:
     """A class as it stands in a sentence. By default it is the chosen one."""
-    label = shares.classes[shares.chosen if number is None else number]
+    return in_a_sentence(shares.classes[shares.chosen if number is None else number])
+
+
+def in_a_sentence(label: str) -> str:
     if label == NO_CLASS_FITS:
         return "unanswered"
     word = IN_FULL.get(label.casefold(), label.casefold())
@@ -55,7 +59,7 @@ def word_links(shares: Shares, quotes: Quotes) -> list[str]:
 def classes_table(shares: Shares) -> ReportTable:
     whole = shares.whole
     columns = [
-        ReportColumn("Class", _class_titles(shares), "words"),
+        ReportColumn("Class", class_titles(shares.classes), "words"),
         *_figures(shares, [(whole, number) for number in range(len(shares.classes))]),
     ]
     return ReportTable("classes", f"Each class’s share of all {whole.rows:,} reviews", columns)
@@ -100,9 +104,9 @@ def changes_table(shares: Shares, changes: Sequence[Change]) -> ReportTable:
 def classes_plot(shares: Shares) -> IntervalPlot:
     rows = [
         _row(shares, label, shares.whole, number)
-        for number, label in enumerate(_class_titles(shares))
+        for number, label in enumerate(class_titles(shares.classes))
     ]
-    return IntervalPlot(_caption(rows), "Share of the reviews", rows)
+    return IntervalPlot(shares_caption(rows), "Share of the reviews", rows)
 
 
 def groups_plot(shares: Shares, tallies: Sequence[Tally], most: int) -> IntervalPlot:
@@ -115,7 +119,7 @@ def groups_plot(shares: Shares, tallies: Sequence[Tally], most: int) -> Interval
         *sorted(groups, key=lambda row: -row.value),
     ]
     cut = f" These are the {most} largest of {len(tallies):,} groups." if tallies[most:] else ""
-    return IntervalPlot(_caption(rows) + cut, f"Share of {class_name(shares)} reviews", rows)
+    return IntervalPlot(shares_caption(rows) + cut, f"Share of {class_name(shares)} reviews", rows)
 
 
 def time_chart(shares: Shares, timeline: Timeline) -> Figure | None:
@@ -163,16 +167,19 @@ def _through_time(
 
 
 def _row(shares: Shares, label: str, tally: Tally, number: int, group: str = "") -> PlotRow:
-    counted, address = tally.counted[number], span_link(shares, tally, number)
-    if not tally.corrected:
-        return PlotRow(label, counted, None, False, _UNCORRECTED, group, link=address)
-    share = tally.corrected[number]
-    return PlotRow(
-        label, share.estimate, share.interval, group=group, others=[counted], link=address
+    row = share_row(
+        label, tally.counted[number], tally.corrected[number] if tally.corrected else None
     )
+    return replace(row, group=group, link=span_link(shares, tally, number))
 
 
-def _caption(rows: list[PlotRow]) -> str:
+def share_row(label: str, counted: float, corrected: Share | None) -> PlotRow:
+    if not corrected:
+        return PlotRow(label, counted, None, False, _UNCORRECTED)
+    return PlotRow(label, corrected.estimate, corrected.interval, others=[counted])
+
+
+def shares_caption(rows: list[PlotRow]) -> str:
     bare = "An open dot is only a count, since none of its reviews was checked."
     keys = {True: _KEY, False: bare}
     return " ".join(text for filled, text in keys.items() if any(r.filled == filled for r in rows))
@@ -196,8 +203,8 @@ def _tested(
     ]
 
 
-def _class_titles(shares: Shares) -> list[str]:
-    return ["? (no answer)" if label == NO_CLASS_FITS else label for label in shares.classes]
+def class_titles(classes: Sequence[str]) -> list[str]:
+    return ["? (no answer)" if label == NO_CLASS_FITS else label for label in classes]
 
 
 def _figures(shares: Shares, cells: Sequence[tuple[Tally, int]]) -> list[ReportColumn]:
