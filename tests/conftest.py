@@ -1,5 +1,6 @@
 import os
 import runpy
+import shutil
 import subprocess
 import sys
 import warnings
@@ -9,6 +10,8 @@ import pytest
 from hypothesis import settings
 
 import twothumbs as tt
+
+AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -93,3 +96,73 @@ def from_hub(tiny):
         return tiny.pinned(name, **keys)
 
     return pinned
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """What axe-core finds wrong with a page's accessibility, once all its parts are open."""
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: run npm install")
+
+    def find(page):
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        page.add_script_tag(path=AXE)
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        return [(each["id"], each["impact"], each["nodes"][0]["html"]) for each in found]
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def shop():
+    """An invented shop's 1,200 reviews, with each one's true class in `truth`."""
+    import pandas as pd
+
+    review = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "shop.py"))["review"]
+    rows = pd.DataFrame(
+        map(review, range(1500, 2700)), columns=["date", "product", "stars", "review"]
+    )
+    truth = rows.pop("stars").map({1: "neg", 2: "neg", 3: "neu", 4: "pos", 5: "pos"})
+    ids = [f"R{number}" for number in rows.index]
+    return rows.assign(date=rows.date.astype(str), truth=truth).assign(id=ids).set_axis(ids)
+
+
+@pytest.fixture
+def new_project(tmp_path):
+    """Make a project that learns on n-grams, and add some exports to it."""
+
+    def make(*exports, classes="neg,neu,pos", model="ngrams", name="shop.labels", seed=0, **how):
+        project = tt.open_project(tmp_path / name, classes, model=model, seed=seed)
+        for export in exports:
+            project.add(export, **how)
+        return project
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def work(shop):
+    """Answer some of a project's reviews from the shop, as a person who is always right would."""
+
+    def answer(project, count, goal="both"):
+        for review in (asked := project.next(count, goal)):
+            project.answer(review.id, shop.truth[review.id])
+        return [review.id for review in asked]
+
+    return answer
+
+
+@pytest.fixture
+def export(shop):
+    """The shop's reviews with no labels."""
+    return shop.drop(columns="truth")

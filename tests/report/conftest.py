@@ -1,10 +1,8 @@
 """Made-up results. The predictions are random; the scores and tests on them are the real ones."""
 
 import random
-import shutil
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 import pytest
 
@@ -51,7 +49,6 @@ from twothumbs.study.results.results import (
 from twothumbs.systems.features.contract import Pretraining
 from twothumbs.systems.model.system import System, describe_methods
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = r"=1+1 <script>alert(1)</script> #import \input{x} 100% $5_a"
 GRID = {
     f"{kind}-{'and'.join(map(str, orders))}-{weight}{'-stemmed' * stem}": System(
@@ -314,16 +311,6 @@ def rendered(full_results, tmp_path_factory):
     return directory
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser
-        browser.close()
-
-
 @pytest.fixture
 def visit(browser):
     """Open a folder's report.html, and afterwards require that it asked for nothing and logged
@@ -348,21 +335,6 @@ def visit(browser):
     assert [
         url for url in requests if not url.startswith("data:") and "/report.html" not in url
     ] == []
-
-
-@pytest.fixture(scope="session")
-def faults():
-    """What axe-core finds wrong with a page's accessibility, once all its parts are open."""
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed: run npm install")
-
-    def find(page):
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        page.add_script_tag(path=AXE)
-        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        return [(each["id"], each["impact"], each["nodes"][0]["html"]) for each in found]
-
-    return find
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,10 @@
 """Keep a worker learning, and hold its latest lesson, so that no answer ever waits for it."""
 
-import logging
+import multiprocessing
+import os
 import threading
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from twothumbs.core.errors import InputError
-from twothumbs.core.tasks.workers import Worker
+from twothumbs.core.tasks.workers import holding_interrupts, start_worker
 
 SHEET, MODEL = "labelled.xlsx", "model.tt"
 _SECONDS_BETWEEN_LESSONS = 1.5
@@ -35,14 +35,21 @@ class Lesson(NamedTuple):
 
 
 class Background:
+    """Its worker is a plain process. A pool would restart one whose memory grows, as this does."""
+
     def __init__(self, path: Path) -> None:
         self.lesson = Lesson("", [], [], np.zeros(0, int), np.zeros(0, bool))
         self.problem: str | None = None
-        self._path, self._worker = path, Worker(idle_seconds=None)
-        self._changed, self._ending = threading.Event(), False
+        context = multiprocessing.get_context("spawn")
+        self._pipe, self._far_end = context.Pipe()
+        self._worker = context.Process(target=_work, args=(path, self._far_end, os.getpid()))
+        self._one_call, self._changed, self._ending = threading.Lock(), threading.Event(), False
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        with holding_interrupts():
+            self._worker.start()
+        self._far_end.close()
         threading.Thread(target=self._keep_learning, daemon=True).start()
         try:
             yield
@@ -54,10 +61,7 @@ class Background:
         self._changed.set()
 
     def file(self, name: str, grouping: object) -> bytes:
-        try:
-            return self._call("file", name, grouping)
-        except BrokenExecutor as error:
-            raise InputError(_STOPPED) from error
+        return self._call("file", name, grouping)
 
     def _keep_learning(self) -> None:
         while not self._ending:
@@ -66,17 +70,30 @@ class Background:
                 self.lesson, self.problem = self._call("lesson"), None
             except InputError as error:
                 self.problem = str(error)
-            except Exception:
-                if not self._ending:  # It is a bug, or the memory ran out. Answering can go on.
-                    self.problem = _STOPPED
-                    logging.getLogger(__name__).exception(_STOPPED)
-                return
             self._changed.wait(_SECONDS_BETWEEN_LESSONS)
 
-    def _call(self, function: str, *arguments: object) -> Any:
-        return self._worker.submit(_in_worker, function, self._path, *arguments).result()
+    def _call(self, method: str, *arguments: object) -> Any:
+        try:
+            with self._one_call:
+                self._pipe.send((method, arguments))
+                result = self._pipe.recv()
+        except (EOFError, OSError) as error:  # If a bug ended it, it has printed the traceback.
+            raise InputError(_STOPPED) from error
+        if isinstance(result, InputError):
+            raise result
+        return result
 
 
-def _in_worker(function: str, *arguments: object) -> Any:
-    """By name, so that the server's process never imports what learning needs."""
-    return resolve_name(f"{__package__}.worker:{function}")(*arguments)
+def _work(path: Path, pipe: Any, parent: int) -> None:
+    start_worker(parent)
+    if hasattr(os, "nice"):  # The person's next review comes first.
+        os.nice(10)
+    # By name, so that the server's own process never imports what learning needs.
+    opened = resolve_name(f"{__package__}.worker:learning_on")
+    with opened(path) as learning, pipe, suppress(EOFError, ConnectionError):
+        while True:  # Until the server ends.
+            method, arguments = pipe.recv()
+            try:
+                pipe.send(getattr(learning, method)(*arguments))
+            except InputError as error:
+                pipe.send(InputError(str(error)))

@@ -1,5 +1,6 @@
 """What the page can ask for and do, as plain data."""
 
+import html
 import re
 import time
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Any
 
 from twothumbs.core.settings import Settings
 from twothumbs.core.wording import excerpt
+from twothumbs.corpus.tokens.words import ENTITY
 from twothumbs.labelling.project import classes as naming
 from twothumbs.labelling.project.asking import ask
 from twothumbs.labelling.project.wishes import Wishes
@@ -205,4 +207,5 @@ class Desk:
 
 
 def _readable(text: str) -> str:
-    return printable(_LINE_BREAK.sub("\n", text))
+    """Line breaks and entities are undone. Any other markup shows as it was written."""
+    return printable(ENTITY.sub(lambda found: html.unescape(found[0]), _LINE_BREAK.sub("\n", text)))

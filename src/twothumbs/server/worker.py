@@ -1,11 +1,13 @@
 """What runs in the worker process: reading the reviews, learning, and making the files."""
 
-import os
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from threadpoolctl import threadpool_limits
 
 from twothumbs.core.errors import InputError
 from twothumbs.labelling.learning.learned import Learned
@@ -89,16 +91,12 @@ class Learning:
         return notes
 
 
-@cache
-def _learning(path: Path) -> Learning:
-    if hasattr(os, "nice"):  # The person's next review comes first.
-        os.nice(10)
-    return Learning(Learner(Store(path)), ThreadPoolExecutor(1))
-
-
-def lesson(path: Path) -> Lesson:
-    return _learning(path).lesson()
-
-
-def file(path: Path, name: str, grouping: GroupingOptions) -> bytes:
-    return _learning(path).file(name, grouping)
+@contextmanager
+def learning_on(path: Path) -> Iterator[Learning]:
+    """BLAS keeps to one thread, since the reading has the cores."""
+    with ThreadPoolExecutor(1) as reader, threadpool_limits(1, "blas"):
+        learning = Learning(Learner(Store(path)), reader)
+        try:
+            yield learning
+        finally:
+            learning.pool = None  # The reading then stops.

@@ -47,6 +47,7 @@ def label(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     from twothumbs.cli.console import remark
+    from twothumbs.labelling.learning.choice import ModelChoice
     from twothumbs.labelling.project.classes import with_descriptions
     from twothumbs.labelling.project.project import Project, changing
     from twothumbs.project.store import Store
@@ -62,7 +63,7 @@ def label(
                 notes += opened.add(export, labels=not no_labels, **options)
             if not len(opened):
                 raise InputError(f"{path}: has no reviews yet. Give a file of them.")
-        for note in notes:
+        for note in [*notes, *ModelChoice.of(Store(store.path)).notes]:
             remark(note)
         again = command_line(["twothumbs", "label", str(path)])
         remark(f"Your answers are kept in {path}. Ctrl-C stops, and this goes on: {again}")

@@ -27,18 +27,10 @@ _idle: list["Worker"] = []
 class Worker:
     """One process. In loky's own pool all start at once, and one's death stops them all."""
 
-    def __init__(self, idle_seconds: float | None = 60) -> None:
+    def __init__(self) -> None:
         self._executor = loky.ProcessPoolExecutor(
-            1,
-            timeout=idle_seconds,
-            initializer=start_worker,
-            initargs=(os.getpid(),),
-            env=_ONE_THREAD,
+            1, timeout=60, initializer=start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
         )
-
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        with holding_interrupts():
-            return self._executor.submit(function, *arguments)
 
     def release(self) -> None:
         _idle.append(self)
@@ -55,7 +47,8 @@ def submit(function: Callable[..., None], *arguments: Any) -> tuple[Worker, Futu
         except IndexError:
             worker = Worker()
         try:
-            return worker, worker.submit(function, *arguments)
+            with holding_interrupts():
+                return worker, worker._executor.submit(function, *arguments)
         except loky.BrokenProcessPool:  # It was killed while it was idle.
             worker.kill()
 

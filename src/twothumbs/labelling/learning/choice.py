@@ -29,6 +29,18 @@ class ModelChoice:
     def of(cls, store: Store) -> Self:
         return cls(store.setting(_ENCODER), store.setting(_START_DIGEST), store)
 
+    @property
+    def notes(self) -> list[str]:
+        """What can be said before any model is loaded."""
+        from twothumbs.systems.pretrained.snapshot import require_extra
+
+        try:
+            if self.encoder != NGRAMS:
+                require_extra()
+        except InputError as error:
+            return [without_an_encoder(error)]
+        return []
+
     def saved_model(self) -> "Model | None":
         if not self.start_digest:
             return None
@@ -37,6 +49,13 @@ class ModelChoice:
         with TemporaryDirectory() as folder:
             (path := Path(folder, "start.tt")).write_bytes(self.store.setting(_START))
             return load_model(path)
+
+
+def without_an_encoder(cause: InputError) -> str:
+    return (
+        "The model sees only n-grams. An encoder would make it 10 to 20 points better, so that "
+        f"fewer answers would do. But {cause}"
+    )
 
 
 def choose_model(store: Store, model: StrPath) -> list[str]:

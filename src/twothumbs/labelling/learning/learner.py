@@ -12,7 +12,7 @@ from twothumbs.corpus.copies import text_digests
 from twothumbs.corpus.tokens.batch import TextBatch
 from twothumbs.corpus.tokens.corpus_tokens import CASED
 from twothumbs.labelling.learning import views
-from twothumbs.labelling.learning.choice import NGRAMS, ModelChoice
+from twothumbs.labelling.learning.choice import NGRAMS, ModelChoice, without_an_encoder
 from twothumbs.labelling.learning.learned import Learned
 from twothumbs.labelling.learning.seeds import is_english, polarities, seeds_for
 from twothumbs.labelling.learning.start import Start, from_model, from_seeds
@@ -26,10 +26,6 @@ from twothumbs.systems.pretrained.snapshot import require_extra
 _FEWEST_READ = 300
 """Until a slow model has read so many, n-grams stand in for it."""
 _MOST_TYPICAL, _MOST_FOR_VOCABULARY, _TEXTS_AT_ONCE = 5_000, 20_000, 5_000
-_GAIN = (
-    "The model sees only n-grams. An encoder is about 20 points more accurate on few answers, and "
-    "so needs fewer of them."
-)
 
 
 class Learner:
@@ -144,7 +140,7 @@ class Pool:
             encoder.snapshot.folder(progress)
         except InputError as error:
             # The answers are worth more than the model, so they can be used without it.
-            self.notes.append(f"{_GAIN} It was not used, since {str(error).rstrip('.')}.")
+            self.notes.append(without_an_encoder(error))
             return None
         return encoder
 

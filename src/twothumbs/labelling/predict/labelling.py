@@ -102,8 +102,15 @@ class Labelling:
 
     @cached_property
     def _prefix(self) -> str:
-        columns = self.reviews.columns
-        return marks.free_prefix([str(c.path[0]) if c.path else c.name for c in columns])
+        taken = [str(c.path[0]) if c.path else c.name for c in self.reviews.columns]
+        if (
+            marks.ASKED in self._earlier
+            and marks.PREDICTED not in self._earlier
+            and not self.sample
+        ):
+            # A project brings checks and no guesses, so these guesses belong with those checks.
+            taken = [name for at, name in enumerate(taken) if at not in self._earlier.values()]
+        return marks.free_prefix(taken)
 
     @cached_property
     def _earlier(self) -> dict[str, int]:

@@ -6,9 +6,11 @@ import numpy as np
 
 from twothumbs.labelling.learning.learned import Learned
 from twothumbs.labelling.shares.analysis import Share, accuracy_of, shares_in
-from twothumbs.stats.shares import Sample
+from twothumbs.stats.shares import Sample, estimate_shares
 
 _FEWEST_TO_JUDGE_BY = 30
+_TIMES = np.geomspace(0.1, 1_000, 500)
+"""How many times as many answers are tried."""
 _FIRST_GUESS = 0.7
 """Answers for a precision of 1, before there is evidence. With no model it is at most 0.96."""
 
@@ -65,14 +67,15 @@ def _reach(shares: list[Share] | None) -> float:
 
 
 def _needed(sample: Sample, precision: float) -> int:
-    """An interval narrows with the root of the sample's size, which every stratum shares evenly."""
+    """It supposes that more answers will be like these, and will even out the strata's chances."""
     answered = replace(sample, drawn=sample.checked)
     if _reach(shares_in(answered)) <= precision:
         return 0
     size, wanted = sample.checked.sum(), _FIRST_GUESS / precision**2
     if size >= _FEWEST_TO_JUDGE_BY:
-        as_one = replace(answered, strata=np.zeros_like(sample.strata))
-        wanted = size * (_reach(shares_in(as_one)) / precision) ** 2
+        sums = replace(answered, strata=np.zeros_like(sample.strata)).sums()
+        low, high = estimate_shares(np.concatenate([sums * each for each in _TIMES])).intervals()
+        wanted = size * min(_TIMES[(high - low).max(axis=1) <= 2 * precision], default=np.inf)
     sizes, drawn = np.bincount(sample.strata), np.bincount(sample.strata, sample.drawn)
     lacking = (sizes * min(wanted / sizes.sum(), 1) - drawn).clip(min=0).sum()
     return int(min(max(lacking, 1), (~sample.drawn).sum()))

@@ -1,6 +1,7 @@
 """Ask the Hugging Face Hub for a model's files. Its own client keeps them, in its usual cache."""
 
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -210,4 +211,5 @@ def _reporting(progress: Progress | None = None, label: str = "") -> dict[str, A
         def set_transfer_postfix_str(self, *arguments: Any, **options: Any) -> None:
             pass
 
+    Gauge.set_lock(threading.RLock())  # Its own is a semaphore, which a killed worker would leak.
     return {"tqdm_class": Gauge}
