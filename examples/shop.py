@@ -1,7 +1,8 @@
-"""Sample data for docs/analyst.md: an invented shop's reviews, put together from set phrases.
+"""Sample data for the manual: an invented shop's reviews, put together from set phrases.
 
     python examples/shop.py make          writes rated.csv and new.csv
-    python examples/shop.py check FILE    stands in for the person who checks the sample
+    python examples/shop.py answer FILE   stands in for the person who labels new.csv in a project
+    python examples/shop.py check FILE    stands in for the person who checks a sheet's sample
 
 The phrases are model-written and the labels are made by rule, so scores say nothing of real text.
 """
@@ -10,8 +11,9 @@ import csv
 import random
 import sys
 from datetime import date, timedelta
+from pathlib import Path
 
-from openpyxl import load_workbook
+import twothumbs as tt
 
 PRAISE = [
     *("it arrived a day early", "it looks smart on the counter", "it is easy to clean"),
@@ -64,16 +66,31 @@ def make():
             writer.writerow([f"{number:06}", day, product, text])
 
 
+def label_of(order):
+    stars = review(int(order))[2]
+    return "neg" if stars < 3 else "pos" if stars > 3 else "neu"
+
+
+def answer(path):
+    """A new project gets n-grams, so that this needs no download."""
+    project = tt.open_project(path, model=() if Path(path).exists() else "ngrams")
+    project.add("new.csv")
+    while not project.headway(precision=0.03).can_stop:
+        for asked in project.next(50):
+            project.answer(asked.id, label_of(asked.columns["order"]))
+
+
 def check(path):
+    from openpyxl import load_workbook
+
     book = load_workbook(path)
     header, *rows = book.active.iter_rows()
     at = {cell.value: index for index, cell in enumerate(header)}
     for row in rows:
         if row[at["in_sample"]].value:
-            stars = review(int(row[at["order"]].value))[2]
-            row[at["checked"]].value = "neg" if stars < 3 else "pos" if stars > 3 else "neu"
+            row[at["checked"]].value = label_of(row[at["order"]].value)
     book.save(path)
 
 
 if __name__ == "__main__":
-    {"make": make, "check": check}[sys.argv[1]](*sys.argv[2:])
+    {"make": make, "answer": answer, "check": check}[sys.argv[1]](*sys.argv[2:])

@@ -205,12 +205,21 @@ PERIODS = {
 }
 
 
+def date_columns(table: Table) -> list[int]:
+    """Those that hold dates."""
+    named = _named_as_dates(table)
+    return [index for index in range(len(table.names)) if _holds_dates(table, index, named)]
+
+
+def _named_as_dates(table: Table) -> list[int]:
+    return [index for index, each in enumerate(table.names) if _DATE_NAME.search(each)]
+
+
 def date_column(table: Table, name: str | None, place: str) -> int:
     """The one that is named, or else the only one that holds dates."""
     if name is not None:
         return position_of(name, table.names, "date-column", place)
-    named = [index for index, each in enumerate(table.names) if _DATE_NAME.search(each)]
-    dated = [index for index in range(len(table.names)) if _holds_dates(table, index, named)]
+    named, dated = _named_as_dates(table), date_columns(table)
     found = [index for index in dated if index in named] or dated or named
     if len(found) != 1:
         choices = listed([table.names[index] for index in found] or table.names, most=20)

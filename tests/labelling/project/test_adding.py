@@ -28,7 +28,10 @@ def test_an_export_that_was_saved_again_is_the_same(new_project, export, tmp_pat
     rows.assign(date=days).to_excel(tmp_path / "b.xlsx", index=False)
     respelt = rows.assign(date=days.dt.strftime("%d/%m/%Y"), votes="4,0").rename(columns=str.upper)
     respelt.to_csv(tmp_path / "c.csv", index=False, sep=";", encoding="utf-16")
-    assert len(new_project(*(tmp_path / name for name in ("a.csv", "b.xlsx", "c.csv")))) == 200
+    serial = rows.assign(date=(days - pd.Timestamp("1899-12-30")).dt.days)
+    files = [tmp_path / name for name in ("a.csv", "b.xlsx", "c.csv")]
+    assert len(new_project(*files, serial)) == 200
+    assert len(new_project(["Caf\u00e9  noir"], ["Cafe\u0301 noir "], name="b.labels")) == 1
 
 
 def test_people_who_say_the_same_are_different_reviews(new_project, export):

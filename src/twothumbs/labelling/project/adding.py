@@ -1,5 +1,6 @@
 """Add an export to a project: no row twice, a random turn for each, and its labels as answers."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count, groupby
@@ -16,7 +17,7 @@ from twothumbs.labelling.shares.sheets import LabelledSheet
 from twothumbs.project.store import WITHDRAWN, Asked, NewReview, Store, StoredReview
 from twothumbs.tables import added_columns as marks
 from twothumbs.tables import names
-from twothumbs.tables.dates import PERIODS, is_timestamp, period_starts
+from twothumbs.tables.dates import PERIODS, date_columns, period_starts
 from twothumbs.tables.labels import NO_CLASS_FITS, canonical_label, in_class_order
 from twothumbs.tables.table import Table
 
@@ -130,11 +131,11 @@ def _ids(export: Export, rows: list[int], first: int, taken: set[str]) -> tuple[
 
 def _known_reviews(store: Store, export: Export) -> tuple[set[str], dict[int, StoredReview]]:
     """The project's ids, and the review that it has already for some of the export's rows."""
-    ids, known, texts = set[str](), dict[int, StoredReview](), set(map(str.strip, export.texts))
+    ids, known, texts = set[str](), dict[int, StoredReview](), set(map(_plain, export.texts))
     for source, group in groupby(store.reviews(), lambda review: review.source):
         reviews = list(group)
         ids.update(review.id for review in reviews)
-        if texts.isdisjoint(review.text.strip() for review in reviews):
+        if texts.isdisjoint(_plain(review.text) for review in reviews):
             continue
         rows = [row for row in range(len(export.texts)) if row not in known]
         text_names = tuple(source.columns[at] for at in source.text_columns)
@@ -164,17 +165,22 @@ def _identities(
     shared = sorted((own[0].keys() & own[1].keys()) - set(names.SURELY_LABEL))
 
     def identities(sheet: LabelledSheet, columns: dict[str, int]) -> list[tuple[str, ...]]:
-        rows = sheet.table.rows
-        texts = [" ".join(" ".join(row[at] for at in sheet.text_columns).split()) for row in rows]
-        return list(zip(texts, *(_meant(sheet.table, columns[n]) for n in shared), strict=True))
+        table, dated = sheet.table, date_columns(sheet.table)
+        texts = [_plain(" ".join(row[at] for at in sheet.text_columns)) for row in table.rows]
+        others = (_meant(table, columns[name], columns[name] in dated) for name in shared)
+        return list(zip(texts, *others, strict=True))
 
     return identities(old, own[0]), identities(new, own[1]), bool(names.ID.intersection(shared))
 
 
-def _meant(table: Table, index: int) -> list[str]:
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _meant(table: Table, index: int, holds_dates: bool) -> list[str]:
     """A column's cells, without what saving the file again may change in them."""
     cells = table.column(index)
-    if is_timestamp(next(filter(None, cells), "")):
+    if holds_dates:
         with suppress(InputError):  # They are then compared as they are written.
             return list(map(str, period_starts(table, index, PERIODS["day"], None, "")))
     meanings = {cell: canonical_label(cell).lstrip("0") for cell in set(cells)}
