@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,12 +51,14 @@ class StudyResults(Results):
     """By extra test set, then by system."""
     suspects: list[Suspect] | None = None
     """The rows of suspects.csv."""
+    aspect_predictions: dict[str, Predictions] = field(default_factory=dict)
     inputs: Sequence[str] = ()
     """The files that the study read, which `save` will not replace."""
 
     def save(self, folder: StrPath) -> Path:
         """Write results.json, the predictions and the reports, and return where they went."""
-        outcome = Outcome(self, self.predictions, self.test_predictions, self.suspects)
+        own = self.predictions, self.test_predictions, self.suspects, self.aspect_predictions
+        outcome = Outcome(self, *own)
         return output.write_output(outcome, Path(folder), self.inputs)
 
     def to_latex(self) -> str:
@@ -179,6 +181,7 @@ def _presented(outcome: Outcome, inputs: Sequence[str] = ()) -> StudyResults:
         predictions=outcome.predictions,
         test_predictions=outcome.test_predictions,
         suspects=outcome.suspects,
+        aspect_predictions=outcome.aspect_predictions,
         inputs=inputs,
     )
 

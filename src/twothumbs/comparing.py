@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from twothumbs.core.errors import InputError
@@ -21,7 +22,7 @@ from twothumbs.judging.sources import (
     read_systems,
 )
 from twothumbs.report.comparison import Comparison, CorpusComparison
-from twothumbs.report.output import RESULTS
+from twothumbs.report.output import ASPECTS, RESULTS
 from twothumbs.stats.permutation import check_resampling
 from twothumbs.study.results.across import compare_studies
 from twothumbs.study.results.results import Results
@@ -127,10 +128,13 @@ def _named(systems: tuple) -> dict[str, Any]:
 def _studies_behind(sources: Mapping[str, Any]) -> _Makers:
     read, makers = cache(read_results), {}
     for name, source in sources.items():
-        if (path := path_of(source)) and (path := path.resolve()).parent.name == "predictions":
+        path = (path_of(source) or Path()).resolve()
+        if path.parent.name in ("predictions", ASPECTS):
             stored = path.parents[1] / RESULTS
-            if stored.is_file() and path.stem in read(stored).systems:
-                makers[name] = read(stored), path.stem
+            if stored.is_file() and path.stem in (study := read(stored)).systems:
+                of_aspects = path.parent.name == ASPECTS or not study.corpus.labels
+                if of_aspects == study.significance.decided_by.needs_aspects:
+                    makers[name] = study, path.stem
     return makers
 
 

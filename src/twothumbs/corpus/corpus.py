@@ -9,6 +9,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from twothumbs.corpus.questions import Questions
+from twothumbs.tables.aspects import NOT_MENTIONED, UNANSWERED, Aspects
 from twothumbs.tables.labels import count_classes
 
 _HASHED_AT_ONCE = 4_096
@@ -127,11 +129,31 @@ class Corpus(Documents):
     """What reading chose, skipped or merged."""
     joined_columns: list[str] = field(default_factory=list)
     """The columns that each text was put together from, if there were several."""
+    aspects: Aspects = field(default_factory=dict)
+    """Where it has any, a document's label may be empty."""
 
     _LISTS = (*Documents._LISTS, "labels", "tags")
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name!r}: {len(self):,} documents in {self.classes}>"
+
+    def select(self, rows: Iterable[int]) -> Self:
+        chosen = list(rows)
+        aspects = {name: [said[row] for row in chosen] for name, said in self.aspects.items()}
+        return replace(super().select(chosen), aspects=aspects)
+
+    @property
+    def mentions(self) -> dict[str, int]:
+        """How many documents mention each aspect."""
+        return {
+            name: len(said) - said.count(NOT_MENTIONED) - said.count(UNANSWERED)
+            for name, said in self.aspects.items()
+        }
+
+    @cached_property
+    def questions(self) -> Questions:
+        """All that is asked of it: the label if it has one, and each aspect."""
+        return Questions.of(self.labels, self.aspects)
 
     @cached_property
     def question(self) -> Question:
@@ -145,7 +167,7 @@ class Corpus(Documents):
     @property
     def classes(self) -> list[str]:
         """The distinct labels, in order."""
-        return self.question.classes
+        return [name for name in self.question.classes if name or not self.aspects]
 
     @property
     def documents(self) -> Documents:
@@ -170,7 +192,8 @@ class Corpus(Documents):
         """A hash of the content, whatever it is called and wherever it was read from."""
         small = [self.ids, self.labels, self.pretokenized, self.splits, self.folds, self.groups]
         texts = self.texts, self.tags or [], self.unlabelled.texts
-        return _sha256([*small, self.ratings, self.columns], *texts)
+        aspects = [self.aspects] if self.aspects else []
+        return _sha256([*small, self.ratings, self.columns, *aspects], *texts)
 
     def cache_identity(self) -> list[object]:
         """All but its name and notes, which say where it came from. No result may hold those."""

@@ -6,7 +6,7 @@ What happens to those entries is decided here, once for all kinds.
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ from twothumbs.tables.labels import (
     merge_spellings,
     missing_among,
 )
+from twothumbs.tables.names import plain
 from twothumbs.tables.options import CorpusSettings
 from twothumbs.tables.table import Table
 
@@ -73,10 +74,16 @@ def _paths(source: Any, labels: Iterable[Any] | None) -> list[str]:
 
 
 def load_corpus(
-    settings: CorpusSettings, progress: Progress = silent, joined: Sequence[str] = ()
+    settings: CorpusSettings,
+    progress: Progress = silent,
+    joined: Sequence[str] = (),
+    aspects: Collection[str] = (),
 ) -> Corpus:
-    """Read the corpus that a study names. `joined` are the columns that a model was trained on."""
-    return _labelled(_read(settings, progress, joined), settings.place)
+    """Read the corpus that a study names, or one to test a model on.
+
+    That model was trained on the `joined` columns. Any columns called as its `aspects` are those.
+    """
+    return _labelled(_read(settings, progress, joined, aspects=aspects), settings.place)
 
 
 def inspect_corpus(
@@ -136,6 +143,7 @@ def _read(
     joined: Sequence[str],
     with_labels: bool = True,
     found: Table | Corpus | None = None,
+    aspects: Collection[str] = (),
 ) -> Corpus:
     path, others = datasets.locate(settings.paths[0], progress), settings.paths[1:]
     with reading(path):
@@ -146,9 +154,12 @@ def _read(
     elif found is None:
         found = read_source(settings, progress, joined, known_encoding=bool(named))
     if isinstance(found, Table):
+        if not (settings.aspect_column or settings.tags_column):
+            called = tuple(name for name in found.names if plain(name) in map(plain, aspects))
+            settings = settings.model_copy(update={"aspect_column": called or None})
         entries = table_documents(found, settings, joined, with_labels=with_labels)
         label = class_of_file(path.name) if with_labels and not others else None
-        if label and not any(entries.labels):
+        if label and not (any(entries.labels) or entries.aspects):
             note = f'All lines are "{label}". To read every class, name each one\'s file.'
             entries = replace(entries, labels=[label] * len(entries), notes=[*found.notes, note])
     elif misplaced := listed(settings.for_tables):
@@ -192,7 +203,13 @@ def _labelled(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpu
     if not rows:
         raise InputError(f"{place}: every text is empty. Check the file, or --text-column.")
     blank = missing_among(entries.labels)
-    labelled = [row for row in rows if entries.labels[row] not in blank]
+    answered = [label not in blank for label in entries.labels]
+    if entries.aspects:
+        entries = replace(
+            entries, labels=["" if each in blank else each for each in entries.labels]
+        )
+        answered = list(map(any, zip(entries.labels, *entries.aspects.values(), strict=True)))
+    labelled = [row for row in rows if answered[row]]
     notes = entries.notes
     if empty := len(entries) - len(rows):
         notes.append(f"Left out {counted(empty, 'document')} with no text.")
@@ -200,9 +217,9 @@ def _labelled(entries: Corpus, place: str, *, need_labels: bool = True) -> Corpu
         if need_labels:
             advice = [note for note in notes if note.startswith(("No labels", "Took no ratings"))]
             raise InputError(f"{place}: {' '.join(advice) or 'no document has a label.'}")
-        return replace(entries.select(rows), labels=[""] * len(rows), empty=empty)
+        return replace(entries.select(rows), labels=[""] * len(rows), empty=empty, aspects={})
 
-    set_aside = [row for row in rows if entries.labels[row] in blank]
+    set_aside = [row for row in rows if not answered[row]]
     if unlabelled := entries.documents.select(set_aside):
         notes.append(f"Set aside {counted(len(unlabelled), 'document')} with no label.")
     corpus = entries if len(labelled) == len(entries) else entries.select(labelled)
@@ -238,7 +255,7 @@ def settle_parts(entries: Corpus) -> Corpus:
     pairs = list(zip(parts, labels, strict=True))
     tested = {canonical_label(label) for part, label in set(pairs) if part == "test"}
     others = {canonical_label(label) for part, label in set(pairs) if part != "test"}
-    if len(tested) == 1 and not tested & others:
+    if len(tested) == 1 and not tested & others and not entries.aspects:
         cause = f': "{min(tested)}" fills it and occurs nowhere else' if any(tested) else ""
         notes.append(f"The test part has no labels{cause}.")
         labels = ["" if part == "test" else label for part, label in pairs]

@@ -41,7 +41,7 @@ def table_documents(
     if not with_labels:
         return replace(corpus, notes=notes + columns.describe())
 
-    groups = _groups(columns, ids, notes)
+    aspects, groups = columns.aspects(), _groups(columns, ids, notes)
     folds, parts = _folds(columns, notes)
     labels = None if thresholds else columns.labels(notes)
     ratings = _ratings(columns, notes, needed=bool(thresholds or settings.rating_column))
@@ -51,12 +51,13 @@ def table_documents(
         corpus.columns[unique] = table.column(index)
     notes += columns.describe()
     corpus = replace(corpus, splits=parts, folds=folds, groups=groups, ratings=ratings)
+    corpus = replace(corpus, aspects=aspects, picked=columns.picked())
     if thresholds:
         return label_by_rating(corpus, *thresholds, settings.place, neutral=bool(settings.neutral))
     if labels is None:
-        return replace(corpus, notes=[*notes, _how_to_label(columns)])
+        return corpus if aspects else replace(corpus, notes=[*notes, _how_to_label(columns)])
     _refuse_doubtful_labels(columns)
-    return replace(corpus, labels=labels, picked=columns.picked())
+    return replace(corpus, labels=labels)
 
 
 def thresholds_of(settings: CorpusSettings) -> tuple[float, float] | None:
@@ -85,6 +86,9 @@ def label_by_rating(
     if neutral:
         corpus.notes.append(f"{ends}, and {counted(between, 'document')} in between neu.")
         return replace(corpus, labels=labels)
+    if corpus.aspects:  # Their answers still count.
+        corpus.notes.append(f"{ends}, and gave no label to {counted(between, 'document')}.")
+        return replace(corpus, labels=["" if label == "neu" else label for label in labels])
     rows = [row for row, label in enumerate(labels) if label != "neu"]
     if not rows:
         raise InputError(f"{place}: every rating is between {low:g} and {high:g}. Narrow the gap.")

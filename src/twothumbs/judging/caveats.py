@@ -1,13 +1,14 @@
 """What could make a verdict mislead, each said in a sentence or two."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import comb
 from typing import Any
 
 import numpy as np
 
-from twothumbs.core.wording import counted, quoted
+from twothumbs.core.wording import counted, listed, quoted
+from twothumbs.judging.aspects import FEWEST_MENTIONS
 from twothumbs.judging.metrics import ACCURACY, Metric, fitting_metric
 from twothumbs.judging.predictions import Predictions, coded
 from twothumbs.judging.scores import Scores, ranked_by
@@ -18,17 +19,21 @@ _FEW_GROUPS = 10
 
 
 def about_copies(
-    systems: Mapping[str, Predictions], seen: Collection[str], winner: str, metric: Metric[Any]
+    systems: Mapping[str, Predictions],
+    documents: Sequence[str],
+    seen: Collection[str],
+    winner: str,
+    metric: Metric[Any],
 ) -> Iterator[str]:
-    """`seen` has the ids of the tested documents whose copies trained for them."""
+    """`documents` has each item's. `seen` are those whose copies trained for them."""
     if not seen:
         return
     rows = systems[winner]
     found = (
-        f"{len(seen):,} of the {len(rows):,} tested documents had a copy or near-copy among "
-        "the training documents, and can be scored from memory."
+        f"{len(seen):,} of the {len(set(documents)):,} tested documents had a copy or near-copy "
+        "among the training documents, and can be scored from memory."
     )
-    if not (fresh := [row for row, id_ in enumerate(rows.ids) if id_ not in seen]):
+    if not (fresh := [row for row, id_ in enumerate(documents) if id_ not in seen]):
         yield f"{found} No score here is that of new text."
         return
     scores = {name: metric.score(*coded(each.select(fresh))) for name, each in systems.items()}
@@ -77,6 +82,14 @@ def about_balance(
             "The classes are unbalanced, and the verdict is by accuracy, which favours the "
             f"commonest. The highest {fitting.name}, which weighs classes equally, is "
             f"{fitting.show(systems[best].score(fitting))}, from {quoted(best)}."
+        )
+
+
+def about_rare_aspects(mentions: Mapping[str, int]) -> Iterator[str]:
+    if rare := [name for name, count in mentions.items() if count < FEWEST_MENTIONS]:
+        yield (
+            f"There are too few examples of {listed(rare)} to learn from or to measure: under "
+            f"{FEWEST_MENTIONS}{' each' * (len(rare) > 1)}. Label more reviews that mention them."
         )
 
 

@@ -65,7 +65,8 @@ def judge_predictions(
     """
     first = next(iter(systems.values()))
     settings = settings.settled_for(first.labels)
-    scores = {name: score_system(rows, settings.level) for name, rows in systems.items()}
+    level, of_aspects = settings.level, settings.decided_by.needs_aspects
+    scores = {name: score_system(rows, level, of_aspects) for name, rows in systems.items()}
     scores |= {name: replace(scores[name], strays=said) for name, said in (strays or {}).items()}
     pairs = compare_pairs(systems, settings, seed)
     if references is None:

@@ -11,10 +11,12 @@ from twothumbs.core.timing import Stopwatch
 from twothumbs.corpus.corpus import Corpus, Texts
 from twothumbs.corpus.tokens.corpus_tokens import CASED
 from twothumbs.corpus.tokens.words import Convention
+from twothumbs.judging.aspects import AspectPredictions
 from twothumbs.judging.cost import Cost, ModelCost, measure_model
 from twothumbs.judging.predictions import Predictions
 from twothumbs.judging.protocol.plan import Split
 from twothumbs.systems.classifiers.decisions import NO_CLASS, scores, winners, winning_labels
+from twothumbs.systems.model.aspects import aspect_answers
 from twothumbs.systems.model.on_corpus import SystemOnCorpus
 
 
@@ -51,12 +53,27 @@ class HeldOut:
         return all(record.converged for record in self.records)
 
     def predictions(self, corpus: Corpus) -> Predictions:
+        """Of the overall label, where a document has one."""
+        if corpus.aspects:
+            query, known = corpus.questions.each[0], [bool(corpus.labels[r]) for r in self.rows]
+            own = self.rows[known], self.folds[known], self.decisions[known, query.columns]
+            return self._of_label(corpus, *own)
+        return self._of_label(corpus, self.rows, self.folds, self.decisions)
+
+    def of_aspects(self, corpus: Corpus, units: list[str] | None = None) -> AspectPredictions:
+        said, tested = aspect_answers(corpus.questions, self.decisions), corpus.select(self.rows)
+        found = AspectPredictions.of(tested, said, self.folds.tolist(), units)
+        return found if self.has_scores else replace(found, cells=replace(found.cells, scores=None))
+
+    def _of_label(
+        self, corpus: Corpus, rows: np.ndarray, folds: np.ndarray, decisions: np.ndarray
+    ) -> Predictions:
         return Predictions(
-            ids=[corpus.ids[row] for row in self.rows],
-            folds=self.folds.tolist(),
-            labels=[corpus.labels[row] for row in self.rows],
-            predicted=winning_labels(self.decisions, corpus.classes),
-            scores=scores(self.decisions).tolist() if self.has_scores else None,
+            ids=[corpus.ids[row] for row in rows],
+            folds=folds.tolist(),
+            labels=[corpus.labels[row] for row in rows],
+            predicted=winning_labels(decisions, corpus.classes),
+            scores=scores(decisions).tolist() if self.has_scores else None,
         )
 
     def cost(self, representation_seconds: float) -> Cost:

@@ -11,18 +11,22 @@ from twothumbs.core.errors import InputError, TwoThumbsWarning, warn
 from twothumbs.core.progress import Progress, silent
 from twothumbs.core.wording import counted, listed
 from twothumbs.corpus.copies import Copies, text_digests
-from twothumbs.corpus.corpus import Corpus, Question
+from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.questions import Questions
 from twothumbs.corpus.tokens.batch import TextBatch
 from twothumbs.corpus.tokens.corpus_tokens import Tokens
 from twothumbs.corpus.tokens.tokenize import split_tokens
 from twothumbs.corpus.tokens.words import Convention
+from twothumbs.judging.aspects import AspectPredictions, AspectScores, with_aspects
 from twothumbs.judging.predictions import Predictions
 from twothumbs.judging.protocol.units import group_names, group_units, resampled_units
 from twothumbs.judging.scores import Scores, score_system
 from twothumbs.systems.model.model import Model
 from twothumbs.systems.model.on_corpus import SystemOnCorpus
 from twothumbs.systems.model.training_texts import TrainingTexts
-from twothumbs.tables.labels import mapping_as_text, match_labels
+from twothumbs.tables.aspects import NOT_MENTIONED, TAGGED, UNANSWERED
+from twothumbs.tables.labels import canonical_label, mapping_as_text, match_labels
+from twothumbs.tables.names import plain
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +38,14 @@ class TestSetScores(Scores):
     """How many texts had no word that the model knows."""
     seen_in_training: int = 0
     """How many texts were left out of every figure, since the model was trained on them."""
+    aspects: AspectScores | None = None
+    """With these, the other scores are the overall label's, or with none, the aspects' together."""
 
     @property
     def left_out(self) -> str:
         return (
             f"Left out {counted(self.seen_in_training, 'text')} that the model was trained on, and "
-            f"scored the other {self.total:,}."
+            f"scored the other {self.aspects.reviews if self.aspects else self.total:,}."
         )
 
 
@@ -49,17 +55,45 @@ class TestSetRun:
     predictions: Predictions
 
 
-def with_classes(corpus: Corpus, classes: list[str], mapping: Mapping[str, str]) -> Corpus:
-    """Respell a test set's labels as a model spells its classes. Picked reviews are left out."""
-    pairs = mapping_as_text(mapping)
-    if corpus.picked:
-        if all(corpus.picked):
-            raise InputError(f"{corpus.name}: picked reviews are no fair test. Answer random ones.")
-        corpus = corpus.select(row for row, picked in enumerate(corpus.picked) if not picked)
+def with_answers(corpus: Corpus, questions: Questions, mapping: Mapping[str, str]) -> Corpus:
+    """A test set's answers to a model's questions, spelt as the model spells them.
+
+    Picked reviews are left out, and so is whatever the model is not asked.
+    """
+    pairs, own = mapping_as_text(mapping), {plain(name): name for name in corpus.aspects}
+
+    def respelt(said: list[str], classes: list[str]) -> list[str]:
+        meant = set(map(canonical_label, classes))
+        kept = {
+            a: b for a, b in pairs.items() if canonical_label(b) in meant or not questions.aspects
+        }
+        given = list(set(said) - {UNANSWERED})
+        matched = dict(zip(given, match_labels(given, classes, kept), strict=True))
+        return [matched.get(each, UNANSWERED) for each in said]
+
     try:
-        return corpus.asking(Question(match_labels(corpus.labels, classes, pairs)))
+        labels = (
+            respelt(corpus.labels, questions.classes) if questions.classes else [""] * len(corpus)
+        )
+        polarities = [NOT_MENTIONED, TAGGED, *questions.every_class]
+        aspects = {
+            name: respelt(corpus.aspects[own[plain(name)]], [*polarities, *its])
+            for name, its in questions.aspects.items()
+            if plain(name) in own
+        }
     except InputError as error:
         raise InputError(f"{corpus.name}: {error}") from None
+    answered = list(map(any, zip(labels, *aspects.values(), strict=True)))
+    if not any(answered):
+        asked = listed([*questions.classes, *questions.aspects])
+        raise InputError(
+            f"{corpus.name}: has no answers for the model's {asked}. Name their columns with "
+            "--label-column, --aspect-column or --tags-column."
+        )
+    picked = corpus.picked or [False] * len(corpus)
+    if not (rows := [row for row, has in enumerate(answered) if has and not picked[row]]):
+        raise InputError(f"{corpus.name}: picked reviews are no fair test. Answer random ones.")
+    return replace(corpus, labels=labels, aspects=aspects).select(rows)
 
 
 def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> TestSetRun:
@@ -88,12 +122,16 @@ def deploy(model: Model, corpus: Corpus, level: float = 0.05) -> TestSetRun:
     )
     units = resampled_units(group_units(tested), Copies(first_rows[texts], first_rows[texts]))
     groups = group_names(tested, units.first_rows)
+    aspects = AspectPredictions.of(tested, said.aspects, None, groups)
     predictions = Predictions(
         tested.ids, None, tested.labels, said.predicted, np.nan_to_num(said.scores).tolist(), groups
     )
+    labelled = [row for row, label in enumerate(tested.labels) if label]
+    predictions = predictions.select(labelled) if labelled else aspects.cells
+    found = score_system(predictions, level)
     scores = TestSetScores(
-        **vars(score_system(predictions, level)),
-        majority=max(Counter(tested.labels).values()) / len(tested),
+        **vars(found) | with_aspects(found, aspects if aspects.aspects else None, corpus, level),
+        majority=max(Counter(predictions.labels).values()) / len(predictions),
         unknown_word_rate=float(1 - said.known_words.sum() / max(said.words.sum(), 1)),
         no_known_words=int((said.known_words == 0).sum()),
         seen_in_training=len(corpus) - len(tested),
@@ -127,7 +165,7 @@ def evaluate(
     if left_out := listed([name for name in model.joined_columns if name in corpus.columns]):
         advice = f"Read it with text_column={model.joined_columns}."
         warn(f"{corpus.name}: its texts lack {left_out}, which the model's had. {advice}")
-    scores = deploy(model, with_classes(corpus, model.classes, mapping or {})).scores
+    scores = deploy(model, with_answers(corpus, model.questions, mapping or {})).scores
     if scores.seen_in_training:
         warnings.warn(scores.left_out, TwoThumbsWarning, stacklevel=2)
     return scores

@@ -14,6 +14,7 @@ from twothumbs.stats.groups import number_groups
 from twothumbs.stats.swaps import CodedAnswers
 from twothumbs.systems.classifiers.decisions import NO_ANSWER
 from twothumbs.tables.answers.reading import GROUP_COLUMN
+from twothumbs.tables.aspects import NOT_MENTIONED
 from twothumbs.tables.formats.separated import own_rows, write_csv
 from twothumbs.tables.labels import class_values
 
@@ -90,6 +91,7 @@ def coded(*systems: Predictions) -> list[CodedAnswers]:
     number = {name: place for place, name in enumerate([*classes, NO_ANSWER])}
     labels, *answers = (np.fromiter(map(number.__getitem__, each), np.intp) for each in columns)
     shared = CodedAnswers(labels, labels, len(classes), number_groups(systems[0].groups))
+    shared = replace(shared, absent=number.get(NOT_MENTIONED, -1))
     if (values := class_values(classes)) is not None:
         # The true classes set the range, so that a score does not depend on the system's rivals.
         true = np.unique(labels).tolist()

@@ -186,7 +186,7 @@ class MeanScore(MetricScores):
         return self.score(MEAN)
 
 
-def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
+def score_system(predictions: Predictions, level: float = 0.05, of_aspects: bool = False) -> Scores:
     """Score one or more predictions, with intervals of confidence 1 - `level`."""
     (answers,) = coded(predictions)
     classes = in_class_order({*predictions.labels, *predictions.predicted} - {NO_ANSWER})
@@ -201,6 +201,7 @@ def score_system(predictions: Predictions, level: float = 0.05) -> Scores:
             key: MetricScore(metric.score(answers), metric.interval(answers, level))
             for key, metric in METRICS.items()
             if answers.values is not None or not metric.needs_numbers
+            if of_aspects or not metric.needs_aspects
         },
         folds=folds,
         fold_mean=statistics.fmean(accuracies) if folds else None,

@@ -59,8 +59,10 @@ class Tuning:
         return sum(interval.low <= each.score(metric) <= interval.high for each in self.trials) - 1
 
 
-def try_out(changes: dict[str, Any], predictions: Predictions, level: float) -> Trial:
-    scores = score_system(predictions, level)
+def try_out(
+    changes: dict[str, Any], predictions: Predictions, level: float, metric: Metric[Any] = ACCURACY
+) -> Trial:
+    scores = score_system(predictions, level, metric.needs_aspects)
     return Trial(changes, scores.correct, scores.total, scores.by_metric)
 
 

@@ -17,6 +17,7 @@ from twothumbs.study.results.stored import read_results
 
 RESULTS = "results.json"
 SUSPECTS = "suspects.csv"
+ASPECTS = "aspects"
 _REPORTS = ["report.html", "report.md", "report.pdf"]
 _INCOMPLETE = "incomplete"
 _COMMAND = "run"
@@ -47,6 +48,8 @@ def write_output(outcome: Outcome, folder: Path, inputs: Collection[StrPath] = (
             for test_set, systems in [("", outcome.predictions), *outcome.test_predictions.items()]:
                 for system, rows in systems.items():
                     write_predictions(rows, _predictions_file(draft, test_set, system))
+            for system, rows in outcome.aspect_predictions.items():
+                write_predictions(rows, _aspects_file(draft, system))
             if outcome.suspects is not None:
                 write_suspects(outcome.suspects, draft / SUSPECTS)
             write_text(draft / RESULTS, results.to_json())
@@ -62,7 +65,9 @@ def read_output(folder: Path) -> Outcome:
         return {name: read_predictions(_predictions_file(folder, test_set, name)) for name in names}
 
     deployed = {name: predictions(name) for name in results.test_sets}
-    return Outcome(results, predictions(""), deployed, _suspects_in(folder))
+    names = [name for name, system in results.systems.items() if system.aspects]
+    aspects = {name: read_predictions(_aspects_file(folder, name)) for name in names}
+    return Outcome(results, predictions(""), deployed, _suspects_in(folder), aspects)
 
 
 def write_reports(results: Results, folder: Path) -> None:
@@ -92,6 +97,10 @@ def preparations() -> Iterator[Callable[[], object]]:
 
 def _predictions_file(folder: Path, test_set: str, system: str) -> Path:
     return folder / "predictions" / test_set / f"{system}.csv"
+
+
+def _aspects_file(folder: Path, system: str) -> Path:
+    return folder / ASPECTS / f"{system}.csv"
 
 
 def _render(results: Results, folder: Path) -> None:

@@ -36,7 +36,7 @@ from twothumbs.study.results.results import Results
 
 _LONG_FORM = 600
 """From this limit on, a report has figures and more tables, and its tuning and analysis matter."""
-_IN_SHORT_FORM = ("systems", "trends", "significance", "deployment")
+_IN_SHORT_FORM = ("systems", "aspects", "each-aspect", "trends", "significance", "deployment")
 _MOST_PAIRS_IN_FULL = 6
 _MOST_CANDIDATES = 12
 _MINOR_LIBRARIES = ("numba", "llvmlite", "pystemmer", "regex")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 
 from twothumbs.core.wording import joined, quoted
+from twothumbs.judging.aspects import AspectScores
 from twothumbs.judging.comparison import AcrossCorpora, OnOneTestSet
 from twothumbs.judging.metrics import Metric, reported_with
 from twothumbs.judging.pairs import Pair, Pairs
@@ -89,6 +90,13 @@ class Ranking(Order):
         self.other_metrics: list[Metric] = [
             each for each in reported_with(self.metric) if each != self.metric and each in known
         ]
+        self.aspects: dict[str, AspectScores] = {
+            name: found
+            for name in self.names
+            if (found := getattr(self.systems[name], "aspects", None))
+        }
+        if self.metric.needs_aspects:  # Accuracy is then mostly that of saying "not mentioned".
+            self.other_metrics = []
         self.extreme = "highest" if self.metric.higher_is_better else "lowest"
         self.classifiers = {
             name: each for name in self.names if isinstance(each := self.systems[name], Scores)

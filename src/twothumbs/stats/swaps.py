@@ -36,6 +36,8 @@ class CodedAnswers:
     """The number that each class stands for, if they all do."""
     extremes: tuple[int, int] = (0, 0)
     """The lowest class and the highest, if they are numbers."""
+    absent: int = -1
+    """The class that stands for an aspect that is not mentioned, if there is one."""
 
     @property
     def item_scores(self) -> NDArray[np.float64]:

@@ -119,9 +119,10 @@ class Experiment:
         if not spec.tuned:
             return Choice(spec.candidates[0].system)
         systems, trials, skipped = [], [], []
+        metric = self.inputs.dealt.protocol.tuned_by
         for candidate, task in zip(spec.candidates, self.trial_tasks(name), strict=True):
             try:
-                predictions = self.inputs.predictions(self.runner.result(task))
+                predictions = self.inputs.predictions(self.runner.result(task), metric)
             except TaskError as error:
                 if not error.failure.unsuitable:
                     cause = f"with {in_brief(candidate.changes)}: {error}"
@@ -129,7 +130,7 @@ class Experiment:
                 skipped.append(SkippedCandidate(candidate.changes, str(error)))
                 continue
             systems.append(candidate.system)
-            trial = try_out(candidate.changes, predictions, self.study.significance.level)
+            trial = try_out(candidate.changes, predictions, self.study.significance.level, metric)
             trials.append(replace(trial, unchanged=spec.unchanged(candidate)))
         notes = [
             f"The candidate {in_brief(each.changes)} failed on this data, and was skipped: "
@@ -140,7 +141,7 @@ class Experiment:
             raise TaskError(Failure(f"no candidate suits this data: {skipped[0].cause}"))
         if spec.repeats:
             notes.append(f"Left out {spec.repeats} of the candidates for repeating another.")
-        tuning = replace(choose(trials, self.inputs.dealt.protocol.tuned_by), skipped=skipped)
+        tuning = replace(choose(trials, metric), skipped=skipped)
         return Choice(systems[tuning.chosen], tuning, notes)
 
 

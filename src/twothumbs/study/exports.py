@@ -25,6 +25,8 @@ def export_svmlight(experiment: Experiment, name: str, directory: Path) -> list[
     """Write each fold's vectors as the classifier gets them. Return the commands to run on them."""
     system = _with_vectors(experiment, name)
     corpus, splits = experiment.inputs.corpus, experiment.inputs.plan.tests
+    if corpus.aspects:
+        raise InputError("SVMlight's files hold one label. Export an aspect as --label-column.")
     use = Use(experiment.seed, training_sets=[split.train for split in splits])
     call = experiment.graph.on_corpus([system], use.seed, training_sets=use.training_sets)
     on_corpus: SystemOnCorpus = experiment.runner.value(call)

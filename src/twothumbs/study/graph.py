@@ -15,6 +15,8 @@ from twothumbs.judging.protocol.plan import Split
 from twothumbs.study.analysis.audit import Audit, audit_corpus
 from twothumbs.study.analysis.errors.suspects import SuspectRows, find_suspects
 from twothumbs.study.inputs import Inputs
+from twothumbs.systems.classifiers.contract import Learner
+from twothumbs.systems.classifiers.questions import EachQuestion
 from twothumbs.systems.features.contract import Use
 from twothumbs.systems.kinds.workspace import Workspace
 from twothumbs.systems.model.on_corpus import INNER_FOLDS, MemberOnCorpus, SystemOnCorpus
@@ -48,10 +50,7 @@ class Graph:
         workspace = self.workspace
         use = Use(seed, with_vectorizers, training_sets or [workspace.first_training_rows])
         members = [
-            Call(
-                MemberOnCorpus,
-                [system.representation(workspace, use), system.classifier.learner(workspace)],
-            )
+            Call(MemberOnCorpus, [system.representation(workspace, use), self._learner(system)])
             for system in systems
         ]
         seeded = any(part.depends_on_seed for system in systems for part in system.parts)
@@ -97,6 +96,10 @@ class Graph:
             self.inputs.test_sets[test_set],
             study.significance.level,
         )
+
+    def _learner(self, system: System) -> Learner | Call:
+        learner, questions = system.classifier.learner(self.workspace), self._targets.questions
+        return Call(EachQuestion, [learner, questions]) if questions else learner
 
     @cached_property
     def _for_timing(self) -> list[object]:

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from twothumbs.core.errors import InputError
 from twothumbs.core.progress import Progress
+from twothumbs.core.tasks.runner import Failure, TaskError
 from twothumbs.corpus.copies import Copies
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import locate
 from twothumbs.corpus.reader import load_corpus
+from twothumbs.judging.aspects import AspectPredictions
 from twothumbs.judging.cross_validation import HeldOut
-from twothumbs.judging.deployment import with_classes
-from twothumbs.judging.metrics import METRICS
+from twothumbs.judging.deployment import with_answers
+from twothumbs.judging.metrics import ACCURACY, METRICS, Metric
 from twothumbs.judging.predictions import Predictions
 from twothumbs.judging.protocol.plan import Plan, make_plan, resampling_copies
 from twothumbs.judging.protocol.settings import Protocol
@@ -67,10 +70,24 @@ class Inputs:
             notes.append("Copies and near-copies of a text share a fold.")
         return notes
 
-    def predictions(self, held_out: HeldOut) -> Predictions:
-        """With the groups that tests and intervals must resample."""
-        groups = group_names(self.corpus, self.plan.units[held_out.rows])
+    def predictions(self, held_out: HeldOut, metric: Metric[Any] = ACCURACY) -> Predictions:
+        """What this metric judges: the label, unless it needs aspects or there are only those.
+
+        They come with the groups that tests and intervals must resample.
+        """
+        if metric.needs_aspects or not self.corpus.questions.classes:
+            return self.of_aspects(held_out).cells
+        rows = [row for row in held_out.rows.tolist() if self.corpus.labels[row]]
+        if not rows:
+            raise TaskError(Failure("no document that was tested has an overall label."))
+        groups = group_names(self.corpus, self.plan.units[rows])
         return replace(held_out.predictions(self.corpus), groups=groups)
+
+    def of_aspects(self, held_out: HeldOut) -> AspectPredictions:
+        units = group_names(self.corpus, self.plan.units[held_out.rows])
+        if not (found := held_out.of_aspects(self.corpus, units)).aspects:
+            raise TaskError(Failure("no document that was tested is labelled for an aspect."))
+        return found
 
 
 def gather(
@@ -92,8 +109,9 @@ def gather(
     test_sets = {}
     for name, table in study.test_sets.items():
         settings = CorpusSettings(**table.model_dump(exclude={"map"}))
-        test_set = load_corpus(_resolved(settings, study), progress, corpus.joined_columns)
-        test_sets[name] = with_classes(test_set, corpus.classes, table.map)
+        settings = _resolved(settings, study)
+        test_set = load_corpus(settings, progress, corpus.joined_columns, corpus.questions.aspects)
+        test_sets[name] = with_answers(test_set, corpus.questions, table.map)
     return Inputs(study, corpus, plan, test_sets, search)
 
 
@@ -111,6 +129,11 @@ def _check_metrics(study: Study, corpus: Corpus) -> None:
     for key in (study.significance.metric, study.protocol.metric):
         if key != "auto":
             try:
+                if METRICS[key].needs_aspects and not corpus.aspects:
+                    raise InputError(
+                        f'the metric "{key}" needs aspects. Name them with --aspect-column or '
+                        "--tags-column (in a study, aspect_column or tags_column)."
+                    )
                 METRICS[key].check_classes(corpus.classes)
             except InputError as error:
                 raise InputError(f"{corpus.name}: {error}") from None

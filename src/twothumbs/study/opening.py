@@ -44,8 +44,7 @@ def opened(
     `meanwhile` is what the caller will need afterwards, and could get ready while workers are busy.
     """
     study, options = load_study(request), request.options
-    if system is not None:
-        study = study.narrowed_to(system)
+    study = study.as_it_can_run() if system is None else study.narrowed_to(system)
     if not options.allow_code:
         _refuse_code(study)
     with ExitStack() as stack:

@@ -8,6 +8,7 @@ import numpy as np
 
 from twothumbs.core.errors import InputError
 from twothumbs.corpus.copies import text_digests
+from twothumbs.corpus.questions import UNKNOWN
 from twothumbs.corpus.tokens.batch import TextBatch
 from twothumbs.judging.cross_validation import HeldOut
 from twothumbs.stats.groups import mean_inflation
@@ -17,7 +18,6 @@ from twothumbs.study.stages.conduct import copies_caveat, library_versions, sign
 from twothumbs.study.stages.disclosures import disclosures
 from twothumbs.study.stages.scoring import score, scoring_tasks
 from twothumbs.systems.classifiers.decisions import winners
-from twothumbs.systems.model.blend import fit_blend
 from twothumbs.systems.model.card import Card
 from twothumbs.systems.model.likeness import WordSets
 from twothumbs.systems.model.model import Model
@@ -45,19 +45,27 @@ def train(experiment: Experiment, name: str, caveats: list[str] | None = None) -
     fit = on_corpus.fit(rows, lambda _, done: runner.progress(f"Training {name}", min(done, 0.999)))
     runner.progress(f"Training {name}", 1)
     model = on_corpus.model(fit, tokens.convention)
-    corpus, labels = experiment.inputs.corpus, on_corpus.targets.labels[held_out.rows]
+    corpus, targets = experiment.inputs.corpus, on_corpus.targets
     texts = TextBatch(corpus.texts, corpus.pretokenized, tokens.convention)
     every_text = chain(corpus.texts, corpus.middle_texts)
     words = WordSets.of_sample(every_text, corpus.pretokenized, tokens.convention)
     model = replace(
         model,
-        calibration=fit_blend([held_out.decisions], labels, with_bias=True),
+        calibration=targets.fit_blend([held_out.decisions], held_out.rows, with_bias=True),
         card=_card(experiment, name, model, fit.converged, caveats),
         trained_on=TrainingTexts.of(text_digests(tokens.plain), texts),
         joined_columns=corpus.joined_columns,
         training_words=words.with_rare_words_shuffled(),
     )
-    return replace(model, track_record=_track_record(experiment, model, held_out, labels))
+    if not (query := model.questions.find("label")):
+        return model
+    labels = targets.labels[held_out.rows].reshape(len(held_out.rows), -1)[:, 0]
+    known = labels != UNKNOWN
+    of_label = replace(
+        held_out, rows=held_out.rows[known], decisions=held_out.decisions[known, query.columns]
+    )
+    record = _track_record(experiment, model.for_the_label, of_label, labels[known])
+    return replace(model, track_record=record)
 
 
 def _track_record(
@@ -102,7 +110,9 @@ def _card(
         settings=members,
         corpus=corpus.name,
         fingerprint=corpus.fingerprint,
-        labels=corpus.question.counts,
+        labels={name: corpus.question.counts[name] for name in corpus.classes},
+        aspects=corpus.mentions,
+        pair_f1=result.aspects.pair_f1 if result.aspects else None,
         correct=result.correct,
         total=result.total,
         interval=result.interval,

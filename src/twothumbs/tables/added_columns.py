@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 PREDICTED = "predicted"
 PROBABILITY = "probability"
@@ -16,6 +17,8 @@ TRAINED_ON = "trained_on"
 ASKED = "how_asked"
 """How a project came to ask for the check: "random", "picked" or "imported"."""
 OF_CLASS = "probability_"
+PREDICTED_OF, CHECKED_OF, CHANCE_OF = "predicted_", "checked_", "chance_"
+"""An aspect's name follows each. After the last, so do an underscore and a polarity."""
 _PREFIX = "twothumbs_"
 _OF_SAMPLE = (IN_SAMPLE, CHECKED, SAMPLE_CHANCE, SAMPLE_ID, ASKED)
 _FIXED = (PREDICTED, PROBABILITY, NEEDS_REVIEW, TRAINED_ON, *_OF_SAMPLE)
@@ -43,11 +46,55 @@ def our_columns(names: Sequence[str]) -> dict[str, int]:
     {'predicted': 3, 'in_sample': 1, 'checked': 2}
     """
     labellings = _labellings(names)
-    answers = next((each for each in labellings if PREDICTED in each), {})
+    answers = next((each for each in labellings if each.keys() & {PREDICTED, TRAINED_ON}), {})
     checks = next((each for each in labellings if each.keys() & {IN_SAMPLE, CHECKED}), {})
     return {name: at for name, at in answers.items() if name not in _OF_SAMPLE} | {
         name: at for name, at in checks.items() if name in _OF_SAMPLE
     }
+
+
+@dataclass(frozen=True)
+class AspectColumns:
+    checked: int
+    predicted: int | None
+    chances: dict[str, int]
+    """By polarity."""
+
+
+def our_aspects(names: Sequence[str]) -> dict[str, AspectColumns]:
+    """Those of a sheet with a sample. Elsewhere, such names are the user's own.
+
+    >>> our_aspects(["in_sample", "predicted_wifi", "chance_wifi_neg", "checked_wifi"])
+    {'wifi': AspectColumns(checked=3, predicted=1, chances={'neg': 2})}
+    """
+    sampled = [depth for depth, found in _by_depth(names).items() if IN_SAMPLE in found]
+    if not sampled:
+        return {}
+    plain = [_without_prefix(name) for name in names]
+    by_depth = sorted(range(len(names)), key=lambda at: plain[at][1])
+
+    def after(start: str, least_depth: int) -> dict[str, int]:
+        """By the rest of the name, of which the latest labelling's counts."""
+        return {
+            plain[at][0][len(start) :]: at
+            for at in by_depth
+            if plain[at][0].lower().startswith(start.lower()) and plain[at][1] >= least_depth
+        }
+
+    checked, predicted = (after(start, max(sampled)) for start in (CHECKED_OF, PREDICTED_OF))
+    found = {}
+    for name, at in checked.items():
+        chances = after(f"{CHANCE_OF}{name}_", max(sampled))
+        longer = [other[len(name) + 1 :] + "_" for other in checked if other.startswith(name + "_")]
+        own = {rest: at for rest, at in chances.items() if not rest.startswith(tuple(longer))}
+        found[name] = AspectColumns(at, predicted.get(name), own)
+    return found
+
+
+def _without_prefix(name: str) -> tuple[str, int]:
+    """And how often it had the prefix."""
+    bare = re.sub(f"^({_PREFIX})+", "", name.strip(), flags=re.IGNORECASE)
+    return bare, (len(name.strip()) - len(bare)) // len(_PREFIX)
 
 
 def all_our_columns(names: Sequence[str]) -> set[int]:
@@ -56,13 +103,17 @@ def all_our_columns(names: Sequence[str]) -> set[int]:
     >>> all_our_columns(["text", "predicted", "twothumbs_predicted"])
     {1, 2}
     """
-    return {at for each in _labellings(names) for at in each.values()}
+    ours = {at for each in _labellings(names) for at in each.values()}
+    for each in our_aspects(names).values():
+        ours |= {each.checked, *each.chances.values(), each.predicted or each.checked}
+    return ours
 
 
 def _labellings(names: Sequence[str]) -> list[dict[str, int]]:
     """The latest first. A person may have deleted the answers, and kept the checks."""
     found = [columns for _, columns in sorted(_by_depth(names).items(), reverse=True)]
-    return [each for each in found if PREDICTED in each or each.keys() >= {IN_SAMPLE, CHECKED}]
+    samples = {IN_SAMPLE, CHECKED}, {IN_SAMPLE, SAMPLE_CHANCE}
+    return [each for each in found if PREDICTED in each or any(s <= each.keys() for s in samples)]
 
 
 def _by_depth(names: Sequence[str]) -> dict[int, dict[str, int]]:

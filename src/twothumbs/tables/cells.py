@@ -38,6 +38,10 @@ def read_column(table: Table, index: int, read: Callable[[str], T], place: str) 
     return [values[cell] for cell in cells]
 
 
+def is_truth(cell: str) -> bool:
+    return canonical_label(cell) in _TRUTHS
+
+
 def truth(cell: str) -> bool:
     """
     >>> truth("TRUE"), truth("Falsch"), truth("1.0"), truth("")

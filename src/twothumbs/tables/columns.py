@@ -15,8 +15,10 @@ from twothumbs.tables.added_columns import (
     PREDICTED,
     PROBABILITY,
     all_our_columns,
+    our_aspects,
     our_columns,
 )
+from twothumbs.tables.aspects import Aspects, checked_aspects, read_aspects, read_tags
 from twothumbs.tables.cells import CellError, LabelReader, read_column
 from twothumbs.tables.dates import is_timestamp
 from twothumbs.tables.labels import (
@@ -46,9 +48,10 @@ class Columns:
 
     def __init__(self, table: Table, settings: CorpusSettings, joined: Sequence[str] = ()) -> None:
         self.table, self.names, self.place = table, table.names, settings.place
+        self._aspects = our_aspects(self.names)
         self.chosen = {
-            role: [names.position_of(n, self.names, f"{role}-column", self.place) for n in asked]
-            for role in ("text", "label", "id", "fold", "group", "rating")
+            role: [self._position(name, role) for name in asked]
+            for role in ("text", "label", "id", "fold", "group", "rating", "aspect", "tags")
             if (asked := as_list(getattr(settings, f"{role}_column")))
         }
         self.asked = set(self.chosen)
@@ -114,6 +117,8 @@ class Columns:
             self.chosen.setdefault("label", [checks])
         if "label" in self.chosen:
             return self.chosen["label"][0]
+        if self.chosen.keys() & {"aspect", "tags"}:  # Any other polarities are more aspects.
+            return self.choose("label", self.called(names.LABEL))
         if PREDICTED not in self._ours:
             self.guesses += filter(self._is_renamed_guess, self.free)
         return self.choose("label", self._could_be_labels())
@@ -133,9 +138,33 @@ class Columns:
 
         return self._accepted(read_column(self.table, index, one_label, self.place), notes)
 
+    def aspects(self) -> Aspects:
+        """Those that were named. With none, those that a person checked, unless a label was."""
+        checks = {each.checked: name for name, each in self._aspects.items()}
+        by_check = checked_aspects(
+            {n: self.table.column(at) for at, n in checks.items()}, self.place
+        )
+        if not self.asked & {"aspect", "tags", "label"} and any(map(any, by_check.values())):
+            self.chosen["aspect"] = list(checks)
+        named = list(dict.fromkeys(self.chosen.get("aspect", ())))
+        if set(self.text()) & {*named, *self.chosen.get("tags", ())}:
+            raise InputError(f"{self.place}: the column of texts cannot hold an aspect too.")
+        plain = {self.names[at]: self.table.column(at) for at in named if at not in checks}
+        found = read_aspects(plain, self.place)
+        found |= {checks[at]: by_check[checks[at]] for at in named if at in checks}
+        for at in self.chosen.get("tags", ()):
+            if not (tags := read_tags(self.table.column(at), self.place)):
+                raise InputError(f'{self.place}: "{self.names[at]}" has no tags. Check the column.')
+            if both := [name for name in tags if name in found]:
+                raise InputError(f"{self.place}: {listed(both)} is a tag and an aspect. Keep one.")
+            found |= tags
+        return found
+
     def picked(self) -> list[bool] | None:
         """Which rows a project picked for checking, if those checks are the labels."""
-        if ASKED not in self._ours or self.chosen.get("label") != [self._ours.get(CHECKED)]:
+        checks = {self._ours.get(CHECKED), *(each.checked for each in self._aspects.values())}
+        answers = [*self.chosen.get("label", ()), *self.chosen.get("aspect", ())]
+        if ASKED not in self._ours or checks.isdisjoint(answers):
             return None
         return [canonical_label(how) == "picked" for how in self.table.column(self._ours[ASKED])]
 
@@ -196,6 +225,11 @@ class Columns:
         if index not in self._samples:
             self._samples[index] = list(self._sampled(index))
         return self._samples[index]
+
+    def _position(self, name: str, role: str) -> int:
+        if role == "aspect" and name in self._aspects:
+            return self._aspects[name].checked
+        return names.position_of(name, self.names, f"{role}-column", self.place)
 
     def _sampled(self, index: int) -> Iterator[str]:
         # An odd step, so that classes in alternate rows are both seen.

@@ -65,6 +65,8 @@ class ReadingOptions(TextOptions):
     ] = None
     id_column: Annotated[NameOrNumber | None, _column("document ids")] = None
     label_column: Annotated[NameOrNumber | None, _column("labels")] = None
+    aspect_column: Annotated[OneOrSeveral, _column("one aspect's polarity. Repeat it")] = None
+    tags_column: Annotated[NameOrNumber | None, _column("tags, such as price;sound")] = None
     fold_column: Annotated[NameOrNumber | None, _column("your own folds")] = None
     group_column: Annotated[NameOrNumber | None, _column("groups whose rows belong together")] = (
         None
@@ -98,7 +100,8 @@ ForAnswers = Annotated[
 ForExports = Annotated[
     ReadingOptions,
     *TextOptions.model_fields,
-    *("id_column", "label_column", "rating_column", "negative_max", "positive_min", "neutral"),
+    *("id_column", "label_column", "aspect_column", "tags_column"),
+    *("rating_column", "negative_max", "positive_min", "neutral"),
 ]
 ForUnlabelled = Annotated[ReadingOptions, *TextOptions.model_fields, "id_column", "pretokenized"]
 

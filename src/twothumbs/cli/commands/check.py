@@ -43,6 +43,7 @@ def check(
     audit = replace(audit, warnings=[*(str(each.message) for each in doubts), *audit.warnings])
     if as_json:
         about = {"format": 1, "name": corpus.name, "model_written": corpus.model_written}
+        about |= {"aspects": corpus.mentions} if corpus.aspects else {}
         print(json.dumps({**about, **asdict(audit), "notes": corpus.notes}, indent=2))
     else:
         for line in _describe(corpus, audit):
@@ -64,6 +65,7 @@ def _describe(corpus: "Corpus", audit: "Audit") -> Iterator[str]:
         "Credit": corpus.citation,
         "Documents": f"{audit.documents:,}, {'tokenised' if corpus.pretokenized else 'raw text'}",
         "Classes": tally(audit.labels) or "none",
+        "Aspects": tally(corpus.mentions),
         "Ratings": tally(audit.ratings),
         "Splits": tally(Counter(corpus.splits or ())),
         "Folds": corpus.folds and f"{len(set(corpus.folds)):,}",

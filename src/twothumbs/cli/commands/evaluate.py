@@ -26,21 +26,23 @@ def evaluate(
 
     from twothumbs.cli.console import progress_bars, remark, say, stdout
     from twothumbs.corpus.reader import load_corpus
-    from twothumbs.judging.deployment import deploy, with_classes
+    from twothumbs.judging.deployment import deploy, with_answers
     from twothumbs.judging.scores import as_json as plain
     from twothumbs.judging.significance import SignificanceSettings, signature
+    from twothumbs.report.tables.aspects import each_aspect_table
+    from twothumbs.report.terminal.layout import TerminalTable
     from twothumbs.report.terminal.results import system_details
     from twothumbs.study.analysis.audit import audit_corpus
     from twothumbs.systems.model.saved import load_model
 
     pairs, model = label_mapping(mapping), load_model(model_file)
     with progress_bars() as progress:
-        corpus = load_corpus(reading.settings(paths), progress, model.joined_columns)
+        corpus = load_corpus(reading.settings(paths), progress, model.joined_columns, model.aspects)
     card = model.card
     notes = [*corpus.notes, *(card.notes if card else [])]
     if corpus.model_written:
         notes.append("These reviews are model-written and model-labelled.")
-    scores = deploy(model, with_classes(corpus, model.classes, pairs)).scores
+    scores = deploy(model, with_answers(corpus, model.questions, pairs)).scores
     if scores.seen_in_training:
         notes.append(scores.left_out)
     signed = signature(corpus.fingerprint, "deployment", SignificanceSettings(), 0)
@@ -56,8 +58,11 @@ def evaluate(
         about = {"held_out": held_out, "notes": notes, "signature": signed}
         typer.echo(json.dumps({"format": 1, **plain(scores), **about}, indent=2))
         return
-    say("\n".join(_describe(scores, card)) + "\n")
-    stdout.print(system_details(corpus.name, scores))
+    if model.classes and any(corpus.labels):
+        say("\n".join(_describe(scores, card)) + "\n")
+        stdout.print(system_details(corpus.name, scores))
+    if scores.aspects:
+        stdout.print(TerminalTable(each_aspect_table(model_file.name, scores.aspects)))
     say(f"\n{signed}")
 
 

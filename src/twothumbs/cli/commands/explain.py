@@ -1,5 +1,6 @@
 """`twothumbs explain`: what in one review moves a model's score."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,18 +26,50 @@ def explain(
     pretokenized: Annotated[
         bool, typer.Option("--pretokenized", help="The text is already tokens between spaces.")
     ] = False,
+    aspect: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Explain this aspect.  [default: each that it finds]"),
+    ] = None,
 ) -> None:
     import json
     from dataclasses import asdict
 
+    from twothumbs.cli.console import say
     from twothumbs.study.analysis.explain import explanation
     from twothumbs.systems.model.saved import load_model
+    from twothumbs.tables.aspects import NOT_MENTIONED
 
-    found = explanation.explain(load_model(model), text, pretokenized)
+    loaded = load_model(model)
+    explanation.check_text(text)
+    of = partial(explanation.explain, loaded, text, pretokenized)
+    said = loaded.predict_aspects([text], pretokenized=pretokenized) if loaded.aspects else {}
+    by_aspect = {}
+    for name in aspect or [name for name, (answer,) in said.items() if answer != NOT_MENTIONED]:
+        by_aspect[name] = {"mention": of(aspect=name)}
+        if loaded.questions.find("polarity", name):
+            by_aspect[name]["polarity"] = of(aspect=name, polarity=True)
+    overall = of() if loaded.classes and not aspect else None
     if as_json:
-        typer.echo(json.dumps(asdict(found), indent=2))
-    else:
-        _show(found)
+        plain = {name: {k: asdict(v) for k, v in its.items()} for name, its in by_aspect.items()}
+        content = (asdict(overall) if overall else {}) | ({"aspects": plain} if said else {})
+        typer.echo(json.dumps(content, indent=2))
+        return
+    if overall:
+        _show(overall)
+    for name, its in by_aspect.items():
+        _show_aspect(name, said[name][0], its)
+    if said and not by_aspect:
+        say("The model finds no aspect in it. To see why not, name one with --aspect.")
+
+
+def _show_aspect(name: str, answer: str, parts: dict[str, "Explanation"]) -> None:
+    from twothumbs.cli.console import say, stdout
+
+    say(f"\n{name}: {answer}")
+    for part, found in parts.items():
+        sides = f"{found.positive_class}, and [-] for {found.negative_class}"
+        say(f"[+] speaks for {'a mention, and [-] against' if part == 'mention' else sides}:")
+        stdout.print(_heat_map(found))
 
 
 def _show(found: "Explanation") -> None:

@@ -7,12 +7,15 @@ from typing import Annotated, Any
 from pydantic import AfterValidator
 
 from twothumbs.core.settings import suggestion
-from twothumbs.judging.metrics import accuracy, kappa, macro_f1, mae, mean
+from twothumbs.judging.metrics import accuracy, kappa, macro_f1, mae, mean, pair_f1
 from twothumbs.judging.metrics.contract import Metric as Metric
 
 ACCURACY = accuracy.Accuracy()
 MEAN = mean.Mean()
 """For real-valued scores, which no other metric can judge."""
+
+PAIR_F1 = pair_f1.PairF1()
+"""What "auto" means where there are aspects."""
 
 _BALANCED = macro_f1.MacroF1()
 _UNBALANCED_RATIO = 1.5
@@ -24,6 +27,7 @@ METRICS: dict[str, Metric[Any]] = {
         _BALANCED,
         mae.MeanAbsoluteError(),
         kappa.QuadraticKappa(),
+        PAIR_F1,
     ]
 }
 """Those that judge classifiers."""
@@ -47,7 +51,10 @@ def reported_with(deciding: Metric[Any]) -> list[Metric[Any]]:
     """The metrics that are tested and shown where this one decides, itself among them."""
     if deciding is MEAN:
         return [MEAN]
-    return [each for each in METRICS.values() if deciding.needs_numbers or not each.needs_numbers]
+    if deciding.needs_aspects:
+        return [ACCURACY, deciding]
+    usual = (each for each in METRICS.values() if not each.needs_aspects)
+    return [each for each in usual if deciding.needs_numbers or not each.needs_numbers]
 
 
 def _known(key: str) -> str:

@@ -68,6 +68,8 @@ class Metric(ABC, Generic[Rows]):
     """The values of `significance.test` that can compare it."""
     needs_numbers: ClassVar[bool] = False
     """Whether the classes must be numbers."""
+    needs_aspects: ClassVar[bool] = False
+    """Whether each item must be one aspect of a review."""
 
     @abstractmethod
     def score(self, rows: Rows) -> float: ...

@@ -8,7 +8,7 @@ from twothumbs.core.errors import InputError
 from twothumbs.core.settings import validated
 from twothumbs.corpus.copies import Copies
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.judging.metrics import fitting_metric
+from twothumbs.judging.metrics import PAIR_F1, fitting_metric
 from twothumbs.judging.protocol.folds import deal, deal_around_dev, own_folds
 from twothumbs.judging.protocol.settings import Protocol
 from twothumbs.judging.protocol.units import (
@@ -110,9 +110,12 @@ def make_plan(corpus: Corpus, protocol: Protocol, seed: int, copies: Copies | No
     """
     copies = copies or Copies(*[np.arange(len(corpus))] * 2)
     if protocol.metric == "auto":
-        protocol = protocol.model_copy(update={"metric": fitting_metric(corpus.labels).key})
+        metric = PAIR_F1 if corpus.aspects else fitting_metric(corpus.labels)
+        protocol = protocol.model_copy(update={"metric": metric.key})
+    if corpus.aspects and not all(corpus.labels):  # Then the folds cannot be stratified by them.
+        corpus = replace(corpus, labels=[""] * len(corpus))
     try:
-        if len(corpus.classes) < 2:
+        if len(corpus.classes) < 2 and not corpus.aspects:
             raise InputError(
                 f'every document is of one class, "{corpus.classes[0]}". '
                 "A classifier needs at least two."

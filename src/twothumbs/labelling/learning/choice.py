@@ -32,14 +32,10 @@ class ModelChoice:
     @property
     def notes(self) -> list[str]:
         """What can be said before any model is loaded."""
-        from twothumbs.systems.pretrained.snapshot import require_extra
+        from twothumbs.systems.pretrained.snapshot import why_no_extra
 
-        try:
-            if self.encoder != NGRAMS:
-                require_extra()
-        except InputError as error:
-            return [without_an_encoder(error)]
-        return []
+        error = self.encoder != NGRAMS and why_no_extra()
+        return [without_an_encoder(error)] if error else []
 
     def saved_model(self) -> "Model | None":
         if not self.start_digest:

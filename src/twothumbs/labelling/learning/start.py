@@ -11,7 +11,7 @@ from twothumbs.core.vectors import Matrix
 from twothumbs.labelling.learning.seeds import Seeds, polarities_of
 from twothumbs.labelling.learning.views import View
 from twothumbs.project.store import Class
-from twothumbs.systems.classifiers.decisions import NO_CLASS, class_numbers
+from twothumbs.systems.classifiers.decisions import NO_CLASS, class_numbers, to_each_class
 from twothumbs.systems.model.model import FittedSystem, Model
 
 _LEAST_SPREAD = 0.1
@@ -74,7 +74,7 @@ def from_model(model: Model, decisions: np.ndarray, classes: Sequence[Class], wi
     positions = classes_of(model, classes)
     known = positions != NO_CLASS
     to_classes = np.eye(len(classes))[positions] * known[:, None]
-    conversion = np.array([[-0.5, 0.5]]) @ to_classes if len(positions) == 2 else to_classes
+    conversion = to_each_class(len(positions)) @ to_classes
     conversion *= model.calibration.weights[0] if model.calibration else 1
     bias = np.where(to_classes.any(axis=0), 0, _UNKNOWN_CLASS)
     if model.blend:

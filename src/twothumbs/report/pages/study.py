@@ -21,6 +21,7 @@ from twothumbs.report.statements.replication import state_replication
 from twothumbs.report.statements.trends import state_trends
 from twothumbs.report.statements.verdict import state_tests, state_verdict
 from twothumbs.report.tables.analysis import manipulations_table, slices_table, vectors_table
+from twothumbs.report.tables.aspects import each_aspect_table
 from twothumbs.report.tables.pairs import matrix_table, pairs_table
 from twothumbs.report.tables.scores import classes_table, folds_table
 from twothumbs.report.tables.study import scores_table, trials_table
@@ -131,6 +132,7 @@ def as_page(
         folds=folds_table(ranking),
         classes_table=classes_of,
         slices_table=slices_of,
+        each_aspect_table=each_aspect_table,
         trials_table=trials_table,
         manipulations_table=manipulations_table,
         vectors_table=vectors_table,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from twothumbs.core.wording import command_line, counted, joined, percent, quoted
+from twothumbs.judging.aspects import AspectScores
 from twothumbs.judging.comparison import AcrossCorpora
 from twothumbs.judging.cost import Cost
 from twothumbs.judging.scores import Scores
@@ -28,12 +29,12 @@ _RARE = 3
 _RUN = "twothumbs run "
 
 
-def answer_comparison(ranking: Ranking, noun: str = "item") -> PlainAnswer:
+def answer_comparison(ranking: Ranking, noun: str = "item", has_label: bool = True) -> PlainAnswer:
     """For any systems that were scored on one test set."""
     metric = ranking.metric
     led = "scored highest" if metric.higher_is_better else f"had the lowest {metric.name}"
     sure = _how_sure(ranking, led) + list(_by_how_much(ranking, noun))
-    points = [*_how_good(ranking, noun), Point("How sure", " ".join(sure), sure[0])]
+    points = [*_how_good(ranking, noun, has_label), Point("How sure", " ".join(sure), sure[0])]
     if unanswered := list(describe_unanswered(ranking)):
         points.append(Point("No class named", " ".join(unanswered), " ".join(unanswered)))
     headline = _headline(ranking, led, f"{noun}s")
@@ -57,7 +58,10 @@ def answer_corpora(found: AcrossCorpora) -> PlainAnswer:
 
 def answer_study(results: Results, ranking: Ranking) -> PlainAnswer:
     """A study also knows what its systems cost, and how to train one."""
-    answer, verdict = answer_comparison(ranking, "review"), results.verdict
+    answer, verdict = (
+        answer_comparison(ranking, "review", bool(results.corpus.labels)),
+        results.verdict,
+    )
     caveats = [*answer.caveats, *results.disclosures, *describe_failures(results)]
     if verdict.standing is Standing.NO_BETTER_THAN_GUESSING:
         return replace(answer, caveats=caveats)
@@ -94,11 +98,13 @@ def _headline(order: Order, led: str, units: str) -> str:
     return template.format(top=order.quoted(order.top), tied=tied, led=led, units=units)
 
 
-def _how_good(ranking: Ranking, noun: str) -> Iterator[Point]:
+def _how_good(ranking: Ranking, noun: str, has_label: bool) -> Iterator[Point]:
     """How often the winner is right, and its score on the metric if that says something else."""
     name, metric = ranking.quoted(ranking.top), ranking.metric
     score, ends = ranking.score(ranking.top), ranking.interval(ranking.top)
-    if top := ranking.classifiers.get(ranking.top):
+    if aspects := ranking.aspects.get(ranking.top):
+        yield from _on_aspects(name, aspects)
+    if top := has_label and ranking.classifiers.get(ranking.top):
         tested = counted(top.total, f"test {noun}")
         brief = f"{name} was right on {percent(top.accuracy)} of {tested}."
         low, high = percent(top.interval.low), percent(top.interval.high)
@@ -117,6 +123,24 @@ def _how_good(ranking: Ranking, noun: str) -> Iterator[Point]:
         yield Point("What decides", f"{brief} {expected}", brief)
     if top:
         yield from _rare_labels(name, top, noun)
+
+
+def _on_aspects(name: str, scores: AspectScores) -> Iterator[Point]:
+    brief = (
+        f"On {counted(scores.reviews, 'test review')}, {name} scored "
+        f"{percent(scores.detection_f1 or 0)} for finding which aspects come up."
+    )
+    if scores.polarity_accuracy is not None:
+        brief += f" It got the polarity of {percent(scores.polarity_accuracy)} of them right."
+    measured = {n: each.pair_f1 or 0 for n, each in scores.each.items() if not each.too_few}
+    text = brief
+    if len(measured) > 1:
+        best, worst = (pick(measured, key=measured.__getitem__) for pick in (max, min))
+        text += (
+            f" Its pair-F1 was highest for {quoted(best)} ({percent(measured[best])}), and lowest "
+            f"for {quoted(worst)} ({percent(measured[worst])})."
+        )
+    yield Point("The aspects", text, brief)
 
 
 def _rare_labels(name: str, top: Scores, noun: str) -> Iterator[Point]:

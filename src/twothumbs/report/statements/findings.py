@@ -18,11 +18,23 @@ _MUCH_FASTER = 5
 def state_results(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     yield from state_verdict(ranking)
     yield from state_gaps(ranking)
+    yield from _aspects(ranking)
     yield from state_replication(results, ranking)
     yield from state_trends(results, ranking)
     yield from state_tests(ranking)
     yield from _robustness(results, ranking)
     yield from state_cost(results, ranking)
+
+
+def _aspects(ranking: Ranking) -> Iterator[Sentence]:
+    if not (scores := ranking.aspects.get(ranking.top)):
+        return
+    figures = {"detection F1": scores.detection_f1, "polarity accuracy": scores.polarity_accuracy}
+    said = [f"a {name} of {percent(value)}" for name, value in figures.items() if value is not None]
+    if said:
+        text = f"Over all aspects, {ranking.quoted(ranking.top)} had {joined(said)}."
+        yield Sentence(text, Need.HIGH, "aspects", opens=True)
+        yield Sentence("Each aspect was also scored alone.", Need.HIGH, "each-aspect", follows=True)
 
 
 def state_tuning(results: Results, ranking: Ranking) -> Iterator[Sentence]:

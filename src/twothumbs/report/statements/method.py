@@ -10,7 +10,7 @@ from twothumbs.report.statements.verdict import describe_resampling
 from twothumbs.study.results.results import Results
 from twothumbs.systems.kinds.contract import SCIKIT_LEARN
 
-_MOST_CLASSES = 5
+_MOST_CLASSES, _MOST_ASPECTS = 5, 10
 _FOLDS = {
     "round-robin": "stratified round-robin folds",
     "consecutive": "consecutive folds",
@@ -22,7 +22,14 @@ _FOLDS = {
 
 def introduce(results: Results) -> Iterator[Sentence]:
     yield Sentence(results.question or results.title, Need.ESSENTIAL)
-    if len(classes := list(results.corpus.labels)) <= _MOST_CLASSES:
+    if aspects := list(results.corpus.aspects):
+        named = (
+            joined(map(quoted, aspects))
+            if len(aspects) <= _MOST_ASPECTS
+            else f"{len(aspects)} aspects"
+        )
+        yield Sentence(f"The task is to find what each review says of {named}.", Need.HIGH)
+    elif len(classes := list(results.corpus.labels)) <= _MOST_CLASSES:
         text = f"The task is to label each review {joined(map(quoted, classes), 'or')}."
         yield Sentence(text, Need.MEDIUM)
 
@@ -30,7 +37,9 @@ def introduce(results: Results) -> Iterator[Sentence]:
 def describe_data(results: Results, ranking: Ranking) -> Iterator[Sentence]:
     corpus, audit = results.corpus, results.audit
     classes = f" in {len(corpus.labels)} classes"
-    if len(corpus.labels) <= _MOST_CLASSES:
+    if not corpus.labels:
+        classes = f", with {counted(sum(corpus.aspects.values()), 'mention')} of an aspect"
+    elif len(corpus.labels) <= _MOST_CLASSES:
         classes = ": " + joined(f"{n:,} {quoted(label)}" for label, n in corpus.labels.items())
     documents = counted(
         corpus.documents, "model-written review" if corpus.model_written else "document"
@@ -105,7 +114,7 @@ def _systems(results: Results) -> Iterator[Sentence]:
 
 def describe_protocol(results: Results) -> Iterator[Sentence]:
     protocol = results.protocol
-    tested = counted(next(iter(results.systems.values())).total, "document")
+    tested = counted(next(iter(results.systems.values())).reviews, "document")
     folds = f"{protocol.folds} {_FOLDS['grouped' if results.grouped else protocol.split]}"
     validates = protocol.validation_fold is not None
     if results.own_test_part:

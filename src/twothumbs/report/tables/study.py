@@ -6,6 +6,7 @@ from twothumbs.judging.tuning import Tuning
 from twothumbs.report.formats import Scale, byte_size, duration, points, rate, signed, span
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.tables import analysis, pairs
+from twothumbs.report.tables.aspects import aspects_table, each_aspect_table
 from twothumbs.report.tables.scores import (
     ScoreColumns,
     system_names,
@@ -22,6 +23,7 @@ def study_tables(results: Results, ranking: Ranking) -> dict[str, ReportTable]:
     tables = [
         definitions_table(results, ranking),
         scores_table(results, ranking),
+        aspects_table(ranking),
         unanswered_table(ranking),
         costs_table(results, ranking),
         tuning_table(results, ranking),
@@ -31,6 +33,8 @@ def study_tables(results: Results, ranking: Ranking) -> dict[str, ReportTable]:
         pairs.pairs_table(ranking),
         pairs.trends_table(results, ranking),
     ]
+    if own := ranking.aspects.get(ranking.top):
+        tables.append(each_aspect_table(ranking.titles[ranking.top], own))
     if found := results.analysis:
         slices = found.errors.slices if found.errors else {}
         if name := ranking.first_of(slices):
@@ -56,7 +60,9 @@ def scores_table(results: Results, ranking: Ranking, link: Link | None = None) -
         ReportColumn("Published", [points(s.expected) for s in systems], "detail"),
         ReportColumn("Gap", gaps, "detail"),
     ]
-    table = systems_table(ranking, "held-out document", more, link)
+    only_aspects = results.corpus.aspects and not results.corpus.labels
+    noun = "held-out aspect answer" if only_aspects else "held-out document"
+    table = systems_table(ranking, noun, more, link)
     if (gap := results.mean_gap) is None:
         return table
     return table.noting([f"The mean gap to a published accuracy is {points(gap)} points."])

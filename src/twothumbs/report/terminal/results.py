@@ -16,6 +16,7 @@ from twothumbs.report.statements.answer import answer_study, standing_word
 from twothumbs.report.statements.method import describe_data, describe_protocol
 from twothumbs.report.statements.parts import PlainAnswer, Sentence
 from twothumbs.report.statements.verdict import describe_resampling, state_tests, state_verdict
+from twothumbs.report.tables.aspects import figure_columns
 from twothumbs.report.tables.pairs import matrix_table, pairs_table
 from twothumbs.report.tables.scores import classes_table
 from twothumbs.report.tables.study import study_tables
@@ -47,7 +48,16 @@ def summary(results: Results, said: Container[str] = ()) -> Group:
     ranking = Ranking(results)
     tables = study_tables(results, ranking)
     done = [*describe_data(results, ranking), *describe_protocol(results)]
-    shown = ["systems", "unanswered", "costs", "tuning", "seeds", "deployment"]
+    shown = [
+        "systems",
+        "aspects",
+        "each-aspect",
+        "unanswered",
+        "costs",
+        "tuning",
+        "seeds",
+        "deployment",
+    ]
     sections: list[RenderableType] = [
         Group(literal(results.title, "bold"), _paragraph(done)),
         *(TerminalTable(tables[name]) for name in shown if name in tables),
@@ -81,7 +91,9 @@ def tables_of_tests(ranking: Ranking, noun: str) -> Iterator[ReportTable]:
     resampling = [describe_resampling(ranking.groups, noun)]
     if 0 < len(ranking.pairs) <= _MOST_LISTED_PAIRS:
         won = "alone was right" if ranking.classifiers else "scored higher"
-        wins = f"{noun}s on which the first system {won}"
+        wins = (
+            f"{'aspect' if ranking.metric.needs_aspects else noun}s on which the first system {won}"
+        )
         yield pairs_table(ranking, wins, ranking.other_metrics[:1]).noting(resampling)
     elif ranking.pairs:
         yield matrix_table(ranking, most=None).noting(resampling)
@@ -122,8 +134,9 @@ def _at_a_glance(results: Results, ranking: Ranking) -> ReportTable:
     systems = [results.systems[name] for name in names]
     deciding, *others = (
         ReportColumn(capitalised(metric.name), [metric.show(s.score(metric)) for s in systems])
-        for metric in dict.fromkeys([ranking.metric, ACCURACY])
+        for metric in dict.fromkeys([ranking.metric, *[ACCURACY] * bool(results.corpus.labels)])
     )
+    others += filled(*figure_columns(list(ranking.aspects.values()))[:2])
 
     def elsewhere(test_set: str) -> ReportColumn:
         scores = [system.test_sets.get(test_set) for system in systems]

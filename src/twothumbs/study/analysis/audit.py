@@ -92,9 +92,10 @@ def audit_corpus(
     rated = {row: phrase for row, phrase in phrases if phrase}
     labels = dict(corpus.question.counts)
     ratings = Counter(rating for rating in corpus.ratings or () if rating is not None)
+    without_label = labels.pop("", 0)
     audit = Audit(
         documents=len(corpus),
-        unlabelled=len(corpus.unlabelled) + labels.pop("", 0),
+        unlabelled=len(corpus.unlabelled) + (0 if corpus.aspects else without_label),
         labels=labels,
         empty=corpus.empty,
         between_thresholds=corpus.between_thresholds,
@@ -109,7 +110,8 @@ def audit_corpus(
             {corpus.ids[row]: phrase for row, phrase in islice(rated.items(), _EXAMPLES)},
         ),
     )
-    return replace(audit, warnings=[*_about_classes(audit), *_about_leaks(audit)])
+    about_classes = _about_classes(audit) if labels or not corpus.aspects else ()
+    return replace(audit, warnings=[*about_classes, *_about_leaks(audit)])
 
 
 def _repeated(sets: np.ndarray) -> list[list[int]]:

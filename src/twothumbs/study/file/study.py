@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,11 +48,25 @@ class Study:
     folder: Path
     """What its paths are relative to."""
     file: Path | None = None
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Each optional system that cannot run here, and why."""
 
     def candidates(self) -> Iterator[tuple[str, System]]:
         """Every setting that any system may run with, and that system's name."""
         for name, spec in self.systems.items():
             yield from ((name, candidate.system) for candidate in spec.candidates)
+
+    def as_it_can_run(self) -> "Study":
+        """Without the optional systems that lack an extra, unless an ensemble needs them."""
+        members = {member for spec in self.systems.values() for member in spec.members}
+        left_out = {
+            name: reason
+            for name, system in self.candidates()
+            if self.systems[name].optional and name not in members
+            for reason in filter(None, (part.missing_extra for part in system.parts))
+        }
+        kept = {name: spec for name, spec in self.systems.items() if name not in left_out}
+        return replace(self, systems=kept, left_out=left_out) if kept else self
 
     def narrowed_to(self, name: str) -> "Study":
         """The study of one system, with its members if it is an ensemble."""

@@ -34,6 +34,7 @@ class SystemSpec:
     expected: float | None
     repeats: int = 0
     """How many candidates were left out for being the same model as an earlier one."""
+    optional: bool = False
 
     @property
     def tuned(self) -> bool:
@@ -75,7 +76,8 @@ def make_spec(table: SystemTable, place: str, overrides: Mapping[str, Any]) -> S
     if problems:
         raise SettingsError(problems)
     repeats = len(combinations) - len(distinct)
-    return SystemSpec(table.title, list(distinct.values()), (), table.seeds, expected, repeats)
+    candidates = list(distinct.values())
+    return SystemSpec(table.title, candidates, (), table.seeds, expected, repeats, table.optional)
 
 
 def spread(grid: GridTable, place: str) -> Iterator[tuple[str, SystemTable]]:

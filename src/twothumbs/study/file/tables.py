@@ -40,6 +40,8 @@ class SystemTable(_Recipe):
     title: str | None = None
     ensemble: tuple[str, ...] | None = None
     expected: Published | None = None
+    optional: bool = False
+    """Whether the study goes on without it, where it needs an extra that is not installed."""
 
 
 class GridTable(_Recipe):

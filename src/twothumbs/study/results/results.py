@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from twothumbs.core.settings import Settings
 from twothumbs.core.wording import short_key
+from twothumbs.judging.aspects import AspectScores
 from twothumbs.judging.cost import Cost
 from twothumbs.judging.deployment import TestSetScores
 from twothumbs.judging.pairs import Pair
@@ -88,6 +89,8 @@ class CorpusSummary:
     options: dict[str, Any]
     """The reading options that the study gave. What reading chose for itself is in the notes."""
     notes: list[str]
+    aspects: dict[str, int] = field(default_factory=dict)
+    """How many documents mention each."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,13 @@ class SystemResult(Scores):
     is_baseline: bool = False
     why_not_saved: str | None = None
     """Why it cannot go into a model file, as a clause. An ensemble's members say so for it."""
+    aspects: AspectScores | None = None
+    """With these, the other scores are the overall label's, or with none, the aspects' together."""
+
+    @property
+    def reviews(self) -> int:
+        """How many it was tested on."""
+        return self.aspects.reviews if self.aspects else self.total
 
     @property
     def pretraining(self) -> Pretraining | None:
@@ -207,3 +217,5 @@ class Outcome:
     """By extra test set, then by system."""
     suspects: list[Suspect] | None = None
     """The labels most likely to be wrong, first. None in the results of format 1."""
+    aspect_predictions: dict[str, Predictions] = field(default_factory=dict)
+    """By system. An item is one aspect of a review."""

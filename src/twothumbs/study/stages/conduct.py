@@ -5,15 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from twothumbs.core.errors import InputError
 from twothumbs.core.tasks.runner import TaskError
 from twothumbs.core.tasks.task import Task, versions
 from twothumbs.core.wording import listed
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.judging.caveats import about_balance, about_copies, about_groups
+from twothumbs.judging.caveats import about_balance, about_copies, about_groups, about_rare_aspects
 from twothumbs.judging.comparison import count_groups
 from twothumbs.judging.pairs import Pair, compare_pairs
-from twothumbs.judging.scores import ranked_by
+from twothumbs.judging.protocol.units import group_names
+from twothumbs.judging.scores import Scores, ranked_by, score_system
 from twothumbs.judging.significance import signature
 from twothumbs.judging.verdict import Verdict, decide, leader
 from twothumbs.study.analysis.errors.suspects import SuspectRows
@@ -48,7 +51,8 @@ def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outco
     if not scored:
         raise InputError("\n".join(f"systems.{name}: {why}" for name, why in failures.items()))
     results = _results(experiment, scored, command)
-    if analyse:
+    corpus = experiment.inputs.corpus
+    if analyse and not corpus.aspects:
         tasks = analysis_tasks(experiment, results.systems)
         runner.run(tasks.all)
         results = replace(results, analysis=tasks.collect(runner, failures))
@@ -57,9 +61,12 @@ def conduct(experiment: Experiment, command: str, analyse: bool = True) -> Outco
         test_set: {name: each.deployed[test_set] for name, each in scored.items() if each.deployed}
         for test_set in results.test_sets
     }
+    outcome = Outcome(replace(results, failures=failures), predictions, deployed)
+    if corpus.aspects:
+        cells = {name: each.aspects.cells for name, each in scored.items() if each.aspects}
+        return replace(outcome, aspect_predictions=cells)
     runner.run([judged := suspects_task(experiment, results.systems)])
-    suspects = runner.result(judged).suspects(experiment.inputs.corpus)
-    return Outcome(replace(results, failures=failures), predictions, deployed, suspects)
+    return replace(outcome, suspects=runner.result(judged).suspects(corpus))
 
 
 def first_tasks(experiment: Experiment) -> list[Task[Any]]:
@@ -98,7 +105,8 @@ def _later_tasks(experiment: Experiment) -> list[Task[Any]]:
 def _results(experiment: Experiment, scored: dict[str, Scored], command: str) -> Results:
     study, inputs, plan = experiment.study, experiment.inputs, experiment.inputs.plan
     systems = {name: each.result for name, each in scored.items()}
-    predictions = {name: each.predictions for name, each in scored.items()}
+    predictions = {name: each.judged for name, each in scored.items()}
+    tested = experiment.workspace.tested
     chosen = [experiment.choice(name).system for name in systems if not systems[name].members]
     pairs = compare_pairs(predictions, inputs.significance, experiment.seed)
     return Results(
@@ -129,7 +137,7 @@ def _results(experiment: Experiment, scored: dict[str, Scored], command: str) ->
         analysis=None,
         methods=describe_methods(chosen, experiment.workspace.most_training_rows),
         verdict=_verdict(inputs, scored, pairs),
-        groups=count_groups(next(iter(predictions.values())).groups),
+        groups=count_groups(group_names(inputs.corpus, plan.units[tested])),
         copies_together=plan.gathered,
         own_validation_part=plan.on_dev,
     )
@@ -140,25 +148,32 @@ def _verdict(inputs: Inputs, scored: Mapping[str, Scored], pairs: list[Pair]) ->
     systems = {name: each.result for name, each in scored.items()}
     references = [name for name, system in systems.items() if system.is_baseline]
     winner = leader(ranked_by(metric, systems), references)
+    tested = np.concatenate([split.test for split in inputs.plan.tests])
     caveats = [
         *copies_caveat(inputs, scored, winner),
-        *about_groups(scored[winner].predictions.groups, level, len(pairs)),
+        *about_groups(group_names(inputs.corpus, inputs.plan.units[tested]), level, len(pairs)),
+        *about_rare_aspects(inputs.corpus.mentions),
         *about_balance(systems, metric, references),
     ]
     if failed := [name for name in inputs.study.systems if name not in scored]:
         caveats.append(f"The verdict leaves out {listed(failed)}, which failed.")
-    return decide(metric, systems, pairs, references, caveats, job_seconds(systems))
+    judged: Mapping[str, Scores] = systems
+    if metric.needs_aspects:  # The fixed answer to beat is then one about aspects.
+        judged = {name: score_system(each.judged, level, True) for name, each in scored.items()}
+    return decide(metric, judged, pairs, references, caveats, job_seconds(systems))
 
 
 def copies_caveat(inputs: Inputs, scored: Mapping[str, Scored], subject: str) -> Iterator[str]:
     """If copies crossed from training to testing, say what `subject` scores without them."""
     seen = {inputs.corpus.ids[row] for row in inputs.plan.seen_in_training(inputs.copies)}
     rivals = {
-        name: each.predictions
+        name: each.judged
         for name, each in scored.items()
         if name == subject or not each.result.is_baseline
     }
-    return about_copies(rivals, seen, subject, inputs.significance.decided_by)
+    own, aspects = scored[subject].judged, scored[subject].aspects
+    documents = aspects.reviews if aspects and own is aspects.cells else own.ids
+    return about_copies(rivals, documents, seen, subject, inputs.significance.decided_by)
 
 
 def _summary(corpus: Corpus, settings: CorpusSettings) -> CorpusSummary:
@@ -166,7 +181,8 @@ def _summary(corpus: Corpus, settings: CorpusSettings) -> CorpusSummary:
         name=corpus.name,
         fingerprint=corpus.fingerprint,
         documents=len(corpus),
-        labels=corpus.question.counts,
+        labels={name: corpus.question.counts[name] for name in corpus.classes},
+        aspects=corpus.mentions,
         pretokenized=corpus.pretokenized,
         citation=corpus.citation,
         model_written=corpus.model_written,

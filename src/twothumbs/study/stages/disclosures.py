@@ -30,6 +30,8 @@ def disclosures(experiment: Experiment, results: Mapping[str, SystemResult]) -> 
 def notes(experiment: Experiment, results: Mapping[str, SystemResult]) -> Iterator[str]:
     inputs = experiment.inputs
     yield from (note for note in inputs.notes if note not in inputs.corpus.notes)
+    if inputs.corpus.aspects and inputs.corpus.classes:
+        yield "The overall label's mistakes are analysed only in a study that has no aspects."
     for name in results:
         own = []
         if not experiment.study.systems[name].members:
@@ -50,6 +52,8 @@ def _of_the_data(inputs: Inputs, results: Mapping[str, SystemResult]) -> Iterato
         yield only_common_rows(tested, tested + untested)
     if picked := sum(inputs.corpus.picked or ()):
         yield f"{picked:,} reviews were picked because they teach, so they train and never test."
+    for name, reason in inputs.study.left_out.items():
+        yield f'The system "{name}" was left out, since {reason}'
     if inputs.corpus.model_written:
         yield f"The corpus is {MODEL_WRITTEN}."
     for name, test_set in inputs.test_sets.items():

@@ -29,7 +29,9 @@ def list_steps(experiment: Experiment, analyse: bool) -> list[Step]:
             targets += scoring_tasks(experiment, name)
         else:
             later.append(f"Testing {name}, as tuning chooses")
-    if all(map(is_done, targets)):
+    if experiment.inputs.corpus.aspects:
+        pass  # Nothing follows the tests.
+    elif all(map(is_done, targets)):
         results = {}
         for name in names:
             with suppress(TaskError):  # A run would report the failure, and analyse the others.

@@ -7,6 +7,7 @@ from typing import Any
 from twothumbs.core.tasks.runner import Failure, TaskError
 from twothumbs.core.tasks.task import Call, Task
 from twothumbs.core.wording import listed
+from twothumbs.judging.aspects import AspectPredictions, with_aspects
 from twothumbs.judging.cost import Cost
 from twothumbs.judging.cross_validation import HeldOut
 from twothumbs.judging.deployment import TestSetRun
@@ -23,6 +24,9 @@ class Scored:
     predictions: Predictions
     deployed: dict[str, Predictions]
     """By test set."""
+    judged: Predictions
+    """What the verdict's metric is of. With a label and aspects, it may not be `predictions`."""
+    aspects: AspectPredictions | None
 
 
 def scoring_tasks(experiment: Experiment, name: str) -> list[Task[Any]]:
@@ -40,8 +44,8 @@ def score(experiment: Experiment, name: str) -> Scored:
         experiment.inputs.corpus,
     )
     held_out = runner.result(experiment.test_task(name))
-    strays = count_strays(held_out.strays.values())
-    if len(held_out.strays) == len(held_out.rows):
+    strays = {} if corpus.aspects else count_strays(held_out.strays.values())
+    if len(held_out.strays) == len(held_out.rows) and not corpus.aspects:
         cause = (
             f"it answered {listed(list(strays), 3)}, but the classes are {listed(corpus.classes)}."
         )
@@ -53,9 +57,11 @@ def score(experiment: Experiment, name: str) -> Scored:
     choice = None if spec.members else experiment.choice(name)
     pretraining = _pretraining(experiment, name)
     traits = traits_of(choice.system) if choice else {"settings": Ensemble(ensemble=spec.members)}
-    scores = replace(score_system(predictions, experiment.study.significance.level), strays=strays)
+    level = experiment.study.significance.level
+    scores = replace(score_system(predictions, level), strays=strays)
+    aspects = experiment.inputs.of_aspects(held_out) if corpus.aspects else None
     result = SystemResult(
-        **vars(scores),
+        **vars(scores) | with_aspects(scores, aspects, corpus, level),
         title=spec.title,
         kind=choice.system.parts[0].kind if choice else "ensemble",
         **traits,
@@ -69,7 +75,13 @@ def score(experiment: Experiment, name: str) -> Scored:
         definition=choice.system.definition if choice else None,
         cost=_cost(experiment, name, held_out),
     )
-    return Scored(result, predictions, {key: each.predictions for key, each in deployed.items()})
+    judged = (
+        aspects.cells
+        if aspects and experiment.inputs.significance.decided_by.needs_aspects
+        else predictions
+    )
+    elsewhere = {key: each.predictions for key, each in deployed.items()}
+    return Scored(result, predictions, elsewhere, judged, aspects)
 
 
 def _cost(experiment: Experiment, name: str, held_out: HeldOut) -> Cost | None:
@@ -90,7 +102,7 @@ def _spread(experiment: Experiment, name: str) -> SeedSpread | None:
     if len(seeds := _seeds(experiment, name)) < 2:
         return None
     runs = [experiment.runner.result(experiment.test_task(name, seed)) for seed in seeds]
-    accuracies = [float(run.predictions(experiment.inputs.corpus).correct.mean()) for run in runs]
+    accuracies = [float(experiment.inputs.predictions(run).correct.mean()) for run in runs]
     return SeedSpread(seeds, accuracies, statistics.fmean(accuracies), statistics.stdev(accuracies))
 
 

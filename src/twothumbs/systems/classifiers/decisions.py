@@ -55,6 +55,16 @@ def unanswered_as_zero(decisions: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(decisions), 0.0, decisions)
 
 
+def to_each_class(classes: int) -> np.ndarray:
+    """The matrix that gives decisions a column for each class. One class needs no decision."""
+    return np.array([[-0.5, 0.5]]) if classes == 2 else np.eye(classes)[: classes * (classes > 1)]
+
+
+def from_each_class(classes: int) -> np.ndarray:
+    """The matrix that turns a column for each class into decisions."""
+    return np.diff(np.eye(2)) if classes == 2 else np.eye(classes)
+
+
 def one_against_rest(labels: np.ndarray) -> list[np.ndarray]:
     """For each column of decisions, which documents are on its positive side."""
     classes = np.unique(labels)

@@ -11,9 +11,11 @@ CLASSIFIERS.add_homes(
         "nbsvm": "nbsvm:Nbsvm",
         "pretrained": "pretrained.ready:PretrainedClassifier",
         "finetune": "pretrained.finetuned:Finetune",
+        "attention": "pretrained.attention:Attention",
         "python": "python.kind:PythonClassifier",
         "predictions": "predictions:OutsideAnswers",
         "majority": "majority:Majority",
     },
     default="svm",
 )
+CLASSIFIERS.shared_parts.append(f"{__package__}.questions:ByQuestion")

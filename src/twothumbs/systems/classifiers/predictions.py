@@ -1,6 +1,6 @@
 """The kind `predictions`: answers that were made elsewhere, by an LLM or any other program."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from twothumbs.core.errors import InputError
 from twothumbs.core.wording import counted, listed, quoted
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.systems.classifiers.aspect_sheet import AnswerColumns, AspectSheet, read_aspect_sheet
 from twothumbs.systems.classifiers.contract import Classifier, FittedClassifier
 from twothumbs.systems.classifiers.decisions import Answers, check_map_targets, decisions_from
 from twothumbs.systems.kinds.contract import Method
@@ -63,6 +64,10 @@ class OutsideAnswers(FileOptions, Classifier):
     path: str | None = None
     map: dict[NameOrNumber, NameOrNumber] = Field(default_factory=dict)
     id_column: NameOrNumber | None = None
+    aspects: dict[str, NameOrNumber] = Field(default_factory=dict)
+    """The column of each aspect's answers, where that is not `predicted_` and its name."""
+    tags: NameOrNumber | None = None
+    """A column that lists the tags."""
     common_rows: bool = False
     """Whether the study may test every system on just the documents that have an answer here."""
 
@@ -73,7 +78,7 @@ class OutsideAnswers(FileOptions, Classifier):
 
     @model_validator(mode="after")
     def _need_a_source(self) -> Self:
-        if self.column is None and not self.path:
+        if self.column is None and not (self.path or self.aspects or self.tags):
             raise ValueError('say where the answers are, with column = "NAME" or path = "FILE"')
         return self
 
@@ -86,11 +91,20 @@ class OutsideAnswers(FileOptions, Classifier):
         return [] if self.path or self.column is None else [self.column]
 
     def unasked_rows(self, workspace: Workspace) -> list[int]:
+        if workspace.corpus.aspects:
+            return self._of_aspects(workspace).unasked if self.common_rows else []
         said = self._given(workspace).said if self.common_rows else []
         return [row for row, answer in enumerate(said) if answer is None]
 
     def check(self, workspace: Workspace) -> None:
-        corpus, given, tested = workspace.corpus, self._given(workspace), workspace.tested.tolist()
+        corpus, tested = workspace.corpus, workspace.tested.tolist()
+        if corpus.aspects:
+            unasked = set(self._of_aspects(workspace).unasked).intersection(tested)
+            pairing.check_covered(
+                self._source, [corpus.ids[r] for r in sorted(unasked)], len(tested)
+            )
+            return
+        given = self._given(workspace)
         if (given.chosen[tested] == NO_CLASS).all():
             said = list(count_strays(filter(None, (given.said[row] for row in tested))))
             if not said:
@@ -102,7 +116,9 @@ class OutsideAnswers(FileOptions, Classifier):
         missing = [corpus.ids[row] for row in sorted(tested) if given.said[row] is None]
         pairing.check_covered(self._source, missing, len(tested))
 
-    def learner(self, workspace: Workspace) -> AnswerSheet:
+    def learner(self, workspace: Workspace) -> AnswerSheet | AspectSheet:
+        if workspace.corpus.aspects:
+            return self._of_aspects(workspace)
         given = self._given(workspace)
         unanswered = np.flatnonzero(given.chosen == NO_CLASS).tolist()
         strays = {row: given.said[row] or "" for row in unanswered}
@@ -129,19 +145,25 @@ class OutsideAnswers(FileOptions, Classifier):
             "the answers were made elsewhere: we cannot know what made them or what it was "
             "trained on, and it may have seen these documents and their labels"
         ]
-        right = self._given(workspace).chosen == workspace.corpus.question.numbers
+        if workspace.corpus.aspects:
+            right = self._of_aspects(workspace).right
+        else:
+            right = self._given(workspace).chosen == workspace.corpus.question.numbers
         if right[workspace.tested].all():
             doubt = "every answer is right, so check that they are not the true labels themselves"
             clauses.insert(0, doubt)
         return clauses
 
     def notes(self, workspace: Workspace, seed: int) -> list[str]:
-        return self._given(workspace).notes
+        return [] if workspace.corpus.aspects else self._given(workspace).notes
 
     @property
     def _source(self) -> str:
         column = f"the column {quoted(self.column)}" if self.column else ""
-        return " of ".join(filter(None, [column, self.path and Path(self.path).name]))
+        return " of ".join(filter(None, [column, self.path and Path(self.path).name])) or "columns"
+
+    def _of_aspects(self, workspace: Workspace) -> AspectSheet:
+        return workspace.once(_read_aspects, self.model_dump_json())
 
     def _given(self, workspace: Workspace) -> _GivenAnswers:
         return workspace.once(_read, self.model_dump_json())
@@ -176,6 +198,19 @@ def _read(workspace: Workspace, settings: str) -> _GivenAnswers:
     else:
         said, notes = _from_column(corpus, str(its.column)), []
     return _GivenAnswers(said, np.array(find.each([each or "" for each in said])), notes)
+
+
+def _read_aspects(workspace: Workspace, settings: str) -> AspectSheet:
+    its, corpus = OutsideAnswers.model_validate_json(settings), workspace.corpus
+    columns: Mapping[str, Sequence[str | None]] = corpus.columns
+    if its.path:
+        options = AnswerOptions(**its.model_dump(include=set(AnswerOptions.model_fields)))
+        table = AnswerTable.read(its.path, Path(workspace.path(its.path)), options)
+        paired = pairing.pair(table, items := corpus_items(corpus))
+        pairing.check_known(table.place, paired, items, items.unlisted)
+        columns = {name: paired.pick(table.cells(at)) for at, name in enumerate(table.names)}
+    named = AnswerColumns(columns, its.path or corpus.name, its.column, its.aspects, its.tags)
+    return read_aspect_sheet(named, corpus, its.map)
 
 
 def _from_column(corpus: Corpus, column: str) -> list[str | None]:

@@ -36,7 +36,7 @@ class Use:
 
 
 class Features(Kind):
-    gives: ClassVar[Literal["counts", "dense vectors", "joined vectors"]]
+    gives: ClassVar[Literal["counts", "dense vectors", "joined vectors", "token vectors"]]
     """Counts are sparse and never negative. Dense vectors come with a `DenseRepresentation`."""
 
     @property
@@ -65,6 +65,9 @@ class Features(Kind):
 
 class Vectorizer(ModelPart):
     """Turns new text into the vectors that a fitted classifier takes."""
+
+    texts_at_once: ClassVar[int | None] = None
+    """The most that it should be given, if its vectors are large."""
 
     @abstractmethod
     def vectors(self, batch: TextBatch) -> Matrix: ...

@@ -8,6 +8,7 @@ FEATURES.add_homes(
         "ngrams": "ngrams.kind:NgramFeatures",
         "doc2vec": "doc2vec.kind:Doc2VecFeatures",
         "encoder": "encoder:EncoderFeatures",
+        "tokens": "tokens:TokenFeatures",
         "joined": "joined:JoinedFeatures",
     },
     default="ngrams",

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -78,6 +79,11 @@ class Kind(Settings):
         """Why it cannot go into a model file, as a clause."""
         return self.why_no_new_text
 
+    @property
+    def missing_extra(self) -> str | None:
+        """What must be installed before it can run, as a sentence that starts in lower case."""
+        return None
+
     def check(self, workspace: Workspace) -> None:
         """Refuse what cannot work, quickly and before any long work starts."""
 
@@ -142,6 +148,8 @@ class Kinds(Generic[K]):
         self.by_name: dict[str, type[K] | str] = {}
         """Each kind, or else its home, from which it is imported when it is first needed."""
         self.default = ""
+        self.shared_parts: list[str] = []
+        """The homes of the saved types that belong to no one kind."""
 
     def __iter__(self) -> Iterator[type[K]]:
         return map(self._named, self.by_name)
@@ -178,7 +186,8 @@ class Kinds(Generic[K]):
 
     def restored(self, stored: Any) -> ModelPart:
         """Rebuild a part. A file can name only the types that the listed kinds declare."""
-        for part in (part for kind in self for part in kind.saved_parts):
+        own = (part for kind in self for part in kind.saved_parts)
+        for part in chain(own, map(resolve_name, self.shared_parts)):
             if part.saved_as == stored["type"]:
                 return storage.put_together(stored["fields"], part)
         raise KeyError(stored["type"])

@@ -1,5 +1,6 @@
 """What the kinds that use a pretrained model have in common."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -16,7 +17,12 @@ from twothumbs.systems.kinds.workspace import Workspace
 from twothumbs.systems.pretrained.exposure import ANY_MODEL, known_exposure
 from twothumbs.systems.pretrained.recipe import Recipe, read_recipe
 from twothumbs.systems.pretrained.settings import ModelSettings, PinnedModel
-from twothumbs.systems.pretrained.snapshot import Snapshot, find_snapshot, require_extra
+from twothumbs.systems.pretrained.snapshot import (
+    Snapshot,
+    find_snapshot,
+    require_extra,
+    why_no_extra,
+)
 from twothumbs.systems.pretrained.windows import Coverage
 
 TRANSFORMERS = {
@@ -27,6 +33,10 @@ _WEIGHTS_A_SECOND = 8e10
 
 
 class PretrainedKind(Kind, ModelSettings):
+    @property
+    def missing_extra(self) -> str | None:
+        return str(error) if (error := why_no_extra()) else None
+
     def check(self, workspace: Workspace) -> None:
         snapshot = self.pin(workspace).snapshot
         if not workspace.dry_run:
@@ -40,11 +50,13 @@ class PretrainedKind(Kind, ModelSettings):
 
     def guess_seconds(self, workspace: Workspace) -> float:
         """To read the corpus once, on one core. It orders the tasks and steers the overall bar."""
-        tokens = workspace.million_tokens * 1e6
-        if self.windows:
-            most = self.windows * self.pin(workspace).windowing.size
-            tokens = min(tokens, most * len(workspace.corpus))
-        return 5 + tokens * self.recipe(workspace).layer_weights / _WEIGHTS_A_SECOND
+        weights = self.recipe(workspace).layer_weights
+        return 5 + self.guess_tokens(workspace) * weights / _WEIGHTS_A_SECOND
+
+    def guess_tokens(self, workspace: Workspace) -> float:
+        """How many of the corpus's it reads."""
+        most = self.windows * self.pin(workspace).windowing.size if self.windows else math.inf
+        return min(workspace.million_tokens * 1e6, most * len(workspace.corpus))
 
     @property
     def definition(self) -> str:

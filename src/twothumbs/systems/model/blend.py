@@ -6,14 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from twothumbs.corpus.questions import UNKNOWN, Questions
 from twothumbs.systems.classifiers.decisions import NO_CLASS, unanswered_as_zero, winners
 
 
 @dataclass(frozen=True, eq=False)
 class Blend:
     weights: np.ndarray
-    """One for each system, which both scales its decisions and says how far it is trusted."""
+    """One for each system, which both scales its decisions and says how far it is trusted.
+
+    With several questions, each system has a row of them, with one for each column."""
     bias: np.ndarray
+
+    def of_columns(self, columns: slice) -> "Blend":
+        """One question's."""
+        return (
+            self
+            if self.weights.ndim == 1
+            else Blend(self.weights[:, columns.start], self.bias[columns])
+        )
 
     def combine(self, decisions: Sequence[np.ndarray]) -> np.ndarray:
         weighted = (
@@ -53,6 +64,20 @@ def fit_blend(decisions: Sequence[np.ndarray], labels: np.ndarray, with_bias: bo
     bounds = [(1e-6, None)] * systems + [(None, None) if with_bias else (0, 0)] * columns
     best = scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     return Blend(best[:systems] / spreads, best[systems:])
+
+
+def fit_blends(
+    questions: Questions, decisions: Sequence[np.ndarray], labels: np.ndarray, with_bias: bool
+) -> Blend:
+    """As `fit_blend`, for each question on the documents that answer it."""
+    weights, bias = np.ones((len(decisions), questions.width)), np.zeros(questions.width)
+    for query, own in zip(questions.each, labels.T, strict=True):
+        if (rows := own != UNKNOWN).any():
+            blend = fit_blend(
+                [each[rows, query.columns] for each in decisions], own[rows], with_bias
+            )
+            weights[:, query.columns], bias[query.columns] = blend.weights[:, None], blend.bias
+    return Blend(weights, bias)
 
 
 def _log_probabilities(log_odds: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What a saved model says about itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from twothumbs.core.settings import in_brief
 from twothumbs.core.wording import percent
@@ -24,17 +24,25 @@ class Card:
     signature: str
     versions: dict[str, str]
     notes: list[str]
+    aspects: dict[str, int] = field(default_factory=dict)
+    """How many of those documents mention each."""
+    pair_f1: float | None = None
 
     @property
     def accuracy(self) -> float:
         return self.correct / self.total
 
     def __str__(self) -> str:
-        classes = ", ".join(f"{label}: {count:,}" for label, count in self.labels.items())
+        counts = [*self.labels.items(), *self.aspects.items()]
+        classes = ", ".join(f"{label}: {count:,}" for label, count in counts)
+        held_out = (
+            [accuracy_in_full(self.correct, self.total, self.interval)] if self.labels else []
+        )
+        held_out += [] if self.pair_f1 is None else [f"aspects' pair-F1 {percent(self.pair_f1)}"]
         lines = [
             f"System     {self.system}",
             f"Corpus     {self.corpus} ({classes})",
-            f"Held out   {accuracy_in_full(self.correct, self.total, self.interval)}",
+            f"Held out   {'; '.join(held_out)}",
             *(f"Settings   {name}: {_in_words(each)}" for name, each in self.settings.items()),
             f"Signature  {self.signature}",
         ]

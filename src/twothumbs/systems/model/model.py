@@ -1,12 +1,16 @@
 """A fitted system or ensemble, which labels new text and needs no corpus."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import ceil, inf
 from typing import Any
 
 import numpy as np
 
 from twothumbs.core.errors import InputError
+from twothumbs.core.wording import listed
+from twothumbs.corpus.questions import Query, Questions
 from twothumbs.corpus.tokens.batch import TextBatch, as_texts
 from twothumbs.corpus.tokens.words import Convention
 from twothumbs.systems.classifiers.contract import AnyFittedClassifier
@@ -14,6 +18,7 @@ from twothumbs.systems.classifiers.decisions import scores, winning_labels
 from twothumbs.systems.classifiers.linear import LinearClassifier
 from twothumbs.systems.features.contract import AnyVectorizer
 from twothumbs.systems.kinds.contract import ModelPart
+from twothumbs.systems.model.aspects import AspectAnswers, aspect_answers
 from twothumbs.systems.model.blend import Blend
 from twothumbs.systems.model.card import Card
 from twothumbs.systems.model.likeness import WordSets
@@ -48,9 +53,22 @@ class FittedSystem:
         return own if self.conversion is None else own @ self.conversion
 
     def _own_decisions(self, batch: TextBatch) -> np.ndarray:
+        if self.vectorizer and len(batch.texts) > (most := self.vectorizer.texts_at_once or inf):
+            parts = np.array_split(np.arange(len(batch.texts)), ceil(len(batch.texts) / most))
+            return np.concatenate([self._own_decisions(batch.select(rows)) for rows in parts])
         if self.vectorizer and isinstance(linear := self.classifier, LinearClassifier):
             return self.vectorizer.times(batch, linear.weights, linear.normalize) + linear.bias
         return self.classifier.decide(self.inputs(batch))
+
+    def of_columns(self, columns: slice, width: int) -> "FittedSystem":
+        """It gives only these of its `width` decisions."""
+        if self.conversion is None and isinstance(linear := self.classifier, LinearClassifier):
+            weights = np.ascontiguousarray(linear.weights[:, columns])
+            return replace(
+                self, classifier=replace(linear, weights=weights, bias=linear.bias[columns])
+            )
+        whole = np.eye(width) if self.conversion is None else self.conversion
+        return replace(self, conversion=whole[:, columns])
 
     def count_words(self, batch: TextBatch) -> tuple[np.ndarray, np.ndarray]:
         """For each text, how many of its words are known, and how many it has."""
@@ -72,6 +90,7 @@ class Classified:
     words: np.ndarray
     by_class: np.ndarray | None = None
     """The probability of each class, if the model is calibrated."""
+    aspects: dict[str, AspectAnswers] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,9 +108,38 @@ class Model:
     track_record: TrackRecord | None = None
     training_words: WordSets | None = None
     """Of a sample of the texts that it was made for, to compare new ones with."""
+    aspects: dict[str, list[str]] = field(default_factory=dict)
+    """Each one's polarities. With these, it has `classes` only if it gives an overall label."""
 
     def __repr__(self) -> str:
-        return f"<Model {self.card.system if self.card else ''!r} for {self.classes}>"
+        name = self.card.system if self.card else ""
+        return f"<Model {name!r} for {[*self.classes, *self.aspects]}>"
+
+    @cached_property
+    def questions(self) -> Questions:
+        return Questions(self.classes, self.aspects)
+
+    def answering(self, query: Query) -> "Model":
+        """The model of one of its questions alone."""
+        columns, width = query.columns, self.questions.width
+        return replace(
+            self,
+            classes=query.classes,
+            members=[member.of_columns(columns, width) for member in self.members],
+            blend=self.blend and self.blend.of_columns(columns),
+            calibration=self.calibration and self.calibration.of_columns(columns),
+            aspects={},
+        )
+
+    @cached_property
+    def for_the_label(self) -> "Model":
+        if not self.aspects:
+            return self
+        if not (query := self.questions.find("label")):
+            raise InputError(
+                f"This model gives no label, only the aspects {listed([*self.aspects])}."
+            )
+        return self.answering(query)
 
     @property
     def reads_slowly(self) -> bool:
@@ -100,16 +148,21 @@ class Model:
 
     def predict(self, texts: Iterable[str], *, pretokenized: bool = False) -> list[str]:
         """The label of each text. An empty or missing text gets the empty string."""
-        return winning_labels(self._answers(texts, pretokenized), self.classes)
+        return winning_labels(self.for_the_label._answers(texts, pretokenized), self.classes)
+
+    def predict_aspects(
+        self, texts: Iterable[str], *, pretokenized: bool = False
+    ) -> dict[str, list[str]]:
+        """For each aspect, its polarity in each text, or "none" where it is not mentioned."""
+        said = aspect_answers(self.questions, self._answers(texts, pretokenized))
+        return {name: each.predicted for name, each in said.items()}
 
     def predict_proba(self, texts: Iterable[str], *, pretokenized: bool = False) -> np.ndarray:
         """Calibrated probabilities: a row for each text, and a column for each of `classes`."""
-        if not self.calibration:
+        if not (calibration := self.for_the_label.calibration):
             raise InputError("This model has no probabilities. Make one with `twothumbs train`.")
-        decisions = self._answers(texts, pretokenized)
-        return np.where(
-            np.isnan(decisions[:, :1]), np.nan, self.calibration.probabilities([decisions])
-        )
+        decisions = self.for_the_label._answers(texts, pretokenized)
+        return np.where(np.isnan(decisions[:, :1]), np.nan, calibration.probabilities([decisions]))
 
     def classify(self, texts: Iterable[str], *, pretokenized: bool = False) -> Classified:
         """The label of each text, with its score, its probability and how much of it was known."""
@@ -122,7 +175,13 @@ class Model:
         ]
         decisions = np.concatenate([decided for decided, _ in read])
         known, words = np.concatenate([np.max(counts, axis=0) for _, counts in read], axis=1)
-        calibration, nan_if_none = self.calibration, np.where(np.isnan(decisions[:, 0]), np.nan, 1)
+        aspects = aspect_answers(self.questions, decisions, self.calibration)
+        if not (label := self.questions.find("label")):
+            nothing = np.full(len(known), np.nan)
+            return Classified([""] * len(known), nothing, None, known, words, None, aspects)
+        decisions = decisions[:, label.columns]
+        calibration = self.calibration and self.calibration.of_columns(label.columns)
+        nan_if_none = np.where(np.isnan(decisions[:, 0]), np.nan, 1)
         return Classified(
             winning_labels(decisions, self.classes),
             scores(decisions) * nan_if_none,
@@ -130,6 +189,7 @@ class Model:
             known,
             words,
             calibration.probabilities([decisions]) * nan_if_none[:, None] if calibration else None,
+            aspects,
         )
 
     def decide(self, texts: Iterable[str], *, pretokenized: bool = False) -> np.ndarray:

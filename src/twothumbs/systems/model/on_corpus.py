@@ -13,7 +13,7 @@ from twothumbs.corpus.tokens.words import Convention
 from twothumbs.systems.classifiers.contract import FittedClassifier, Learner, LearnsFromDotProducts
 from twothumbs.systems.classifiers.decisions import Answers
 from twothumbs.systems.features.contract import Representation
-from twothumbs.systems.model.blend import Blend, fit_blend
+from twothumbs.systems.model.blend import Blend
 from twothumbs.systems.model.model import FittedSystem, Model
 from twothumbs.systems.model.targets import Targets
 
@@ -108,7 +108,8 @@ class SystemOnCorpus:
         """The fitted system in the form that reads new text."""
         pairs = zip(self.members, fit.members, strict=True)
         members = [member.for_new_text(its) for member, its in pairs]
-        return Model(self.targets.classes, convention, members, fit.blend)
+        aspects = self.targets.questions.aspects if self.targets.questions else {}
+        return Model(self.targets.classes, convention, members, fit.blend, aspects=aspects)
 
     def _fit_each(self, rows: np.ndarray, progress: Progress) -> list[FoldFit]:
         labels = self.targets.for_training(rows)
@@ -124,7 +125,7 @@ class SystemOnCorpus:
         """Weigh the members by cross-validation inside the training rows."""
         from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-        labels = self.targets.for_training(rows)
+        labels = self.targets.strata(rows)
         groups = None if self.targets.groups is None else self.targets.groups[rows]
         most = np.bincount(labels).min() if groups is None else len(np.unique(groups))
         if most < 2:
@@ -145,6 +146,6 @@ class SystemOnCorpus:
                 "a member has no answer for any training document, so the ensemble cannot weigh "
                 "it. Give its answers for those documents too."
             )
-        held_labels = np.concatenate([labels[held] for _, held in splits])
+        held_rows = np.concatenate([held for _, held in inner])
         # No bias: it would undo the members' class weights.
-        return fit_blend(decisions, held_labels, with_bias=False)
+        return self.targets.fit_blend(decisions, held_rows, with_bias=False)

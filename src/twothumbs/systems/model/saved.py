@@ -71,25 +71,29 @@ def _finite(stored: Any) -> Any:
 
 def _check_sizes(model: Model) -> None:
     """The kernels check no bounds, and NumPy stretches an array of one to fit any other."""
-    decisions = 1 if len(model.classes) == 2 else len(model.classes)
     try:
-        if len(set(model.classes)) < max(len(model.classes), 2):
+        classes = [model.classes, *model.aspects.values()]
+        repeats = any(len(set(each)) < len(each) for each in classes)
+        if repeats or len(model.classes) == 1 or not (all(classes[1:]) and any(classes)):
             raise ValueError("it lacks a class")
+        decisions = model.questions.width
+        by_column = [decisions] if model.aspects else []
         for member in model.members:
             width = member.vectorizer.checked_width() if member.vectorizer else None
             own = decisions if member.conversion is None else len(member.conversion)
             member.classifier.check_sizes(width, own)
             if member.conversion is not None:
                 same_shape("conversion", member.conversion.shape, own, decisions)
-        same_shape("members", (len(model.members),), model.blend.weights.size if model.blend else 1)
+        same_shape("members", (len(model.members),), len(model.blend.weights) if model.blend else 1)
         for blend, systems in (model.blend, len(model.members)), (model.calibration, 1):
             if blend:
-                same_shape("blend", (*blend.weights.shape, *blend.bias.shape), systems, decisions)
+                sizes = *blend.weights.shape, *blend.bias.shape
+                same_shape("blend", sizes, systems, *by_column, decisions)
         if record := model.track_record:
             same_shape("record", record.probabilities.shape, max(len(record.right), 1))
         if (words := model.training_words) is not None:
             same_shape("training words", words.words.shape, words.lengths.sum())
-    except ValueError as error:
+    except (ValueError, TypeError) as error:
         raise storage.DamagedFileError(str(error)) from error
 
 

@@ -1,5 +1,6 @@
 """A corpus's labels and groups, as numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,6 +8,8 @@ import numpy as np
 
 from twothumbs.core.errors import UnsuitableError
 from twothumbs.corpus.corpus import Corpus
+from twothumbs.corpus.questions import Questions
+from twothumbs.systems.model.blend import Blend, fit_blend, fit_blends
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,18 +19,38 @@ class Targets:
     groups: np.ndarray | None = None
     copies: np.ndarray | None = None
     """A number that copies of a text share, if no row may train for its own copy."""
+    questions: Questions | None = None
+    """If there are aspects. `labels` then has a column for each question."""
 
     @classmethod
     def of(cls, corpus: Corpus, copies: np.ndarray | None = None) -> Self:
         groups = _numbered(corpus.groups, sorted(set(corpus.groups))) if corpus.groups else None
-        return cls(corpus.classes, corpus.question.numbers, groups, copies)
+        if not corpus.aspects:
+            return cls(corpus.classes, corpus.question.numbers, groups, copies)
+        questions = corpus.questions
+        numbers = questions.numbers(corpus.labels, corpus.aspects)
+        return cls(questions.classes, numbers, groups, copies, questions)
+
+    def fit_blend(
+        self, decisions: Sequence[np.ndarray], rows: np.ndarray, with_bias: bool
+    ) -> Blend:
+        """`decisions` are each system's, on these rows."""
+        if self.questions:
+            return fit_blends(self.questions, decisions, self.labels[rows], with_bias)
+        return fit_blend(decisions, self.labels[rows], with_bias)
+
+    def strata(self, rows: np.ndarray) -> np.ndarray:
+        """What folds inside these rows should share evenly."""
+        return np.zeros(len(rows), int) if self.questions else self.for_training(rows)
 
     def apart_from(self, rows: np.ndarray, held: np.ndarray) -> np.ndarray:
         """Those of `rows` that are no copy of a `held` row."""
         return rows if self.copies is None else rows[~np.isin(self.copies[rows], self.copies[held])]
 
     def for_training(self, rows: np.ndarray) -> np.ndarray:
-        """The labels of these rows, which must hold every class."""
+        """The labels of these rows, which must hold every class unless there are aspects."""
+        if self.questions:
+            return self.labels[rows]
         counts = np.bincount(self.labels[rows], minlength=len(self.classes))
         if not counts.all():
             raise UnsuitableError(

@@ -28,6 +28,14 @@ def require_extra() -> dict[str, str]:
         ) from error
 
 
+def why_no_extra() -> InputError | None:
+    try:
+        require_extra()
+    except InputError as error:
+        return error
+    return None
+
+
 _HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
 
 

@@ -31,15 +31,23 @@ _SENTENCE_END = re.compile(r"""[.!?。！？]["'”’)]*\s*\Z|\n""")
 
 
 def explain(
-    model: Model, text: str, pretokenized: bool = False, *, against: str | None = None
+    model: Model,
+    text: str,
+    pretokenized: bool = False,
+    *,
+    against: str | None = None,
+    aspect: str | None = None,
+    polarity: bool = False,
 ) -> Explanation:
     """Say what in `text` moves the model's score, and by how much.
 
     For a linear n-gram system the contributions and the bias sum to the score. Any other model
     scores the text again without each word, or without each sentence if the text is long.
     With more than two classes, the winner is set `against` that class, or else the runner-up.
+    With an `aspect`, it explains whether that is mentioned, or else its `polarity`.
     """
     check_text(text)
+    model = model.for_the_label if aspect is None else _about(model, aspect, polarity)
     if against is not None and against not in model.classes:
         raise InputError(f'against: "{against}" is no class. {suggestion(against, model.classes)}')
     verdict = model.classify([text], pretokenized=pretokenized)
@@ -73,6 +81,15 @@ def explain(
         spans=spans,
         notes=notes,
     )
+
+
+def _about(model: Model, aspect: str, polarity: bool) -> Model:
+    if aspect not in model.aspects:
+        advice = suggestion(aspect, list(model.aspects)) if model.aspects else "It has none."
+        raise InputError(f'"{aspect}" is no aspect of this model. {advice}')
+    if not (query := model.questions.find("polarity" if polarity else "mention", aspect)):
+        raise InputError(f'"{aspect}" has no polarities to choose between.')
+    return model.answering(query)
 
 
 def check_text(text: str) -> None:

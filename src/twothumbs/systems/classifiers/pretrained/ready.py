@@ -14,6 +14,7 @@ from twothumbs.core.tasks.cores import usable_cores
 from twothumbs.core.tasks.task import Call, Task
 from twothumbs.core.wording import listed
 from twothumbs.corpus.corpus import Texts
+from twothumbs.corpus.questions import Query
 from twothumbs.systems.classifiers.contract import Classifier, FittedClassifier
 from twothumbs.systems.classifiers.decisions import (
     NO_CLASS,
@@ -50,6 +51,16 @@ class ReadyClassifier(FittedClassifier):
     seconds_each: Annotated[float, Unsaved] = 0.0
     known: Annotated[dict[str, np.ndarray], Unsaved] = field(default_factory=dict)
     """The logits of the corpus's texts."""
+    names: Annotated[Sequence[str], Unsaved] = ()
+    """Those of the classes."""
+
+    def for_query(self, query: Query) -> Self | None:
+        """It gives every aspect the polarity of the whole text, and cannot tell a mention."""
+        theirs = [*class_numbers(self.names, query.classes).tolist(), NO_CLASS]
+        numbers = [theirs[number] for number in self.numbers]
+        if query.about == "mention" or len(set(numbers) - {NO_CLASS}) < 2:
+            return None
+        return replace(self, numbers=numbers, classes=len(query.classes))
 
     def fit(self, inputs: list[str], labels: np.ndarray, seed: int) -> Self:
         return self
@@ -98,8 +109,9 @@ class PretrainedClassifier(PretrainedKind, Classifier):
             label, classify_corpus, model, corpus.without_labels, cost=cost, parallel=True
         )
         independent = self.recipe(workspace).independent_labels
-        ready = ReadyClassifier(model, self._numbers(workspace), len(corpus.classes), independent)
-        return Call(with_logits, [ready, corpus.without_labels, logits])
+        names = corpus.questions.every_class
+        ready = ReadyClassifier(model, self._numbers(workspace), len(names), independent)
+        return Call(with_logits, [ready, names, corpus.without_labels, logits])
 
     @property
     def name(self) -> str:
@@ -114,8 +126,14 @@ class PretrainedClassifier(PretrainedKind, Classifier):
         return Method("a pretrained classifier", [text], [*reading_details(used)], TRANSFORMERS)
 
     def disclosures(self, workspace: Workspace) -> list[str]:
-        missing = classes_out_of_reach(self._numbers(workspace), workspace.corpus.classes)
+        classes = workspace.corpus.questions.every_class
+        missing = classes_out_of_reach(self._numbers(workspace), classes)
         never = [f"{self.short_name} can never answer {listed(missing)}"] if missing else []
+        if workspace.corpus.aspects:
+            never.append(
+                f"{self.short_name} knows no aspects, so each is taken to be mentioned if it "
+                "usually is, with the polarity of the whole text"
+            )
         return super().disclosures(workspace) + never
 
     def _numbers(self, workspace: Workspace) -> list[int]:
@@ -125,7 +143,7 @@ class PretrainedClassifier(PretrainedKind, Classifier):
                 f"{self.model}: has no classifier of its own with two labels or more. Use it as "
                 'features of the kind "encoder", or train it with the kind "finetune".'
             )
-        return match_labels(self.model, labels, workspace.corpus.classes, self.map)
+        return match_labels(self.model, labels, workspace.corpus.questions.every_class, self.map)
 
 
 def classify_corpus(
@@ -136,9 +154,11 @@ def classify_corpus(
     return timed_outputs(classify, model, corpus, threads, progress)
 
 
-def with_logits(ready: ReadyClassifier, corpus: Texts, logits: CorpusOutputs) -> ReadyClassifier:
+def with_logits(
+    ready: ReadyClassifier, names: list[str], corpus: Texts, logits: CorpusOutputs
+) -> ReadyClassifier:
     known = dict(zip(corpus.texts, logits.values, strict=True))
-    return replace(ready, seconds_each=logits.seconds_each, known=known)
+    return replace(ready, seconds_each=logits.seconds_each, known=known, names=names)
 
 
 _OUT_OF_REACH = 10.0

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ import numpy as np
 from twothumbs.core.errors import InputError, UnsuitableError
 from twothumbs.core.tasks.task import ThisRunOnly
 from twothumbs.core.timing import Stopwatch, working_elsewhere
+from twothumbs.corpus.questions import Query
 from twothumbs.systems.classifiers.contract import FittedClassifier
 from twothumbs.systems.classifiers.decisions import NO_CLASS, Answers, class_numbers, decisions_from
 from twothumbs.systems.classifiers.linear import ONE_AT_A_TIME
@@ -171,6 +172,9 @@ class EstimatorLearner:
     def cache_identity(self) -> list[object]:
         params = repr(self.params)  # To an estimator, [1] is not (1,).
         return [self.origin, params, self.classes, None if self.may_be_cached else ThisRunOnly()]
+
+    def for_query(self, query: Query) -> "EstimatorLearner":
+        return replace(self, classes=query.classes)
 
     def fit(self, inputs: Any, labels: np.ndarray, seed: int) -> FittedEstimator:
         from sklearn.exceptions import ConvergenceWarning

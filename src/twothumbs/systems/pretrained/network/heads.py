@@ -32,6 +32,17 @@ class WindowEncoder(torch.nn.Module):
         return torch.cat([_pool(mode, states, counted) for mode in self.recipe.pooling], dim=1)
 
 
+class WindowTokens(torch.nn.Module):
+    """An encoder's vector for each token after the opening mark and the prefix."""
+
+    def __init__(self, encoder: torch.nn.Module) -> None:
+        super().__init__()
+        self.body = encoder.body
+
+    def forward(self, ids: Tensor, lead: int) -> Tensor:
+        return self.body(input_ids=ids).last_hidden_state[:, min(lead, ids.shape[1] - 1) :]
+
+
 class WindowClassifier(torch.nn.Module):
     """A classifier as it was published."""
 

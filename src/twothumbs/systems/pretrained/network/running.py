@@ -1,12 +1,13 @@
 """Run a network over many texts, as fast as this machine can."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 import torch
@@ -15,13 +16,13 @@ from twothumbs.core.progress import Progress, silent
 from twothumbs.core.tasks.kept_answers import KeptAnswer, KeptAnswers
 from twothumbs.core.timing import count_earlier_work, working_elsewhere
 from twothumbs.systems.pretrained.network.devices import on_best_device
-from twothumbs.systems.pretrained.network.heads import WindowClassifier, WindowEncoder
+from twothumbs.systems.pretrained.network.heads import WindowClassifier, WindowEncoder, WindowTokens
 from twothumbs.systems.pretrained.network.int8 import use_int8, weight_levels
 from twothumbs.systems.pretrained.network.loading import load_tokenizer
 from twothumbs.systems.pretrained.recipe import read_recipe
 from twothumbs.systems.pretrained.settings import PinnedModel, Precision
 from twothumbs.systems.pretrained.snapshot import Snapshot
-from twothumbs.systems.pretrained.windows import Windowing, Windows, cut_windows
+from twothumbs.systems.pretrained.windows import TokenVectors, Windowing, Windows, cut_windows
 
 # On a processor, a batch is small enough to stay in its caches.
 _TOKENS_A_BATCH = {"cpu": 512}
@@ -64,6 +65,36 @@ def classify(
     """For each text, the logit of each of the model's labels."""
     load = partial(_classifier, model.snapshot, model.precision)
     return read_texts(load, model, texts, threads, progress)
+
+
+def token_vectors(
+    model: PinnedModel, texts: Sequence[str], threads: int = 1, progress: Progress = silent
+) -> TokenVectors:
+    """They are too large to keep by text, and are held in half precision."""
+    windows = windows_of(model, texts if len(texts) else [""])
+    sizes = np.array([max(len(each) - windows.lead, 1) for each in windows.ids])
+    # A text's last window comes first, so the matrix is filled from its end.
+    starts = sizes.sum() - sizes.cumsum()
+    places = defaultdict(list)
+    for window, start, size in zip(windows.ids, starts, sizes, strict=True):
+        places[window.tobytes()].append(slice(start, start + size))
+
+    def read(device: torch.device) -> np.ndarray:
+        encoder = _encoder(model.snapshot, model.layers, model.precision, device).module
+        network = Network(WindowTokens(encoder), device)
+        values = np.empty((sizes.sum(), encoder.body.config.hidden_size), np.float16)
+        distinct = [np.frombuffer(each, np.int32) for each in places]
+        with closing(_run_in_steps(network, windows.lead, distinct, threads, progress)) as steps:
+            for window, made in chain.from_iterable(map(dict.items, steps)):
+                for place in places[window]:
+                    values[place] = np.frombuffer(made.value, np.float32).reshape(
+                        -1, values.shape[1]
+                    )
+        return values
+
+    lengths = np.bincount(windows.owners, sizes).astype(int)
+    vectors = TokenVectors(on_best_device(read), lengths.sum() - lengths.cumsum(), lengths)
+    return vectors[np.arange(len(texts))]
 
 
 def read_texts(
