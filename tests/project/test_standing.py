@@ -8,6 +8,10 @@ def standing(project):
     return Standing.of(Store(project.path))
 
 
+def chances(project):
+    return standing(project).sample.chances(standing(project).has_text)
+
+
 def test_the_random_sample_is_what_was_asked_at_random(new_project, export, work):
     project = new_project(export)
     picked, drawn = work(project, 30, "model"), work(project, 50, "shares")
@@ -24,7 +28,7 @@ def test_every_review_is_as_likely_to_be_drawn_whatever_was_picked(new_project, 
         for name in export.id[:3]:  # The person's own choice.
             project.answer(name, "neg")
         work(project, 8, "shares")
-        drawn += standing(project).drawn
+        drawn += standing(project).sample.drawn
     assert abs(drawn[:3].mean() - drawn[3:].mean()) < 10 and 20 < drawn.mean() < 36
 
 
@@ -43,17 +47,17 @@ def test_a_later_export_is_a_draw_of_its_own_until_it_catches_up(new_project, ex
     project = new_project(export[:600])
     work(project, 120, "shares")
     project.add(export[600:])
-    assert set(standing(project).chances) == {0.2, 0}
+    assert set(chances(project)) == {0.2, 0}
     later = work(project, 40, "shares")
-    assert set(later) < set(export.id[600:]) and set(standing(project).chances) == {0.2, 40 / 600}
+    assert set(later) < set(export.id[600:]) and set(chances(project)) == {0.2, 40 / 600}
     work(project, 200, "shares")
-    assert set(standing(project).chances) == {0.3}
+    assert set(chances(project)) == {0.3}
 
 
 def test_many_small_exports_are_one_draw(new_project, export, work):
     project = new_project(*(export[start : start + 5] for start in range(0, 200, 5)))
     work(project, 20, "shares")
-    assert set(standing(project).chances) == {0.1}
+    assert set(chances(project)) == {0.1}
 
 
 def test_reading_only_what_is_new_gives_the_same(new_project, export, work):
@@ -66,4 +70,4 @@ def test_reading_only_what_is_new_gives_the_same(new_project, export, work):
     project.add_class("spam")
     work(project, 10, "shares")
     updated, fresh = earlier.updated(Store(project.path)), standing(project)
-    assert updated.checked == fresh.checked and (updated.drawn == fresh.drawn).all()
+    assert updated.checked == fresh.checked and (updated.sample.drawn == fresh.sample.drawn).all()

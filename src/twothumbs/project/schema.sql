@@ -13,10 +13,10 @@ CREATE TABLE classes (
 );
 
 CREATE TABLE aspects (
-    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    number INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
     description TEXT NOT NULL,
-    since INTEGER NOT NULL  -- The last entry of the history before it was added.
+    dropped INTEGER NOT NULL  -- Its answers stay, and come back with it.
 );
 
 CREATE TABLE sources (
@@ -35,9 +35,10 @@ CREATE TABLE reviews (
     stratum INTEGER NOT NULL,
     turn REAL,  -- Random reviews are asked in this order. NULL if it has no text.
     asked TEXT CHECK (asked IN ('random', 'picked', 'imported')),
-    standing INTEGER REFERENCES history  -- Its answer or skip, unless that was withdrawn.
+    standing INTEGER REFERENCES history,  -- Its answer or skip, unless that was withdrawn.
+    awaits TEXT CHECK (awaits IN ('answer', 'aspects'))  -- The latter if a file gave its label.
 );
-CREATE INDEX waiting ON reviews (turn) WHERE standing IS NULL;
+CREATE INDEX waiting ON reviews (awaits, turn) WHERE awaits IS NOT NULL;
 CREATE INDEX settled ON reviews (standing) WHERE standing IS NOT NULL;
 
 CREATE TABLE cells (
@@ -51,8 +52,9 @@ CREATE TABLE history (
     review INTEGER NOT NULL REFERENCES reviews,
     time TEXT NOT NULL,
     asked TEXT NOT NULL CHECK (asked IN ('random', 'picked', 'imported')),
+    from_file INTEGER NOT NULL,  -- Whether it came with an export.
     event TEXT NOT NULL CHECK (event IN ('answered', 'skipped', 'withdrawn')),
     class INTEGER REFERENCES classes,  -- NULL in an answer means that no class fits.
-    aspects TEXT  -- A JSON object from each aspect's number to its answer.
+    aspects TEXT  -- A JSON object with each aspect that was on offer, and its answer or null.
 );
 CREATE INDEX of_review ON history (review);

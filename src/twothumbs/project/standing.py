@@ -1,18 +1,27 @@
-"""Every review's answer as it now stands, and which reviews make the random sample.
+"""Every review's answer as it now stands."""
 
-Each review gets a random turn when it is added, and random reviews are asked in the order of their
-turns. So the reviews that have had their turn are a fair sample, whatever was picked in between.
-"""
-
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from twothumbs.project.store import Answer, Asked, Class, Store
+from twothumbs.project.sample import RandomSample
+from twothumbs.project.store import Answer, Asked, Aspect, Class, Entry, Store
 from twothumbs.stats.shares import UNCHECKED
-from twothumbs.tables.labels import NO_CLASS_FITS
+from twothumbs.tables.aspects import NOT_MENTIONED
+from twothumbs.tables.labels import IN_FULL, NO_CLASS_FITS, canonical_label
+
+POLARITIES = ("neg", "neu", "pos")
+ASPECT_ANSWERS = (*POLARITIES, NOT_MENTIONED)
+
+
+class Settled(NamedTuple):
+    asked: Asked
+    answer: Answer
+    first_offered: Collection[int] | None
+    """The aspects that there were when it was first asked. None if only a file has answered."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,31 +29,32 @@ class Standing:
     """Each array has an entry for each review."""
 
     classes: list[Class]
+    aspects: list[Aspect]
     strata: np.ndarray
     turns: np.ndarray
     """NaN for a review with no text, which is never asked."""
-    answers: dict[int, tuple[Asked, Answer]]
+    answers: dict[int, Settled]
     """Of the reviews that are answered or skipped."""
     changes: int = 0
     """The last entry of the history that it has taken in."""
 
     @classmethod
     def of(cls, store: Store) -> Self:
-        return cls([], np.zeros(0, int), np.zeros(0), {}).updated(store)
+        return cls([], [], np.zeros(0, int), np.zeros(0), {}).updated(store)
 
     def updated(self, store: Store) -> Self:
         """It reads only what is new, and is itself if nothing is."""
         # The history comes first, so that each review and class that it names is found.
         entries = list(store.history(self.changes))
-        size, classes, new = store.size(), store.classes(), self
+        size, named, new = store.size(), (store.classes(), store.aspects()), self
         if size != len(self.turns):
             strata, turns = np.array(list(store.turns(size)), float).T
             new = replace(new, strata=strata.astype(int), turns=turns)
         if entries:
-            answers = self.answers | {each.review: (each.asked, each.answer) for each in entries}
-            kept = {row: said for row, said in answers.items() if said[1].event != "withdrawn"}
-            new = replace(new, answers=kept, changes=entries[-1].number)
-        return new if classes == self.classes else replace(new, classes=classes)
+            new = replace(new, answers=_replayed(self.answers, entries), changes=entries[-1].number)
+        if named != (self.classes, self.aspects):
+            new = replace(new, classes=named[0], aspects=named[1])
+        return new
 
     @property
     def names(self) -> list[str]:
@@ -59,7 +69,7 @@ class Standing:
         """The position of each answer's class, one past the last if none fits, or `UNCHECKED`."""
         labels = np.full(len(self.turns), UNCHECKED)
         positions = {each.number: at for at, each in enumerate(self.classes)}
-        for row, (_, answer) in self.answers.items():
+        for row, (_, answer, _) in self.answers.items():
             if answer.event == "answered":
                 labels[row] = positions.get(answer.class_number or 0, len(positions))
         return labels
@@ -82,43 +92,53 @@ class Standing:
     def asked(self) -> np.ndarray:
         """How each review that is answered or skipped came to be asked. Others have None."""
         asked = np.full(len(self.turns), None)
-        asked[list(self.answers)] = [how for how, _ in self.answers.values()]
+        asked[list(self.answers)] = [each.asked for each in self.answers.values()]
         return asked
 
     @cached_property
-    def drawn(self) -> np.ndarray:
-        """Whether each review has had its turn, be it answered or not."""
-        return self.turns < self._next_turns[self.strata]
-
-    @cached_property
-    def draws(self) -> np.ndarray:
-        """Number the reviews by their chance of being drawn.
-
-        A later export is a stratum of its own until its sample has caught up. Strata whose samples
-        could all have stopped at one turn are one draw.
-        """
-        reached = np.full(len(self._next_turns), -1.0)
-        np.maximum.at(reached, self.strata[self.drawn], self.turns[self.drawn])
-        draws = np.full(len(reached), -1)
-        while (left := draws < 0).any():
-            draws[left & (self._next_turns > reached[left].max())] = draws.max() + 1
-        return draws[self.strata]
+    def sample(self) -> RandomSample:
+        return RandomSample.of(self.turns, self.strata, self.asked == "random", self.answered)
 
     @property
-    def chances(self) -> np.ndarray:
-        """Each review's chance of being in the random sample."""
-        sizes = np.bincount(self.draws, self.has_text).clip(min=1)
-        return (np.bincount(self.draws, self.drawn) / sizes)[self.draws]
+    def polarities(self) -> list[str]:
+        """`POLARITIES`, spelt as the classes are."""
+        spellings = {canonical_label(name): name for name in self.names}
+        in_full = any(name.casefold() in IN_FULL.values() for name in self.names)
+        return [spellings.get(each, IN_FULL[each] if in_full else each) for each in POLARITIES]
 
-    @cached_property
-    def _next_turns(self) -> np.ndarray:
-        """For each stratum, the first turn that has not come.
+    def said_of(self, aspect: Aspect) -> np.ndarray:
+        """The position of each answer among `ASPECT_ANSWERS`, or `UNCHECKED`."""
+        said = np.full(len(self.turns), UNCHECKED)
+        for row, each in self.answers.items():
+            if answer := each.answer.aspects.get(aspect.number):
+                said[row] = ASPECT_ANSWERS.index(answer)
+        return said
 
-        A review whose turn comes when it has an answer already joins the sample with that answer.
+    def sample_of(self, aspect: Aspect) -> RandomSample:
+        """Reviews from before the aspect are left out, unless all of them have since been marked.
+
+        A person may go back only to those that mention it.
         """
-        count, at_random = self.strata.max(initial=-1) + 1, self.asked == "random"
-        last, following = np.full(count, -1.0), np.full(count, np.inf)
-        np.maximum.at(last, self.strata[at_random], self.turns[at_random])
-        waiting = (self.turns > last[self.strata]) & ~self.answered
-        np.minimum.at(following, self.strata[waiting], self.turns[waiting])
-        return following
+        answered, earlier, offered = (
+            self.said_of(aspect) != UNCHECKED,
+            *np.zeros((2, len(self.turns)), bool),
+        )
+        for row, each in self.answers.items():
+            if each.first_offered is not None:
+                (offered if aspect.number in each.first_offered else earlier)[row] = True
+        at_random = offered & (self.asked == "random")
+        sample = RandomSample.of(self.turns, self.strata, at_random, answered | earlier)
+        whole = answered[earlier & sample.drawn].all()
+        return sample if whole else sample.without(earlier, self.strata)
+
+
+def _replayed(answers: dict[int, Settled], entries: list[Entry]) -> dict[int, Settled]:
+    answers = dict(answers)
+    for entry in entries:
+        earlier = answers.pop(entry.review, None)
+        offered = earlier.first_offered if earlier else None
+        if offered is None and (entry.answer.aspects or not entry.from_file):
+            offered = entry.answer.aspects.keys()
+        if entry.answer.event != "withdrawn":
+            answers[entry.review] = Settled(entry.asked, entry.answer, offered)
+    return answers

@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from twothumbs.core.errors import InputError
@@ -18,7 +19,7 @@ Asked = Literal["random", "picked", "imported"]
 Event = Literal["answered", "skipped", "withdrawn"]
 _ROWS_AT_ONCE = 2_000
 _REVIEW = """
-    SELECT reviews.number, id, source, cells, reviews.asked, event, class
+    SELECT reviews.number, id, source, cells, reviews.asked, awaits, event, class, aspects
     FROM reviews JOIN cells ON cells.review = reviews.number
     LEFT JOIN history ON history.number = standing
 """
@@ -29,6 +30,12 @@ class Class(NamedTuple):
     name: str
     description: str
     first_name: str
+
+
+class Aspect(NamedTuple):
+    number: int
+    name: str
+    description: str
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class Answer(NamedTuple):
     event: Event
     class_number: int | None = None
     """None in an answer means that no class fits."""
+    aspects: Mapping[int, str | None] = MappingProxyType({})
+    """For each that was on offer: "neg", "neu", "pos", "none", or None for no answer."""
 
 
 WITHDRAWN = Answer("withdrawn")
@@ -63,6 +72,7 @@ class Entry(NamedTuple):
     review: int
     time: str
     asked: Asked
+    from_file: bool
     answer: Answer
 
 
@@ -80,6 +90,7 @@ class StoredReview(NamedTuple):
     source: Source
     cells: Row
     asked: Asked | None
+    awaits: Literal["answer", "aspects"] | None
     answer: Answer
     """`WITHDRAWN` also if it never had one."""
 
@@ -124,6 +135,15 @@ class Store:
                 store._change("DELETE FROM classes WHERE number = ?", (number,))
         return unused
 
+    def aspects(self, dropped: bool = False) -> list[Aspect]:
+        query = "SELECT number, name, description FROM aspects WHERE dropped = ? ORDER BY number"
+        return [Aspect(*row) for row in self._rows(query, dropped)]
+
+    def put_aspect(self, number: int | None, name: str, description: str, dropped: bool) -> None:
+        """A new one, unless it has a number."""
+        change = "INSERT OR REPLACE INTO aspects VALUES (?, ?, ?, ?)"
+        self._change(change, (number, name, description, dropped))
+
     def sources(self) -> dict[int, Source]:
         rows = self._rows("SELECT * FROM sources ORDER BY number")
         return {
@@ -145,7 +165,7 @@ class Store:
             store._change("INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?)", about)
             numbered = list(enumerate(reviews, first))
             rows = ((at, r.id, number, strata + r.stratum, r.turn, r.asked) for at, r in numbered)
-            store._change("INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?, NULL)", *rows)
+            store._change("INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?, NULL, 'answer')", *rows)
             cells = ((at, json.dumps(each.cells, ensure_ascii=False)) for at, each in numbered)
             store._change("INSERT INTO cells VALUES (?, ?)", *cells)
 
@@ -172,10 +192,12 @@ class Store:
         return [found[number] for number in numbers]
 
     def waiting(self, count: int, but: Collection[int] = (), last: bool = False) -> list[int]:
-        """Of the reviews that are neither answered nor skipped, the next in turn, or the last."""
-        query = "SELECT number FROM reviews WHERE standing IS NULL AND turn >= 0 ORDER BY turn"
-        rows = self._rows(f"{query} {'DESC' if last else ''} LIMIT ?", count + len(but))
-        return [number for (number,) in rows if number not in but][:count]
+        """Of the reviews that await something, the next in turn, or the last."""
+        query = "SELECT turn, number FROM reviews WHERE awaits = ? AND turn >= 0 ORDER BY turn"
+        query += " DESC LIMIT ?" if last else " LIMIT ?"
+        awaited = ["answer", "aspects"] if self.aspects() else ["answer"]
+        rows = [row for each in awaited for row in self._rows(query, each, count + len(but))]
+        return [number for _, number in sorted(rows, reverse=last) if number not in but][:count]
 
     def settled(self) -> Iterator[StoredReview]:
         """The reviews that are answered or skipped, the latest first."""
@@ -189,21 +211,23 @@ class Store:
             latest = rows[-1][1] - 1
 
     def mark_asked(self, numbers: Iterable[int], asked: Asked) -> None:
-        change = "UPDATE reviews SET asked = ? WHERE number = ? AND standing IS NULL"
+        change = "UPDATE reviews SET asked = ? WHERE number = ? AND awaits IS NOT NULL"
         self._change(change, *((asked, number) for number in numbers))
 
-    def record(self, review: int, answer: Answer) -> None:
+    def record(self, review: int, answer: Answer, from_file: bool = False) -> None:
         """A review that was never asked was picked, by the person."""
+        aspects = json.dumps(dict(answer.aspects)) if answer.aspects else None
+        awaits = "aspects" if from_file and not aspects else None
         with self._database(write=True) as database:
             entry = database.execute(
-                "INSERT INTO history SELECT NULL, number, ?, coalesce(asked, 'picked'), ?, ?, NULL "
-                "FROM reviews WHERE number = ?",
-                (_now(), *answer, review),
+                "INSERT INTO history SELECT NULL, number, ?, coalesce(asked, 'picked'), ?, ?, ?, "
+                "? FROM reviews WHERE number = ?",
+                (_now(), from_file, answer.event, answer.class_number, aspects, review),
             ).lastrowid
             database.execute(
-                "UPDATE reviews SET asked = coalesce(asked, 'picked'), standing = ? "
+                "UPDATE reviews SET asked = coalesce(asked, 'picked'), standing = ?, awaits = ? "
                 "WHERE number = ?",
-                (None if answer == WITHDRAWN else entry, review),
+                (None, "answer", review) if answer == WITHDRAWN else (entry, awaits, review),
             )
 
     def changes(self) -> int:
@@ -219,19 +243,17 @@ class Store:
         return self._entries("review = ? ORDER BY number", review)
 
     def _entries(self, where: str, *values: object) -> list[Entry]:
-        query = f"SELECT number, review, time, asked, event, class FROM history WHERE {where}"
+        rows = self._rows(f"SELECT * FROM history WHERE {where}", *values)
         return [
-            Entry(number, review, time, asked, _answer(*answer))
-            for number, review, time, asked, *answer in self._rows(query, *values)
+            Entry(number, review, time, asked, bool(from_file), _answer(*answer))
+            for number, review, time, asked, from_file, *answer in rows
         ]
 
     def _reviews(self, where: str, *values: object) -> list[StoredReview]:
         rows, sources = self._rows(_REVIEW + where, *values), self.sources()
         return [
-            StoredReview(
-                number, id, sources[source], json.loads(cells), asked, _answer(event, *rest)
-            )
-            for number, id, source, cells, asked, event, *rest in rows
+            StoredReview(at, id, sources[source], json.loads(cells), asked, awaits, _answer(*said))
+            for at, id, source, cells, asked, awaits, *said in rows
         ]
 
     def _value(self, query: str, *values: object) -> Any:
@@ -255,8 +277,9 @@ class Store:
                 yield database
 
 
-def _answer(event: Event | None, class_number: int | None) -> Answer:
-    return Answer(event, class_number) if event else WITHDRAWN
+def _answer(event: Event | None, class_number: int | None, aspects: str | None) -> Answer:
+    by_number = {int(key): said for key, said in json.loads(aspects or "{}").items()}
+    return Answer(event, class_number, by_number) if event else WITHDRAWN
 
 
 def _now() -> str:

@@ -6,11 +6,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from twothumbs.core.errors import InputError
 from twothumbs.project.file import check_project
 from twothumbs.project.standing import Standing
 from twothumbs.project.store import Store, StoredReview
 from twothumbs.tables import added_columns as marks
+from twothumbs.tables.aspects import NOT_MENTIONED, NOT_YET
 from twothumbs.tables.names import plain
 from twothumbs.tables.options import CorpusSettings, FileOptions
 from twothumbs.tables.table import Column, Rereading, Row, Table, in_blocks
@@ -56,20 +59,24 @@ class ProjectTable:
 
     def ours(self, name: str) -> str:
         """What one of the added columns is called here."""
-        return marks.free_prefix(self.names) + name
+        return marks.free_prefix(self.names, [each.name for each in self.standing.aspects]) + name
 
     def table(self, guesses: Mapping[str, Sequence[Any]] | None = None) -> Table:
         """`guesses` are a model's columns, each with a cell for every review."""
         standing = self.standing
-        chances = zip(standing.chances.tolist(), standing.has_text, strict=True)
+        chances = zip(
+            standing.sample.chances(standing.has_text).tolist(), standing.has_text, strict=True
+        )
         added: dict[str, Any] = {
             marks.CHECKED: standing.checked,
+            **(of_aspects := self._checked_aspects()),
             **(guesses or {}),
             marks.ASKED: standing.asked,
-            marks.IN_SAMPLE: standing.drawn.tolist(),
+            marks.IN_SAMPLE: standing.sample.drawn.tolist(),
             marks.SAMPLE_CHANCE: [chance if has_text else None for chance, has_text in chances],
         }
-        choices = {marks.CHECKED: tuple(standing.names)}
+        choices = dict.fromkeys(of_aspects, (*standing.polarities, NOT_MENTIONED))
+        choices[marks.CHECKED] = tuple(standing.names)
         ours = [Column(self.ours(name), choices=choices.get(name, ())) for name in added]
 
         def numbered() -> Iterator[tuple[int, Row]]:
@@ -97,7 +104,21 @@ class ProjectTable:
         }
         if given.negative_max is None and given.positive_min is None:
             own["label_column"] = self.ours(marks.CHECKED)
+        standing = self.standing
+        marked = [each.name for each in standing.aspects if (standing.said_of(each) >= 0).any()]
+        if marked and not (given.label_column or given.tags_column):
+            own["aspect_column"] = tuple(marked)
         return given.model_copy(update={k: v for k, v in own.items() if not getattr(given, k)})
+
+    def _checked_aspects(self) -> dict[str, list[str | None]]:
+        """Beside another aspect's answer, an empty cell would say that it is not mentioned."""
+        said = {each.name: self.standing.said_of(each) for each in self.standing.aspects}
+        begun = np.max([*said.values()], axis=0) >= 0 if said else False
+        words = np.array([*self.standing.polarities, NOT_MENTIONED, NOT_YET], object)
+        return {
+            marks.CHECKED_OF + name: np.where(begun, words[own], np.array(None)).tolist()
+            for name, own in said.items()
+        }
 
 
 def _place_for(name: str, names: list[str], taken: Collection[int]) -> int:

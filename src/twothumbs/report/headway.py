@@ -8,27 +8,29 @@ from twothumbs.core.wording import counted
 from twothumbs.labelling.project.asking import PICKED_PART
 from twothumbs.labelling.project.headway import Headway
 from twothumbs.labelling.project.wishes import Goal
-from twothumbs.labelling.shares.analysis import chosen_class
+from twothumbs.labelling.shares.sheets import chosen_class
 from twothumbs.report.figures.figure import IntervalPlot
 from twothumbs.report.shares.exhibits import class_titles, in_a_sentence, share_row, shares_caption
 from twothumbs.report.statements.parts import PlainAnswer, Point
 
-_WIDEST_TO_NAME = 0.25
-"""A share that may be further out than this gets no headline."""
+_WIDEST_TO_NAME = 0.5
+"""A share whose interval is wider gets no headline."""
 
 
 def headway_panel(headway: Headway, goal: Goal, notes: Sequence[str]) -> str:
     from twothumbs.report.templating import fill
 
-    answer, plot = headway_answer(headway, goal, notes), _plot(headway)
-    return fill("headway.html", answer=answer, plot=plot, headway=headway)
+    plots = [_plot(headway), _aspects_plot(headway)] if headway.aspects else [_plot(headway)]
+    plots[:-1] = [replace(each, caption="") for each in plots[:-1]]
+    answer = headway_answer(headway, goal, notes)
+    return fill("headway.html", answer=answer, plots=plots, headway=headway)
 
 
 def headway_answer(headway: Headway, goal: Goal, notes: Sequence[str] = ()) -> PlainAnswer:
     chosen = chosen_class(headway.classes)
     name, headline = in_a_sentence(headway.classes[chosen]), "The shares are not yet known."
-    if headway.shares and headway.reach <= _WIDEST_TO_NAME:
-        share = headway.shares[chosen]
+    share = headway.shares[chosen] if headway.shares else None
+    if share and share.interval.high - share.interval.low <= _WIDEST_TO_NAME:
         between = f"{share.interval.low:.0%} and {share.interval.high:.0%}"
         headline = f"About {share.estimate:.0%} are {name}, very likely between {between}."
     points = [
@@ -42,8 +44,8 @@ def headway_answer(headway: Headway, goal: Goal, notes: Sequence[str] = ()) -> P
 
 def _to_do(headway: Headway, goal: Goal) -> Iterator[str]:
     precision = f"±{100 * headway.precision:g} points"
-    waiting = headway.reviews - headway.answered - headway.skipped
-    if headway.answered == headway.reviews:
+    waiting = headway.waiting
+    if not (waiting or headway.skipped):
         yield "Every review is answered."
     elif headway.can_stop:
         yield f"Each overall share is known to {precision}. A group’s share takes more answers."
@@ -78,3 +80,9 @@ def _plot(headway: Headway) -> IntervalPlot:
     rows = [replace(row, remark="") for row in rows]
     measure = f"Share of {counted(headway.reviews, 'review')}"
     return IntervalPlot(shares_caption(rows), measure, rows, covers=(0, 1))
+
+
+def _aspects_plot(headway: Headway) -> IntervalPlot:
+    rows = [share_row(name, each.counted, each.share) for name, each in headway.aspects.items()]
+    rows = [replace(row, remark="") for row in sorted(rows, key=lambda row: -row.value)]
+    return IntervalPlot(shares_caption(rows), "Share that complain of each", rows, covers=(0,))

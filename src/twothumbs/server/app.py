@@ -79,6 +79,8 @@ def make_app(desk: Desk) -> Starlette:
         _route("POST", "next", FromTab, desk.next),
         _route("POST", "answer", Given, desk.answer),
         _route("POST", "classes", Naming, desk.name_class),
+        _route("POST", "aspects", Naming, desk.name_aspect),
+        _route("GET", "uncovered", Settings, lambda _: desk.background.uncovered()),
         _route("POST", "wishes", Wishes, desk.wish),
         _route("GET", "state", FromTab, desk.state),
         _route("GET", "review", _ById, lambda sent: desk.review(sent.id)),

@@ -63,6 +63,9 @@ class Background:
     def file(self, name: str, grouping: object) -> bytes:
         return self._call("file", name, grouping)
 
+    def uncovered(self) -> dict[str, Any]:
+        return self._call("uncovered")
+
     def _keep_learning(self) -> None:
         while not self._ending:
             self._changed.clear()

@@ -3,19 +3,25 @@
 import html
 import re
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
+
+from pydantic import Field
 
 from twothumbs.core.settings import Settings
 from twothumbs.core.wording import excerpt
 from twothumbs.corpus.tokens.words import ENTITY
+from twothumbs.labelling.project import aspects as marking
 from twothumbs.labelling.project import classes as naming
 from twothumbs.labelling.project.asking import ask
 from twothumbs.labelling.project.wishes import Wishes
+from twothumbs.project.standing import POLARITIES
 from twothumbs.project.store import WITHDRAWN, Answer, Entry, Event, Store, StoredReview
 from twothumbs.report.escaping import printable
 from twothumbs.server.background import Background
+from twothumbs.tables.aspects import NOT_YET
 from twothumbs.tables.labels import NO_CLASS_FITS
 from twothumbs.tables.table import cell
 
@@ -38,6 +44,8 @@ class Given(FromTab):
     """How many entries the review's history had when the tab was shown it."""
     event: Event
     answer: str | None = None
+    aspects: dict[str, str] = Field(default_factory=dict)
+    """Those that the tab shows. Any other is not answered."""
 
 
 class Naming(Settings):
@@ -90,6 +98,11 @@ class Desk:
             review, answer = store.review(given.id), Answer(given.event)
             if given.event == "answered":
                 answer = naming.as_answer(store.classes(), given.answer)
+            if answer != WITHDRAWN:
+                marked = {
+                    each.name: given.aspects.get(each.name, NOT_YET) for each in store.aspects()
+                }
+                answer = marking.with_aspects(store, review, answer, marked)
             if answer != review.answer:
                 if len(store.history_of(review.number)) != given.version:
                     return {"outdated": True, "review": self._shown(review, store)}
@@ -110,12 +123,15 @@ class Desk:
 
     def answers(self, search: Search) -> Json:
         classes, words = self.store.classes(), search.text.casefold().split()
+        aspects = self.store.aspects()
 
         def matches(review: StoredReview) -> bool:
             said = naming.in_words(classes, review.answer)
             if search.answer not in ("", "skipped" if said is None else f"is:{said}"):
                 return False
-            whole = f"{review.id} {review.text}".casefold()
+            marked = marking.in_words(aspects, review.answer).items()
+            named = " ".join(name for name, polarity in marked if polarity in POLARITIES)
+            whole = f"{review.id} {review.text} {named}".casefold()
             return all(word in whole for word in words)
 
         count = max(search.count, 0)
@@ -133,11 +149,22 @@ class Desk:
     def state(self, sent: FromTab | None = None) -> Json:
         if sent and (held := self._held.get(sent.tab)):
             self._held[sent.tab] = held[0], time.monotonic()
-        keys, lesson = chain(_KEYS, iter(str, None)), self.background.lesson
+        classes, aspects, lesson = (
+            self.store.classes(),
+            self.store.aspects(),
+            self.background.lesson,
+        )
+        keys = _keys(len(classes), [each.name for each in aspects])
         choices = [
-            {"key": key, "name": each.name, "title": each.name, "description": each.description}
-            for key, each in zip(keys, self.store.classes(), strict=False)
+            {
+                "key": next(keys),
+                "name": each.name,
+                "title": each.name,
+                "description": each.description,
+            }
+            for each in classes
         ]
+        marks = [{"key": next(keys), "name": a.name, "description": a.description} for a in aspects]
         unfit = {"key": "?", "name": NO_CLASS_FITS, "title": "None fits", "description": ""}
         reading = lesson.reading and (
             f"{lesson.reading[0]}: {lesson.reading[1]:.0%}",
@@ -148,6 +175,7 @@ class Desk:
         )
         return {
             "choices": [*choices, unfit],
+            "aspects": marks,
             "columns": self._columns(),
             "panel": lesson.panel,
             "reading": {"words": words, "done": done} if words else None,
@@ -161,6 +189,15 @@ class Desk:
             naming.add_classes(self.store, [(sent.name.strip(), sent.description.strip())])
         else:
             naming.rename_class(self.store, sent.old, sent.name, sent.description)
+        return self._changed()
+
+    def name_aspect(self, sent: Naming) -> Json:
+        if sent.name is None:
+            marking.drop_aspect(self.store, sent.old or "")
+        elif sent.old is None:
+            marking.add_aspects(self.store, [(sent.name.strip(), sent.description.strip())])
+        else:
+            marking.rename_aspect(self.store, sent.old, sent.name, sent.description)
         return self._changed()
 
     def wish(self, wishes: Wishes) -> Json:
@@ -201,9 +238,21 @@ class Desk:
             "asked": review.asked or "picked",
             "event": review.answer.event,
             "answer": naming.in_words(classes, review.answer),
+            "aspects": marking.in_words(store.aspects(), review.answer),
+            "waiting": review.awaits == "answer" or bool(review.awaits and store.aspects()),
             "version": len(history),
             "facts": [*columns, *map(told, history)],
         }
+
+
+def _keys(classes: int, aspects: list[str]) -> Iterator[str]:
+    """Classes get digits, and an aspect a letter of its name if one is free. They may run out."""
+    free = list(_KEYS)
+    for wanted in [""] * classes + aspects:
+        letters = [each for each in [*wanted.lower(), *free] if each in free and each.isalpha()]
+        key = next(iter(letters if wanted else free), "")
+        free = [each for each in free if each != key]
+        yield key
 
 
 def _readable(text: str) -> str:

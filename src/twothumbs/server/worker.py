@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -14,6 +15,7 @@ from twothumbs.labelling.learning.learned import Learned
 from twothumbs.labelling.learning.learner import Learner, Pool
 from twothumbs.labelling.project import outputs
 from twothumbs.labelling.project.headway import measure
+from twothumbs.labelling.project.uncovered import find_uncovered
 from twothumbs.labelling.project.wishes import Wishes
 from twothumbs.labelling.shares.analysis import analyse_shares
 from twothumbs.labelling.shares.grouping import GroupingOptions, group_reviews
@@ -63,6 +65,10 @@ class Learning:
             elif name == MODEL:
                 save_model(outputs.model_of(store, pool, learned), path)
             return path.read_bytes()
+
+    def uncovered(self) -> dict[str, Any]:
+        pool = self._pool()
+        return asdict(find_uncovered(self.learner.store, pool, pool.learned(self.learner.standing)))
 
     def _shares(self, learned: Learned, notes: list[str], by: GroupingOptions) -> SharesResults:
         reviews = outputs.checked_reviews(self.learner.store, learned, notes)

@@ -1,7 +1,7 @@
 """The names of the columns that `predict` adds to a sheet, and that other commands look for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 PREDICTED = "predicted"
@@ -26,13 +26,15 @@ WANTED = (*_FIXED, *(_PREFIX + name for name in _FIXED))
 """The names that show which row is a labelled sheet's header."""
 
 
-def free_prefix(taken: Sequence[str]) -> str:
+def free_prefix(taken: Sequence[str], aspects: Collection[str] = ()) -> str:
     """What goes before all of ours, so that none is mistaken for one of the user's.
 
     >>> free_prefix(["text"]), free_prefix(["Checked"])
     ('', 'twothumbs_')
     """
-    return _PREFIX * (1 + max(_by_depth(taken), default=-1))
+    added = {(start + name).casefold() for name in aspects for start in (PREDICTED_OF, CHECKED_OF)}
+    depths = [depth for name, depth in map(_without_prefix, taken) if name.casefold() in added]
+    return _PREFIX * (1 + max([*_by_depth(taken), *depths], default=-1))
 
 
 def our_columns(names: Sequence[str]) -> dict[str, int]:
@@ -61,8 +63,9 @@ class AspectColumns:
     """By polarity."""
 
 
-def our_aspects(names: Sequence[str]) -> dict[str, AspectColumns]:
-    """Those of a sheet with a sample. Elsewhere, such names are the user's own.
+def our_aspects(names: Sequence[str], sure: Collection[int] = ()) -> dict[str, AspectColumns]:
+    """Those of a sheet with a sample. A column such as `checked_by` is the user's own, unless the
+    model's answers are there too or it is among the `sure` ones.
 
     >>> our_aspects(["in_sample", "predicted_wifi", "chance_wifi_neg", "checked_wifi"])
     {'wifi': AspectColumns(checked=3, predicted=1, chances={'neg': 2})}
@@ -87,8 +90,15 @@ def our_aspects(names: Sequence[str]) -> dict[str, AspectColumns]:
         chances = after(f"{CHANCE_OF}{name}_", max(sampled))
         longer = [other[len(name) + 1 :] + "_" for other in checked if other.startswith(name + "_")]
         own = {rest: at for rest, at in chances.items() if not rest.startswith(tuple(longer))}
-        found[name] = AspectColumns(at, predicted.get(name), own)
+        if name in predicted or at in sure:
+            found[name] = AspectColumns(at, predicted.get(name), own)
     return found
+
+
+def our_columns_and_checks(names: Sequence[str]) -> dict[str, int]:
+    """As `our_columns`, with the checks of each aspect."""
+    checks = {CHECKED_OF + name: each.checked for name, each in our_aspects(names).items()}
+    return our_columns(names) | checks
 
 
 def _without_prefix(name: str) -> tuple[str, int]:

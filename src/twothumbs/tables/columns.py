@@ -48,7 +48,9 @@ class Columns:
 
     def __init__(self, table: Table, settings: CorpusSettings, joined: Sequence[str] = ()) -> None:
         self.table, self.names, self.place = table, table.names, settings.place
-        self._aspects = our_aspects(self.names)
+        self._aspects = our_aspects(
+            self.names, [at for at, c in enumerate(table.columns) if c.choices]
+        )
         self.chosen = {
             role: [self._position(name, role) for name in asked]
             for role in ("text", "label", "id", "fold", "group", "rating", "aspect", "tags")

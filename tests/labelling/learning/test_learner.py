@@ -132,7 +132,7 @@ def test_it_learns_while_an_encoder_is_still_reading(new_project, export, tiny, 
     pool, stages = ours.pool, []
     for _ in range(5):
         learned = pool.learned(ours.standing)
-        stages.append((learned.view.generalises, learned.known.all()))
+        stages.append((learned.priors.label.views.each[0].generalises, learned.known.all()))
         assert measure(learned, 0.05).checked == 60 and len(learned.picks(5, [])) == 5
         assert pool.learned(ours.standing, every_review=True).known.all()
         pool.read_more()

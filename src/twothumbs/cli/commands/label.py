@@ -28,6 +28,10 @@ def label(
         list[str] | None,
         Option(metavar="A,B", help='Names, or one "name: description".  [default: neg,neu,pos]'),
     ] = None,
+    aspect: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help='Such as "delivery: late or lost parcels". Repeat it.'),
+    ] = None,
     model: Annotated[
         list[str] | None,
         Option(
@@ -57,7 +61,7 @@ def label(
     named = dict(pair for each in classes or () for pair in with_descriptions(each))
     options = {"mapping": label_mapping(mapping), **reading.model_dump(exclude_none=True)}
     with listen(port) as listener:
-        with changing(path, named, model or ()) as store:
+        with changing(path, named, aspect or (), model or ()) as store:
             opened, notes = Project(store, seed), []
             for export in exports:
                 notes += opened.add(export, labels=not no_labels, **options)

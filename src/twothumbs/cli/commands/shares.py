@@ -34,7 +34,8 @@ def shares(
         pairs = label_mapping(mapping)
         reviews = reviews_for_shares(files, reading, pairs, grouping.columns, progress)
     groups = group_reviews(reviews, grouping)
-    found = SharesResults(**vars(analyse_shares(reviews, groups, label, with_quotes=bool(out))))
+    quotes = bool(out or (reviews.aspects and not as_json))
+    found = SharesResults(**vars(analyse_shares(reviews, groups, label, with_quotes=quotes)))
     for note in found.notes:
         remark(note)
     page = out and found.save(out)

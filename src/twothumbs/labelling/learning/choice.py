@@ -44,7 +44,7 @@ class ModelChoice:
 
         with TemporaryDirectory() as folder:
             (path := Path(folder, "start.tt")).write_bytes(self.store.setting(_START))
-            return load_model(path)
+            return load_model(path).for_the_label
 
 
 def without_an_encoder(cause: InputError) -> str:
@@ -74,7 +74,7 @@ def choose_model(store: Store, model: StrPath) -> list[str]:
     from twothumbs.labelling.learning.start import classes_of
     from twothumbs.systems.model.saved import load_model
 
-    saved, classes = load_model(path), store.classes()
+    saved, classes = load_model(path).for_the_label, store.classes()
     if classes and (classes_of(saved, classes) < 0).all():
         raise InputError(
             f"{path}: has the classes {listed(saved.classes)}, and the project has none of them. "

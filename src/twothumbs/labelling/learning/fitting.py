@@ -10,7 +10,7 @@ from twothumbs.core.vectors import Matrix
 
 _START_VARIANCE = 0.25
 """Of the prior on how much the start counts. So answers can overrule a start that is wrong."""
-_MOST_STEPS = 200
+_MOST_STEPS, _MOST_DENSE_CELLS = 200, 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,8 @@ def fit_each(
     # A weight stays at zero unless some answer's vector has that column.
     columns = np.arange(width) if isinstance(vectors, np.ndarray) else np.unique(vectors.indices)
     vectors = vectors if len(columns) == width else vectors[:, columns]
+    if not isinstance(vectors, np.ndarray) and len(labels) * len(columns) < _MOST_DENSE_CELLS:
+        vectors = vectors.toarray() if vectors.nnz > len(labels) * len(columns) / 10 else vectors
     targets, spread, leeway = np.eye(classes)[labels], np.sqrt(variance), np.sqrt(_START_VARIANCE)
 
     def parts(point: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:

@@ -1,36 +1,64 @@
 """What the answers so far have taught: guesses, the reviews to pick next, and a model to keep."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy
 
+from twothumbs.corpus.questions import Questions
 from twothumbs.corpus.tokens.words import Convention
-from twothumbs.labelling.learning.fitting import Fit, fit_each
-from twothumbs.labelling.learning.start import Start, converted
+from twothumbs.labelling.learning.start import converted
+from twothumbs.labelling.learning.taught import FOLDS, Prior, Taught
 from twothumbs.labelling.learning.views import View
-from twothumbs.project.standing import Standing
-from twothumbs.stats.shares import Sample
-from twothumbs.systems.classifiers.decisions import scores
+from twothumbs.labelling.shares.sheets import Answered
+from twothumbs.project.sample import RandomSample
+from twothumbs.project.standing import POLARITIES, Standing
+from twothumbs.stats.shares import UNCHECKED, Sample
+from twothumbs.systems.classifiers.decisions import from_each_class, scores
 from twothumbs.systems.classifiers.linear import LinearClassifier
 from twothumbs.systems.model.blend import Blend
 from twothumbs.systems.model.model import FittedSystem, Model
+from twothumbs.tables.aspects import NOT_MENTIONED
 from twothumbs.tables.labels import NO_CLASS_FITS
 
-FOLDS = 10
 FIRST_PICKED_TURN = 0.5
 """Picks leave the earlier turns alone, so that the random sample has no picked review in it."""
 _LEAST_SURE = 3
 """Picks are drawn from this many times as many, since the very least sure are often alike."""
-_FAVOUR, _RAREST, _ANSWERS_FOR_HALF = 0.5, 0.02, 20
+_NONE = len(POLARITIES)
+
+
+@dataclass(frozen=True, eq=False)
+class Priors:
+    label: Prior
+    mentions: tuple[Prior, ...]
+    """One for each aspect."""
+    polarity: Prior | None
+
+
+@dataclass(frozen=True, eq=False)
+class TaughtAspect:
+    said: np.ndarray
+    mention: Taught
+    polarity: Taught
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        """A column for each polarity, and then one for no mention."""
+        absent, mentioned = np.split(self.mention.chances, 2, axis=1)
+        return np.hstack([mentioned * self.polarity.chances, absent])
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        answered = self.said != UNCHECKED
+        return np.where(self.mention.predicted(answered), self.polarity.predicted(answered), _NONE)
 
 
 @dataclass(frozen=True, eq=False)
 class Learned:
     standing: Standing
-    view: View
-    start: Start
+    priors: Priors
     known: np.ndarray
     """Which reviews it has read. Chance alone decides which are read first."""
     digests: np.ndarray
@@ -39,46 +67,45 @@ class Learned:
     """Which reviews a saved model was trained on."""
 
     @cached_property
-    def taught_by(self) -> np.ndarray:
-        return np.flatnonzero(self.standing.in_a_class & self.known)
+    def label(self) -> Taught:
+        standing = self.standing
+        return self._taught(self.priors.label, np.where(standing.in_a_class, standing.labels, -1))
 
     @cached_property
-    def held_out(self) -> np.ndarray:
-        """Each review's log-odds, from a model that saw no answer in that review's fold."""
-        folds = self.digests % FOLDS
-        fits = self._fits(folds[self.taught_by] != np.arange(FOLDS)[:, None])
-        return self._of_every_review(fits, folds)
-
-    @property
-    def chances(self) -> np.ndarray:
-        """Each class's probability, by `held_out`."""
-        return scipy.special.softmax(self.held_out, axis=1)
+    def aspects(self) -> dict[str, TaughtAspect]:
+        found = {}
+        for aspect, prior in zip(self.standing.aspects, self.priors.mentions, strict=True):
+            assert self.priors.polarity
+            said = self.standing.said_of(aspect)
+            mention = self._taught(prior, np.where(said == UNCHECKED, -1, said != _NONE))
+            polarity = self._taught(self.priors.polarity, np.where(said == _NONE, -1, said))
+            found[aspect.name] = TaughtAspect(said, mention, polarity)
+        return found
 
     @cached_property
     def predicted(self) -> np.ndarray:
-        """The model's class. A review's own answer has no part in it."""
-        log_odds = np.where(self.standing.answered[:, None], self.held_out, self._log_odds)
-        return (log_odds + self._favour).argmax(axis=1)
+        return self.label.predicted(self.standing.answered)
 
     @cached_property
-    def classes(self) -> list[str]:
-        """Those that have a share."""
-        standing = self.standing
-        none_fits = (standing.drawn & standing.answered & ~standing.in_a_class).any()
-        return [*standing.names, NO_CLASS_FITS] if none_fits else standing.names
+    def overall(self) -> Answered:
+        """Like `of_aspects`, it is of the reviews that have a text."""
+        standing, sample = self.standing, self.standing.sample
+        none_fits = (sample.drawn & standing.answered & ~standing.in_a_class).any()
+        classes = [*standing.names, NO_CLASS_FITS] if none_fits else standing.names
+        guesses = np.pad(self.label.chances, [(0, 0), (0, int(none_fits))])
+        guesses[self.seen_by_start] = np.nan
+        truth = np.where(standing.labels < len(classes), standing.labels, UNCHECKED)
+        return self._answered(classes, self.predicted, guesses, truth, sample)
 
     @cached_property
-    def sample(self) -> Sample:
-        """Of the reviews that have a text."""
-        standing, rows = self.standing, self.standing.has_text
-        guesses = np.zeros((len(rows), len(self.classes)))
-        guesses[:, : len(standing.classes)] = self.chances
-        guesses[~self.known | self.seen_by_start] = np.nan
-        truth = np.where(standing.labels < len(self.classes), standing.labels, -1)
-        strata = np.unique(standing.draws[rows], return_inverse=True)[1]
-        return Sample(
-            guesses[rows], truth[rows], standing.drawn[rows], strata, np.ones(len(strata))
-        )
+    def of_aspects(self) -> dict[str, Answered]:
+        standing, classes = self.standing, [*self.standing.polarities, NOT_MENTIONED]
+        return {
+            name: self._answered(
+                classes, its.predicted, its.chances, its.said, standing.sample_of(aspect)
+            )
+            for aspect, (name, its) in zip(standing.aspects, self.aspects.items(), strict=True)
+        }
 
     def picks(self, count: int, but: list[int]) -> list[int]:
         """Reviews that the model is unsure of. None is a copy of another, or of a settled one."""
@@ -86,51 +113,51 @@ class Learned:
         free = self.known & (standing.turns > FIRST_PICKED_TURN)
         rows = np.flatnonzero(free & ~np.isin(self.digests, self.digests[taken]))
         rows = rows[np.unique(self.digests[rows], return_index=True)[1]]
-        unsure = rows[np.argsort(scores(self._log_odds[rows]))[: _LEAST_SURE * max(count, 10)]]
+        questions = [self.label, *(each.mention for each in self.aspects.values())]
+        leads = np.min([scores(each.log_odds[rows]) for each in questions], axis=0)
+        unsure = rows[np.argsort(leads)[: _LEAST_SURE * max(count, 10)]]
         return unsure[np.argsort(standing.turns[unsure])][:count].tolist()
 
     def model(self, convention: Convention) -> Model:
-        fit, classes = self._fit, self.standing.names
-        to_decisions = np.diff(np.eye(2)) if len(classes) == 2 else np.eye(len(classes))
-        weights, bias = self._linear(fit)
-        linear = LinearClassifier(
-            weights @ to_decisions, (bias + self._favour) @ to_decisions, self.view.normalize
+        """It has a linear member for each view, and then those of any saved start."""
+        standing = self.standing
+        questions = Questions(standing.names, dict.fromkeys(self.aspects, standing.polarities))
+        taught = [self.label, *(t for a in self.aspects.values() for t in (a.mention, a.polarity))]
+        weights: dict[View, np.ndarray] = defaultdict(lambda: np.zeros(()))
+        bias, favour, others = np.zeros(questions.width), np.zeros(questions.width), []
+        for query, each in zip(questions.each, taught, strict=True):
+            into = from_each_class(len(query.classes)) @ np.eye(questions.width)[query.columns]
+            own, own_bias = each.linear(each.fit)
+            for view, part in zip(each.prior.views.each, each.prior.views.split(own), strict=True):
+                weights[view] = weights[view] + part @ into
+            bias, favour = bias + own_bias @ into, favour + each.favour @ into
+            others += [converted(s, each.fit.trust * into) for s in each.prior.start.systems]
+        members = [
+            FittedSystem(
+                view.vectorizer,
+                LinearClassifier(own, (bias + favour) / len(weights), view.normalize),
+            )
+            for view, own in weights.items()
+        ] + others
+        by_column = [questions.width] if questions.aspects else []
+        blend = Blend(np.ones([len(members), *by_column]), 0 * bias) if members[1:] else None
+        calibration = Blend(np.ones([1, *by_column]), -favour)
+        return Model(
+            standing.names, convention, members, blend, calibration, aspects=questions.aspects
         )
-        others = [converted(each, fit.trust * to_decisions) for each in self.start.systems]
-        members = [FittedSystem(self.view.vectorizer, linear), *others]
-        blend = Blend(np.ones(len(members)), np.zeros_like(linear.bias)) if others else None
-        calibration = Blend(np.ones(1), -self._favour @ to_decisions)
-        return Model(classes, convention, members, blend, calibration)
 
-    @cached_property
-    def _fit(self) -> Fit:
-        return self._fits(np.ones((1, len(self.taught_by)), bool))[0]
+    def _taught(self, prior: Prior, labels: np.ndarray) -> Taught:
+        return Taught(prior, labels, self.known, self.digests % FOLDS)
 
-    @cached_property
-    def _log_odds(self) -> np.ndarray:
-        return self._of_every_review([self._fit], np.zeros(len(self.known), int))
-
-    @cached_property
-    def _favour(self) -> np.ndarray:
-        """What is added to a class's log-odds before choosing, so that a rare one is found."""
-        shares = scipy.special.softmax(self._log_odds[self.known], axis=1).mean(axis=0)
-        answers = len(self.taught_by)
-        return -_FAVOUR * answers / (answers + _ANSWERS_FOR_HALF) * np.log(shares.clip(_RAREST))
-
-    def _fits(self, used: np.ndarray) -> list[Fit]:
-        rows = self.taught_by
-        vectors, labels = self.view.of_rows(rows), self.standing.labels[rows]
-        start = self.start.of(vectors, rows)
-        return list(fit_each(vectors, start, labels, self.view.variance, used))
-
-    def _linear(self, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
-        start = self.start
-        return fit.weights + fit.trust * start.weights, fit.bias + fit.trust * start.bias
-
-    def _of_every_review(self, fits: list[Fit], chosen: np.ndarray) -> np.ndarray:
-        """Its log-odds, by the fit that is chosen for it."""
-        weights, biases = zip(*map(self._linear, fits), strict=True)
-        by_fit = self.view.times(np.hstack(weights)).reshape(len(chosen), len(fits), -1)
-        trust = np.array([fit.trust for fit in fits])[chosen, None]
-        linear = by_fit[np.arange(len(chosen)), chosen] + np.array(biases)[chosen]
-        return linear + trust * self.start.of_systems(slice(None))
+    def _answered(
+        self,
+        classes: list[str],
+        predicted: np.ndarray,
+        guesses: np.ndarray,
+        truth: np.ndarray,
+        sample: RandomSample,
+    ) -> Answered:
+        rows, guesses = self.standing.has_text, np.where(self.known[:, None], guesses, np.nan)
+        strata = np.unique(sample.draws[rows], return_inverse=True)[1]
+        own = Sample(guesses[rows], truth[rows], sample.drawn[rows], strata, np.ones(len(strata)))
+        return Answered(classes, predicted[rows], own)

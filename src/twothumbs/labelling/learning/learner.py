@@ -1,8 +1,10 @@
 """Keep a project's model up to date, doing again only what a change has outdated."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import PurePath
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,16 +15,26 @@ from twothumbs.corpus.tokens.batch import TextBatch
 from twothumbs.corpus.tokens.corpus_tokens import CASED
 from twothumbs.labelling.learning import views
 from twothumbs.labelling.learning.choice import NGRAMS, ModelChoice, without_an_encoder
-from twothumbs.labelling.learning.learned import Learned
-from twothumbs.labelling.learning.seeds import is_english, polarities, seeds_for
-from twothumbs.labelling.learning.start import Start, from_model, from_seeds
-from twothumbs.labelling.learning.views import EncoderView, NgramView, SlowReading, View
-from twothumbs.project.standing import Standing
-from twothumbs.project.store import Class, Store
+from twothumbs.labelling.learning.learned import Learned, Priors
+from twothumbs.labelling.learning.seeds import (
+    described,
+    is_english,
+    keyword_hits,
+    polarities,
+    seeds_for,
+)
+from twothumbs.labelling.learning.start import from_keywords, from_model, from_seeds
+from twothumbs.labelling.learning.taught import Prior
+from twothumbs.labelling.learning.views import EncoderView, NgramView, SlowReading, View, Views
+from twothumbs.project.standing import POLARITIES, Standing
+from twothumbs.project.store import Aspect, Class, Store
 from twothumbs.systems.classifiers.decisions import unanswered_as_zero
 from twothumbs.systems.pretrained.settings import PinnedModel
 from twothumbs.systems.pretrained.snapshot import require_extra
 
+T = TypeVar("T")
+
+_MENTION_VARIANCE = 10
 _FEWEST_READ = 300
 """Until a slow model has read so many, n-grams stand in for it."""
 _MOST_TYPICAL, _MOST_FOR_VOCABULARY, _TEXTS_AT_ONCE = 5_000, 20_000, 5_000
@@ -74,7 +86,8 @@ class Pool:
     _encoder: PinnedModel | None = None
     _readings: list[SlowReading] | None = None
     """The saved model's and then the encoder's, where there are such. None until that is known."""
-    _made: tuple[object, View, Start] | None = None
+    _made: dict[object, Any] = field(default_factory=dict)
+    """The views and starts for what has been read."""
     _learned: Learned | None = None
 
     def __post_init__(self) -> None:
@@ -107,15 +120,11 @@ class Pool:
         known[self.order if stands_in else self.order[:read]] = True
         # The start is made again each time that the reviews it can be made from have doubled.
         typical = total if stands_in or read == total else 2 ** (read.bit_length() - 1)
-        key = stands_in, min(typical, _MOST_TYPICAL), standing.classes
-        if not (self._made and self._made[0] == key):
-            self._made = key, *self._view_and_start(*key)
-        _, view, start = self._made
+        priors = self._priors((stands_in, min(typical, _MOST_TYPICAL)), standing)
         last = self._learned
-        same = last and (last.standing, last.start) == (standing, start)
+        same = last and (last.standing, last.priors) == (standing, priors)
         if not (last and same and np.array_equal(last.known, known)):
-            digests, seen = self._digests_and_seen
-            self._learned = last = Learned(standing, view, start, known, digests, seen)
+            self._learned = last = Learned(standing, priors, known, *self._digests_and_seen)
         return last
 
     def _prepare(self, progress: Progress) -> list[SlowReading]:
@@ -144,33 +153,60 @@ class Pool:
             return None
         return encoder
 
-    def _view_and_start(
-        self, stands_in: bool, typical: int, classes: list[Class]
-    ) -> tuple[View, Start]:
-        view: View
-        rows = self.order[:typical]
-        readings = [] if stands_in else self._readings or []
-        if readings and self._encoder:
-            self.__dict__.pop("_ngrams", None)
-            sentences = [text for each in polarities().values() for text in each.sentences]
-            raw = readings[-1].values
-            some = np.vstack([raw[rows], views.embedded(self._encoder, sentences)])
-            view = EncoderView.of(self._encoder, raw, some)
-        else:
-            view = self._ngrams
-        if readings and self.saved:
-            width = view.of_rows(rows[:1]).shape[1]
-            return view, from_model(self.saved, readings[0].values, classes, width)
-        seeds = list(seeds_for(classes, view.words_weigh, self.english or view.generalises))
-        return view, from_seeds(view, seeds, rows)
+    def _priors(self, stage: tuple[bool, int], standing: Standing) -> Priors:
+        """Each part is made once for each `stage` of the reading."""
+        (stands_in, typical), earlier = stage, self._made
+        self._made = made = dict[object, Any]()
 
-    @cached_property
-    def _ngrams(self) -> NgramView:
+        def once(make: Callable[..., T], *arguments: Any) -> T:
+            key = make.__name__, *arguments
+            made[key] = earlier[key] if key in earlier else made.get(key) or make(*arguments)
+            return made[key]
+
+        readings = [] if stands_in else self._readings or []
+        has_encoder = bool(readings and self._encoder)
+        view = once(self._encoded, typical) if has_encoder else once(self._ngrams, False)
+        if readings and self.saved:
+            label = once(self._from_saved, view, tuple(standing.classes))
+        else:
+            label = once(self._from_seeds, view, tuple(standing.classes), typical)
+        if not standing.aspects:
+            return once(Priors, label, (), None)
+        topics = once(Views, (*[view] * has_encoder, once(self._ngrams, True)))
+        mentions = tuple(once(self._mention, topics, each, typical) for each in standing.aspects)
+        polarities = tuple(Class(0, name, "", name) for name in POLARITIES)
+        return once(Priors, label, mentions, once(self._from_seeds, view, polarities, typical))
+
+    def _encoded(self, typical: int) -> View:
+        assert self._encoder and self._readings
+        sentences = [text for each in polarities().values() for text in each.sentences]
+        raw = self._readings[-1].values
+        some = np.vstack([raw[self.order[:typical]], views.embedded(self._encoder, sentences)])
+        return EncoderView.of(self._encoder, raw, some)
+
+    def _ngrams(self, for_topics: bool) -> View:
         own = [self.texts[row] for row in self.order[:_MOST_FOR_VOCABULARY]]
         seeds = [
             t for each in polarities().values() for t in (*each.sentences, *each.words.split())
         ]
-        return NgramView.of(self.texts, [*own, *seeds], self.english, self.convention)
+        return NgramView.of(self.texts, [*own, *seeds], self.convention, self.english, for_topics)
+
+    def _from_saved(self, view: View, classes: Sequence[Class]) -> Prior:
+        assert self.saved and self._readings
+        alone = Views((view,))
+        start = from_model(self.saved, self._readings[0].values, classes, *alone.widths)
+        return Prior(alone, start, view.variance)
+
+    def _from_seeds(self, view: View, classes: Sequence[Class], typical: int) -> Prior:
+        seeds = list(seeds_for(classes, view.words_weigh, self.english or view.generalises))
+        return Prior(Views((view,)), from_seeds(view, seeds, self.order[:typical]), view.variance)
+
+    def _mention(self, topics: Views, aspect: Aspect, typical: int) -> Prior:
+        rows, words = self.order[:typical], (aspect.name, aspect.description)
+        hits = keyword_hits(*words, [self.texts[row] for row in rows])
+        return Prior(
+            topics, from_keywords(topics, hits, described(*words), rows), _MENTION_VARIANCE
+        )
 
     @cached_property
     def _digests_and_seen(self) -> tuple[np.ndarray, np.ndarray]:

@@ -8,11 +8,20 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+import numpy as np
+import snowballstemmer
+
 from twothumbs.project.store import Class
 from twothumbs.tables.labels import canonical_label, class_values
 
 _TEMPLATES = ("{}", "{}.", "This is about {}.", "It is {}.", "My review: {}")
 _WORD = re.compile(r"[^\W\d]+")
+_SHORTEST_PREFIX, _ENDINGS, _UNSPACED_SCRIPTS, _COMMONEST = (
+    5,
+    r"(?:\w?(?:s|ed|ing)|y)?",
+    "\u0e00",
+    0.2,
+)
 _LEAST_ENGLISH = 0.2
 """About half the words of English reviews are in the seeds, and under a tenth of others'."""
 
@@ -71,6 +80,30 @@ def described(name: str, description: str) -> list[str]:
     listed = (each.strip() for each in re.split(r"[,;]| or ", description))
     phrases = dict.fromkeys(filter(None, [name.replace("_", " "), description, *listed]))
     return [template.format(phrase) for phrase in phrases for template in _TEMPLATES]
+
+
+def keyword_hits(name: str, description: str, texts: Sequence[str]) -> np.ndarray:
+    """Which texts have a word of an aspect's name or description, in any form.
+
+    >>> keyword_hits("delivery", "late or lost", ["Delivered today", "Later", "LOST!"]).tolist()
+    [True, False, True]
+    """
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    def hits(word: str) -> np.ndarray:
+        stem = snowballstemmer.stemmer("english").stemWord(word)
+        stem = stem if word.startswith(stem) else stem[:-1]  # That of "delivery" ends in i.
+        pattern = rf"\b{stem}" if len(stem) >= _SHORTEST_PREFIX else rf"\b{stem}{_ENDINGS}\b"
+        search = re.compile(pattern if word[0] < _UNSPACED_SCRIPTS else word, re.IGNORECASE).search
+        return np.array([bool(search(text)) for text in texts])
+
+    named, all_words = (
+        _WORD.findall(each.lower().replace("_", " ")) for each in (name, f"{name} {description}")
+    )
+    found = {w: hits(w) for w in all_words if w not in ENGLISH_STOP_WORDS or [w] == named}
+    # A word such as "flight" is in the names of several aspects, and in reviews about any.
+    rarer = [each for word, each in found.items() if each.mean() <= _COMMONEST or [word] == named]
+    return np.any([np.zeros(len(texts), bool), *(rarer or found.values())], axis=0)
 
 
 def is_english(texts: Sequence[str]) -> bool:

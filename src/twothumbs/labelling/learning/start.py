@@ -9,7 +9,7 @@ import scipy
 
 from twothumbs.core.vectors import Matrix
 from twothumbs.labelling.learning.seeds import Seeds, polarities_of
-from twothumbs.labelling.learning.views import View
+from twothumbs.labelling.learning.views import View, Views
 from twothumbs.project.store import Class
 from twothumbs.systems.classifiers.decisions import NO_CLASS, class_numbers, to_each_class
 from twothumbs.systems.model.model import FittedSystem, Model
@@ -18,6 +18,8 @@ _LEAST_SPREAD = 0.1
 """Guesses that hardly differ know nothing, and are not stretched until they seem to."""
 _SHARPNESS, _SELF_PENALTY = 1.3, 0.01
 _FEWEST_TO_SELF_TRAIN = 100
+_KEYWORD_TRUST = 3.0
+"""The log-odds of a mention in a text with a keyword, and against one in a text with none."""
 _UNKNOWN_CLASS = -2.0
 """The log-odds of a class that a saved model lacks."""
 
@@ -52,6 +54,25 @@ def from_seeds(view: View, seeds: Sequence[Seeds], typical: np.ndarray) -> Start
         guesses = _spread(start, reviews, _SHARPNESS).of(reviews, typical)
         start = _ridge(reviews, scipy.special.softmax(guesses, 1), np.ones(len(typical)))
     return _spread(start, reviews, view.trust)
+
+
+def from_keywords(
+    views: Views, hits: np.ndarray, examples: Sequence[str], typical: np.ndarray
+) -> Start:
+    """For whether an aspect is mentioned: imitate its keywords' `hits` on the typical reviews.
+
+    Its `examples` count too, so that an encoder finds it even where no review has a keyword.
+    """
+    targets, each = np.eye(2)[[*hits.astype(int), *[1] * len(examples)]], []
+    for view in views.each:
+        both = view.of_rows(typical), view.of_texts(examples)
+        vectors = np.vstack(both) if view.generalises else scipy.sparse.vstack(both, "csr")
+        each.append(_ridge(vectors, targets, np.ones(len(targets)), view.keyword_penalty))
+    factor = _KEYWORD_TRUST / len(each)
+    return Start(
+        factor * np.vstack([s.weights for s in each]),
+        factor * np.sum([s.bias for s in each], axis=0),
+    )
 
 
 def _ridge(

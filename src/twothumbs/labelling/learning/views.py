@@ -31,6 +31,7 @@ ENGLISH_ENCODER = "intfloat/e5-base-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _LAYERS = {ENGLISH_ENCODER: 10}
 _WORDS = NgramSettings(weight="tfidf", stem=True, negation=True, top_k=50_000)
+_TOPIC_WORDS = NgramSettings(weight="tfidf", stem=True, top_k=50_000)
 _CHARACTERS = NgramSettings(weight="tfidf", unit="character", orders=(1, 2, 3), top_k=20_000)
 _TEXTS_AT_ONCE = 5_000
 _CHARACTERS_A_STEP = 60_000
@@ -47,6 +48,7 @@ class View(ABC):
     trust: ClassVar[float]
     """How far the first guesses spread, in log-odds."""
     seed_penalty: ClassVar[float]
+    keyword_penalty: ClassVar[float]
     words_weigh: ClassVar[float]
     """The seeds' single words, against their sentences."""
     generalises: ClassVar[bool]
@@ -71,13 +73,19 @@ class NgramView(View):
 
     normalize, generalises = True, False
     variance, trust, seed_penalty, words_weigh = 10, 1, 0.002, 3
+    keyword_penalty = 0.0002
 
     @classmethod
     def of(
-        cls, texts: Sequence[str], vocabulary: Sequence[str], english: bool, convention: Convention
+        cls,
+        texts: Sequence[str],
+        vocabulary: Sequence[str],
+        convention: Convention,
+        english: bool,
+        for_topics: bool,
     ) -> Self:
-        """Its n-grams are those of the texts in `vocabulary`."""
-        settings = _WORDS if english else _CHARACTERS
+        """Its n-grams are those of the texts in `vocabulary`. A topic is the same when denied."""
+        settings = (_TOPIC_WORDS if for_topics else _WORDS) if english else _CHARACTERS
         batch = TextBatch(vocabulary, False, convention)
         tokens = UNITS[settings.unit].of_batch(batch, settings.counting)
         counts = count_ngrams(tokens, settings.counting)
@@ -111,6 +119,7 @@ class EncoderView(View):
 
     normalize, generalises = False, True
     variance, trust, seed_penalty, words_weigh = 3, 2, 0.05, 0.3
+    keyword_penalty = 0.001
 
     @classmethod
     def of(cls, encoder: PinnedModel, raw: np.ndarray, typical: np.ndarray) -> Self:
@@ -130,6 +139,32 @@ class EncoderView(View):
         standardising = self.vectorizer.standardising
         scaled = weights * standardising.scale[:, None]
         return self.raw @ scaled.astype(np.float32) - standardising.mean @ scaled
+
+
+@dataclass(frozen=True, eq=False)
+class Views:
+    """Some views side by side."""
+
+    each: tuple[View, ...]
+
+    @property
+    def widths(self) -> list[int]:
+        return [view.of_rows(np.zeros(0, int)).shape[1] for view in self.each]
+
+    def split(self, weights: np.ndarray) -> list[np.ndarray]:
+        return np.split(weights, np.cumsum(self.widths)[:-1])
+
+    def of_rows(self, rows: np.ndarray) -> Matrix:
+        first, *others = (view.of_rows(rows) for view in self.each)
+        return (
+            scipy.sparse.hstack([*map(scipy.sparse.csr_array, [first, *others])], "csr")
+            if others
+            else first
+        )
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        pairs = zip(self.each, self.split(weights), strict=True)
+        return np.sum([view.times(its) for view, its in pairs], axis=0)
 
 
 @cache

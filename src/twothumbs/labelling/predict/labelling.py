@@ -17,6 +17,7 @@ from twothumbs.labelling.predict.reviews import Batch, Reviews, open_reviews
 from twothumbs.labelling.predict.sampling import Sample, sample_of
 from twothumbs.systems.model.model import Classified, Model
 from twothumbs.tables import added_columns as marks
+from twothumbs.tables.aspects import NOT_MENTIONED, NOT_YET
 from twothumbs.tables.options import CorpusSettings
 from twothumbs.tables.table import Column, NoDocument, Row, as_text
 
@@ -48,7 +49,9 @@ def start_labelling(
         reviews = replace(reviews, batches=list(reviews.batches))
     if check_length:
         check_length(sum(len(batch.rows) for batch in reviews.batches))
-    promise = make_promise(model, target_accuracy, reviews) if target_accuracy else None
+    promise = (
+        make_promise(model.for_the_label, target_accuracy, reviews) if target_accuracy else None
+    )
     drawn = sample_of(reviews, sample, seed) if sample else None
     return Labelling(model, reviews, whole, promise, drawn)
 
@@ -66,9 +69,12 @@ class Labelling:
 
     @property
     def columns(self) -> list[Column]:
-        classes = tuple(self.model.classes)
+        choices = {marks.CHECKED: tuple(self.model.classes)} | {
+            marks.CHECKED_OF + name: (*polarities, NOT_MENTIONED)
+            for name, polarities in self.model.aspects.items()
+        }
         return self.reviews.columns + [
-            Column(self._prefix + name, type=kind, choices=classes if name == marks.CHECKED else ())
+            Column(self._prefix + name, type=kind, choices=choices.get(name, ()))
             for name, kind, _ in self._added(Batch([], []))
         ]
 
@@ -109,13 +115,15 @@ class Labelling:
             and not self.sample
         ):
             # A project brings checks and no guesses, so these guesses belong with those checks.
-            taken = [name for at, name in enumerate(taken) if at not in self._earlier.values()]
-        return marks.free_prefix(taken)
+            checks = [at for at, column in enumerate(self.reviews.columns) if column.choices]
+            ours = {*self._earlier.values(), *checks}
+            taken = [name for at, name in enumerate(taken) if at not in ours]
+        return marks.free_prefix(taken, self.model.aspects)
 
     @cached_property
     def _earlier(self) -> dict[str, int]:
         """The columns that the sheet has from an earlier labelling."""
-        return marks.our_columns([column.name for column in self.reviews.columns])
+        return marks.our_columns_and_checks([column.name for column in self.reviews.columns])
 
     def _added(self, batch: Batch) -> _Added:
         """It counts the batch's rows too."""
@@ -123,11 +131,10 @@ class Labelling:
         said, blank = self.model.classify_batches([texts]), texts.blank
         no_words = said.known_words == 0
 
-        chances = [None] * len(blank) if said.probabilities is None else said.probabilities.round(6)
-        yield marks.PREDICTED, _TEXT, _cells(said.predicted, blank)
-        if not self.whole_sheet:
-            yield "score", _NUMBER, _cells(said.scores, blank)
-        yield marks.PROBABILITY, _NUMBER, _cells(chances, blank)
+        if self.model.classes:
+            yield from self._of_label(said, blank)
+        for name, answers in said.aspects.items():
+            yield marks.PREDICTED_OF + name, _TEXT, _cells(answers.predicted, blank)
         if not self.whole_sheet:
             yield "no_known_words", _TRUTH, no_words.tolist()
         if self.promise:
@@ -142,6 +149,13 @@ class Labelling:
         self.counts["no text"] += int(blank.sum()) - no_documents
         self.counts["no known words"] += int((no_words & ~blank).sum())
 
+    def _of_label(self, said: Classified, blank: np.ndarray) -> _Added:
+        chances = [None] * len(blank) if said.probabilities is None else said.probabilities.round(6)
+        yield marks.PREDICTED, _TEXT, _cells(said.predicted, blank)
+        if not self.whole_sheet:
+            yield "score", _NUMBER, _cells(said.scores, blank)
+        yield marks.PROBABILITY, _NUMBER, _cells(chances, blank)
+
     def _of_sample(self, sample: Sample, batch: Batch, blank: np.ndarray) -> _Added:
         def earlier(name: str) -> list[str]:
             at = self._earlier.get(name)
@@ -153,7 +167,13 @@ class Labelling:
         drawn[~blank], chances[~blank] = sample.drawn[these], sample.chances[these]
         ids = list(map(sample.row_id, numbers.tolist(), earlier(marks.SAMPLE_ID)))
         yield marks.IN_SAMPLE, _TRUTH, drawn.tolist()
-        yield marks.CHECKED, _TEXT, [check or None for check in earlier(marks.CHECKED)]
+        checks = [marks.CHECKED_OF + name for name in self.model.aspects]
+        for name in [marks.CHECKED, *checks] if self.model.classes else checks:
+            cells = earlier(name)
+            if name in checks and name not in self._earlier:  # It is new, so no check covers it.
+                begun = map(any, zip(*map(earlier, checks), strict=True))
+                cells = [NOT_YET if is_begun else "" for is_begun in begun]
+            yield name, _TEXT, [check or None for check in cells]
         yield marks.SAMPLE_CHANCE, _NUMBER, _cells(chances, blank)
         yield marks.SAMPLE_ID, _TEXT, _cells(ids, blank)
 
@@ -163,6 +183,13 @@ class Labelling:
         if said.by_class is not None:
             for label, column in zip(self.model.classes, said.by_class.T, strict=True):
                 yield marks.OF_CLASS + label, _NUMBER, _cells(column.round(6), texts.blank)
+        for name, answers in said.aspects.items():
+            if answers.chances is not None:
+                for polarity, column in zip(
+                    self.model.aspects[name], answers.chances.T, strict=True
+                ):
+                    cells = _cells(column.round(4), texts.blank)
+                    yield f"{marks.CHANCE_OF}{name}_{polarity}", _NUMBER, cells
 
     def _about_sample(self, command: str) -> Iterator[str]:
         in_sample, checked = self._prefix + marks.IN_SAMPLE, self._prefix + marks.CHECKED
@@ -170,10 +197,14 @@ class Labelling:
             drew = f"Drew {counted(int(sample.drawn.sum()) - sample.kept, 'row')} at random"
             if sample.kept:
                 drew += f", and kept the earlier sample of {sample.kept:,} with its checks"
-            yield (
-                f'{drew}. Wherever "{in_sample}" is true, put the right label in "{checked}". '
-                f"Then run: {command}"
-            )
+            tasks = [f'put the right label in "{checked}"'] if self.model.classes else []
+            if self.model.aspects:
+                tasks.append(
+                    f'fill in the aspects that it mentions, under "{checked}_", or put '
+                    f'"{NOT_MENTIONED}" in one of those'
+                )
+            todo = ", and ".join(tasks)
+            yield f'{drew}. Wherever "{in_sample}" is true, {todo}. Then run: {command}'
         elif self._earlier.keys() >= {marks.IN_SAMPLE, marks.CHECKED}:
             name = self.reviews.columns[self._earlier[marks.CHECKED]].name
             yield f'The sample and the checks in "{name}" still count. Run: {command}'

@@ -47,8 +47,10 @@ def draw_sample(texts: int, size: int, seed: int | list[int]) -> np.ndarray:
 
 def sample_of(reviews: Reviews, size: int, seed: int) -> Sample:
     """The sheet's checked sample, if it has one, and `size` more rows."""
-    ours = marks.our_columns([column.name for column in reviews.columns])
-    earlier: dict[str, list[str]] = {name: [] for name in _OF_EARLIER_SAMPLE if name in ours}
+    ours = marks.our_columns_and_checks([column.name for column in reviews.columns])
+    earlier: dict[str, list[str]] = {
+        name: [] for name in ours if name.startswith(_OF_EARLIER_SAMPLE)
+    }
     texts, digest = 0, blake2b(f"{seed} {size}".encode(), digest_size=4)
     for batch in reviews.batches:
         rows = [row for row, text in zip(batch.rows, batch.texts, strict=True) if text.strip()]
@@ -80,7 +82,8 @@ def _checked_sample(
         return np.array([values[cell] for cell in typed])
 
     drawn = column(marks.IN_SAMPLE, truth).astype(bool)
-    if not column(marks.CHECKED, bool)[drawn].any():
+    checks = (column(name, bool) for name in cells if name.startswith(marks.CHECKED))
+    if not any(each[drawn].any() for each in checks):
         return np.zeros(texts, bool), np.zeros(texts)
     chances = column(marks.SAMPLE_CHANCE, probability)
     # A sheet that does not state the chances was drawn evenly. Rows added since had no chance.

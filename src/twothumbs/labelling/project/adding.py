@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from itertools import count, groupby
 
 import numpy as np
@@ -10,15 +11,17 @@ import numpy as np
 from twothumbs.core import limits
 from twothumbs.core.errors import InputError
 from twothumbs.core.wording import counted, listed
+from twothumbs.labelling.project.aspects import add_aspects, polarity_of
 from twothumbs.labelling.project.classes import USUAL_CLASSES, add_classes, as_answer
 from twothumbs.labelling.project.exports import Export
 from twothumbs.labelling.shares.draws import same_reviews
 from twothumbs.labelling.shares.sheets import LabelledSheet
-from twothumbs.project.store import WITHDRAWN, Asked, NewReview, Store, StoredReview
+from twothumbs.project.store import WITHDRAWN, Answer, Asked, NewReview, Store, StoredReview
 from twothumbs.tables import added_columns as marks
 from twothumbs.tables import names
+from twothumbs.tables.aspects import NOT_MENTIONED, NOT_YET, TAGGED, Aspects
 from twothumbs.tables.dates import PERIODS, date_columns, period_starts
-from twothumbs.tables.labels import NO_CLASS_FITS, canonical_label, in_class_order
+from twothumbs.tables.labels import IN_FULL, NO_CLASS_FITS, canonical_label, in_class_order
 from twothumbs.tables.table import Table
 
 _TELLING_WORDS = 8
@@ -57,7 +60,8 @@ def add_export(
         store.mark_asked(
             [waiting[r] for r in waiting if labels[r]], "picked" if draw else "imported"
         )
-        notes += _record(store, labels, numbers, known)
+        aspects = export.aspects() if with_labels else {}
+        notes += _record(store, _answers(store, labels, aspects, place), numbers, known)
     added = f"{place}: added {counted(len(new), 'review')}"
     added += f", and had {len(known):,} already." if known else "."
     return [added, *export.columns.describe(), *export.notes, *notes]
@@ -73,18 +77,42 @@ def _add_classes(store: Store, export: Export, labels: list[str]) -> list[str]:
     return [f"{'Added the class' if had else 'The classes are'} {listed(added)}."] if added else []
 
 
+def _answers(store: Store, labels: list[str], aspects: Aspects, place: str) -> dict[int, Answer]:
+    """By row. A tag has no polarity of its own, and so takes its review's."""
+    classes = store.classes()
+    by_label = {label: as_answer(classes, label) for label in set(labels) - {""}}
+    answers = {row: by_label[label] for row, label in enumerate(labels) if label}
+    add_aspects(store, [(name, "") for name in aspects])
+    numbers = {names.plain(each.name): each.number for each in store.aspects()}
+    polarity = cache(partial(polarity_of, store))
+    for row, said in enumerate(zip(*aspects.values(), strict=True)):
+        if row in answers and any(said):
+            overall = labels[row] if canonical_label(labels[row]) in IN_FULL else "neu"
+            own = [polarity(overall if each == TAGGED else each or NOT_YET) for each in said]
+            marked = dict(zip((numbers[names.plain(name)] for name in aspects), own, strict=True))
+            answers[row] = answers[row]._replace(aspects=marked)
+        elif set(said) - {"", NOT_MENTIONED}:
+            raise InputError(
+                f"{place}: a review has aspects and no overall label, which a project needs. Name "
+                "its column with --label-column, or give --no-labels."
+            )
+    return answers
+
+
 def _record(
-    store: Store, labels: list[str], numbers: Mapping[int, int], known: Mapping[int, StoredReview]
+    store: Store,
+    answers: Mapping[int, Answer],
+    numbers: Mapping[int, int],
+    known: Mapping[int, StoredReview],
 ) -> list[str]:
     """`numbers` are those of the rows' reviews, unless they have been answered or skipped."""
-    classes, taken, differing = store.classes(), 0, 0
-    answers = {label: as_answer(classes, label) for label in set(labels) - {""}}
-    for row, label in enumerate(labels):
-        if label and row in numbers:
-            store.record(numbers[row], answers[label])
+    taken = differing = 0
+    for row, answer in answers.items():
+        if row in numbers:
+            store.record(numbers[row], answer, from_file=True)
             taken += 1
-        elif label:
-            differing += known[row].answer != answers[label]
+        else:
+            differing += known[row].answer[:2] != answer[:2]
     notes = {
         f"Took {counted(taken, 'label')} as your answers. --no-labels leaves them out.": taken,
         f"Kept your answers where the file has another label ({differing:,}).": differing,

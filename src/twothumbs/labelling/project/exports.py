@@ -22,6 +22,7 @@ from twothumbs.project.file import is_project
 from twothumbs.project.store import Class, Source
 from twothumbs.tables import added_columns as marks
 from twothumbs.tables import names
+from twothumbs.tables.aspects import Aspects
 from twothumbs.tables.cells import CellError, LabelReader
 from twothumbs.tables.columns import Columns
 from twothumbs.tables.files import as_values, is_frame, open_table, table_in_memory
@@ -123,6 +124,12 @@ class Export:
             column = self.columns.listing(self.columns.chosen.pop("label"))
             self.notes.append(f"Took no labels from {column}: {error}")
             return none
+
+    def aspects(self) -> Aspects:
+        """Those that were named, or that were checked on a sheet."""
+        return Columns(
+            self.table, self.sheet.settings.model_copy(update={"label_column": None})
+        ).aspects()
 
     def _from_column(self) -> list[str] | None:
         """Only a column that is surely labels: a wrong one would pass for a person's answers."""

@@ -17,6 +17,7 @@ from twothumbs.core.options import picked, taking
 from twothumbs.core.progress import Progress, silent
 from twothumbs.core.settings import validated
 from twothumbs.labelling.learning.choice import choose_model
+from twothumbs.labelling.project import aspects as marking
 from twothumbs.labelling.project import classes as naming
 from twothumbs.labelling.project.adding import add_export
 from twothumbs.labelling.project.asking import ask
@@ -24,6 +25,7 @@ from twothumbs.labelling.project.exports import Export
 from twothumbs.labelling.project.wishes import USUAL_PRECISION, Wishes
 from twothumbs.project.file import check_project, is_vacant, make_project
 from twothumbs.project.store import WITHDRAWN, Answer, Store
+from twothumbs.tables import added_columns as marks
 from twothumbs.tables.labels import mapping_as_text
 from twothumbs.tables.options import ForExports, ReadingOptions
 
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from twothumbs.labelling.learning.learned import Learned
     from twothumbs.labelling.learning.learner import Learner
     from twothumbs.labelling.project.headway import Headway
+    from twothumbs.labelling.project.uncovered import Uncovered
     from twothumbs.labelling.shares.sheets import CheckedReviews
     from twothumbs.systems.model.model import Model
 
@@ -53,22 +56,25 @@ def open_project(
     path: StrPath,
     classes: naming.Named = (),
     *,
+    aspects: naming.Named = (),
     model: Models = (),
     seed: int | None = None,
     progress: Progress = silent,
 ) -> "Project":
     """Open a labelling project, and make it if it is missing.
 
-    `classes` are names, or a mapping from each name to a description. Those that the project lacks
-    are added. `model` is a saved model, an encoder, "ngrams" or a list of them. With a `seed`, the
-    same exports get the same random reviews.
+    `classes` and `aspects` are names, or mappings from each name to a description. Those that the
+    project lacks are added. `model` is a saved model, an encoder, "ngrams" or a list of them. With
+    a `seed`, the same exports get the same random reviews.
     """
-    with changing(Path(path).expanduser(), classes, model) as store:
+    with changing(Path(path).expanduser(), classes, aspects, model) as store:
         return Project(Store(store.path), seed, progress)
 
 
 @contextmanager
-def changing(path: Path, classes: naming.Named, models: Models) -> Iterator[Store]:
+def changing(
+    path: Path, classes: naming.Named, aspects: naming.Named, models: Models
+) -> Iterator[Store]:
     """A project with these classes and models. If the block fails, its file is as it was."""
     path, existed = path.absolute(), os.path.lexists(path)
     try:
@@ -81,6 +87,7 @@ def changing(path: Path, classes: naming.Named, models: Models) -> Iterator[Stor
             naming.add_classes(store, named)
             if named and len(store.classes()) < 2:
                 raise InputError("--classes: give two or more, as in --classes neg,neu,pos.")
+            marking.add_aspects(store, naming.with_descriptions(aspects or ()))
             for model in chosen:
                 theirs = choose_model(store, model)
                 naming.add_classes(store, [] if store.classes() else [(n, "") for n in theirs])
@@ -117,6 +124,11 @@ class Project:
     @property
     def classes(self) -> list[str]:
         return [each.name for each in self._store.classes()]
+
+    @property
+    def aspects(self) -> dict[str, str]:
+        """Each with its description."""
+        return {each.name: each.description for each in self._store.aspects()}
 
     @taking(ForExports)
     def add(
@@ -160,9 +172,14 @@ class Project:
             for r in asked
         ]
 
-    def answer(self, id: object, label: object) -> None:
-        """Give a review its class, or "?" if none fits. It is on disk when this returns."""
-        self._record(id, naming.as_answer(self._store.classes(), label))
+    def answer(
+        self, id: object, label: object, aspects: Mapping[str, object] | None = None
+    ) -> None:
+        """Give a review its class, or "?" if none fits. It is on disk when this returns.
+
+        `aspects` has the polarity of each that it mentions. Left out, they are not answered.
+        """
+        self._record(id, naming.as_answer(self._store.classes(), label), aspects)
 
     def skip(self, id: object) -> None:
         """Pass over a review. If it is a random one, the intervals allow for any answer to it."""
@@ -177,6 +194,24 @@ class Project:
 
     def rename_class(self, old: object, new: object) -> None:
         naming.rename_class(self._store, old, new)
+
+    def add_aspect(self, name: str, description: str = "") -> None:
+        """The reviews that are answered already have no answer for it."""
+        marking.add_aspects(self._store, [(name.strip(), description)])
+
+    def rename_aspect(self, old: str, new: str) -> None:
+        marking.rename_aspect(self._store, old, new)
+
+    def drop_aspect(self, name: str) -> None:
+        """Adding it again brings back its answers."""
+        marking.drop_aspect(self._store, name)
+
+    def uncovered(self) -> "Uncovered":
+        """The unhappy reviews that no aspect covers, and the aspects that they suggest."""
+        from twothumbs.labelling.project.uncovered import find_uncovered
+
+        learned = self._learned()
+        return find_uncovered(self._store, self._learner.pool, learned)
 
     def headway(self, precision: float = USUAL_PRECISION) -> "Headway":
         """The shares and the model's accuracy so far, and whether the answers are enough."""
@@ -206,12 +241,14 @@ class Project:
         from pandas import DataFrame
 
         entries, ids = list(self._store.history()), [each.id for each in self._store.reviews()]
-        classes = self._store.classes()
+        classes, aspects = self._store.classes(), self._store.aspects()
         rows = [
-            (ids[e.review], e.time, e.asked, e.answer.event, naming.in_words(classes, e.answer))
+            [ids[e.review], e.time, e.asked, e.answer.event, naming.in_words(classes, e.answer)]
+            + [e.answer.aspects.get(each.number) for each in aspects]
             for e in entries
         ]
-        return DataFrame(rows, columns=["id", "time", "how_asked", "event", "checked"])
+        checks = [marks.CHECKED, *(marks.CHECKED_OF + each.name for each in aspects)]
+        return DataFrame(rows, columns=["id", "time", marks.ASKED, "event", *checks])
 
     def checked_reviews(self) -> "CheckedReviews":
         """What `shares` works on."""
@@ -220,11 +257,16 @@ class Project:
         learned = self._learned(warns=False)
         return checked_reviews(self._store, learned, list(self._learner.pool.notes))
 
-    def _record(self, id: object, answer: Answer) -> None:
-        review = self._store.review(str(id))
-        if not review.text.strip():
-            raise InputError(f'The review "{review.id}" has no text, so it takes no answer.')
-        self._store.record(review.number, answer)
+    def _record(
+        self, id: object, answer: Answer, marked: Mapping[str, object] | None = None
+    ) -> None:
+        with self._store.together() as store:
+            review = store.review(str(id))
+            if not review.text.strip():
+                raise InputError(f'The review "{review.id}" has no text, so it takes no answer.')
+            if answer != WITHDRAWN:
+                answer = marking.with_aspects(store, review, answer, marked)
+            store.record(review.number, answer)
         del self._offers[review.number]
 
     @cached_property

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 import scipy
 
-from twothumbs.core.errors import InputError
-from twothumbs.core.wording import counted, joined, listed
+from twothumbs.core.wording import counted, joined
 from twothumbs.labelling.shares.grouping import PERIOD, Calendar, Grouping, Groups, span_name
 from twothumbs.labelling.shares.quotes import Quotes, SheetReviews, find_quotes
-from twothumbs.labelling.shares.sheets import CheckedReviews
+from twothumbs.labelling.shares.sheets import CheckedReviews, chosen_class
 from twothumbs.stats.changes import Scan
 from twothumbs.stats.holm import holm
 from twothumbs.stats.intervals import Interval
 from twothumbs.stats.shares import UNCHECKED, Sample, estimate_shares
-from twothumbs.tables.labels import NO_CLASS_FITS, canonical_label
+from twothumbs.tables.aspects import NOT_MENTIONED
+from twothumbs.tables.labels import NO_CLASS_FITS
 
 LEVEL = 0.05
 MOST_COMPARED = 12
@@ -28,6 +28,7 @@ FEWEST_FOR_A_CHANGE = 10
 # All the tests share the level, so that their false claims together stay within it.
 _PART_FOR_PAIRS = 0.2
 _PART_FOR_OTHER_CLASSES = 0.15
+_PART_FOR_ASPECTS = 0.4
 _MOST_CELLS_AT_ONCE = 50_000
 
 
@@ -87,6 +88,9 @@ class Change(Contrast):
     """`a` is an earlier span of periods, and `b` a later one."""
 
     periods: tuple[range, range]
+    parts: dict[str, Contrast] = field(default_factory=dict)
+    """If it is real, how each aspect's complaints moved between the same spans, the largest move in
+    its direction first. They are tested only because it is real, and so at the full level."""
 
     @property
     def within(self) -> dict[str, str]:
@@ -145,6 +149,10 @@ class Shares:
     reviews: SheetReviews | None = field(compare=False)
     notes: list[str]
     of_project: bool
+    aspects: dict[str, "Shares"] = field(default_factory=dict)
+    """The most complained of comes first. The chosen class of each is that of a complaint."""
+    aspect: str | None = None
+    """The one that these are the shares of."""
 
     @property
     def source(self) -> str:
@@ -176,19 +184,51 @@ def analyse_shares(
             f"The model trained on {seen:,} of the checked rows. Their checks are used, and its "
             "answers for them are not."
         )
-    groups, calendar, timeline, crossed = grouping.by_column, grouping.calendar, None, None
-    for_pairs = (_PART_FOR_PAIRS if calendar else 1) if groups else 0
-    if calendar:
-        inside = [group for each in groups.values() for group in each]
-        changes = _changes(reviews, chosen, calendar, inside, 1 - for_pairs)
-        tallies = _tallies(reviews, calendar.groups)
-        timeline = Timeline(calendar.period, calendar.starts, tallies, changes)
-    if grouping.crossed:
-        crossed = Breakdown(list(grouping.crossed[0][0]), _tallies(reviews, grouping.crossed))
+    groups, aspects = grouping.by_column, reviews.aspects
+    own = 1 - _PART_FOR_ASPECTS if aspects and grouping.calendar else 1
+    for_pairs = own * (_PART_FOR_PAIRS if grouping.calendar else 1) if groups else 0
     quoted = [group for each in groups.values() for group in _largest_groups(each)]
     quotes, read = (
         find_quotes(reviews, chosen, grouping, quoted, notes) if with_quotes else ([], None)
     )
+    found = _shares(reviews, grouping, chosen, for_pairs, own - for_pairs)
+    of_aspects = [
+        replace(
+            _shares(
+                reviews.asked(each),
+                grouping,
+                chosen_class(each.classes),
+                0,
+                (1 - own) / len(aspects),
+            ),
+            reviews=read,
+            aspect=name,
+        )
+        for name, each in aspects.items()
+    ]
+    ranked = sorted(of_aspects, key=lambda each: -each.whole.share(each.chosen))
+    return replace(
+        found,
+        quotes=quotes,
+        reviews=read,
+        notes=list(dict.fromkeys(notes)),
+        aspects={each.aspect or "": each for each in ranked},
+    )
+
+
+def _shares(
+    reviews: CheckedReviews, grouping: Grouping, chosen: int, for_pairs: float, for_changes: float
+) -> Shares:
+    """The pairs of groups, and the changes over time, are tested at these parts of the level."""
+    sample, groups, timeline, crossed = reviews.sample, grouping.by_column, None, None
+    judged = sample.checked & ~np.isnan(sample.guesses[:, 0])
+    if calendar := grouping.calendar:
+        inside = [group for each in groups.values() for group in each]
+        changes = _changes(reviews, chosen, calendar, inside, for_changes)
+        tallies = _tallies(reviews, calendar.groups)
+        timeline = Timeline(calendar.period, calendar.starts, tallies, changes)
+    if grouping.crossed:
+        crossed = Breakdown(list(grouping.crossed[0][0]), _tallies(reviews, grouping.crossed))
     return Shares(
         places=reviews.places,
         classes=reviews.classes,
@@ -204,9 +244,9 @@ def analyse_shares(
         ],
         timeline=timeline,
         crossed=crossed,
-        quotes=quotes,
-        reviews=read,
-        notes=list(dict.fromkeys(notes)),
+        quotes=[],
+        reviews=None,
+        notes=[],
         of_project=reviews.of_project,
     )
 
@@ -233,15 +273,6 @@ def accuracy_of(sample: Sample, predicted: np.ndarray) -> Share | None:
 
 def largest(tallies: Sequence[Tally], count: int) -> list[Tally]:
     return sorted(tallies, key=lambda tally: -tally.rows)[:count]
-
-
-def chosen_class(classes: list[str], label: str | None = None) -> int:
-    """By default the negative class, or else the first."""
-    meanings = list(map(canonical_label, classes))
-    meant = "neg" if label is None else canonical_label(label)
-    if meant not in meanings and label is not None:
-        raise InputError(f"--label {label}: is no class. Give one of {listed(classes)}.")
-    return meanings.index(meant) if meant in meanings else 0
 
 
 def _largest_groups(groups: Groups) -> Groups:
@@ -276,7 +307,7 @@ def _breakdown(
     """Every pair of the largest groups is tested, at this part of the level."""
     tested = [each for each in _largest_groups(groups) if reviews.sample.checked[each[1]].any()]
     contrasts = []
-    if pairs := list(combinations(range(len(tested)), 2)):
+    if part and (pairs := list(combinations(range(len(tested)), 2))):
         z = estimate_shares(_sums(reviews, tested)).difference_z(*np.transpose(pairs))[:, chosen]
         p_values, tallies = (2 * scipy.special.ndtr(-abs(z))).tolist(), _tallies(reviews, tested)
         contrasts = [
@@ -325,7 +356,7 @@ def _changes_in(
         n for n, label in enumerate(reviews.classes) if n != chosen and label != NO_CLASS_FITS
     ]
     parts = {chosen: part}
-    if len(reviews.classes) > 2 and others:
+    if len(reviews.classes) > 2 and others and reviews.classes[-1] != NOT_MENTIONED:
         parts[chosen] *= 1 - _PART_FOR_OTHER_CLASSES
         parts |= dict.fromkeys(others, part * _PART_FOR_OTHER_CLASSES / len(others))
 
@@ -338,8 +369,25 @@ def _changes_in(
         tests = scan.changes(number, LEVEL * own)
         real = tests[0].adjusted_p <= LEVEL * own
         for test in tests if real or number == chosen else ():
-            a, b = _tallies(reviews, [during(test.earlier), during(test.later)])
+            a, b = _tallies(reviews, spans := [during(test.earlier), during(test.later)])
             adjusted = min(test.adjusted_p / own, 1)
-            yield Change(a, b, number, test.p, adjusted, (test.earlier, test.later))
+            behind = _parts(reviews, spans, test.z) if real and number == chosen else {}
+            yield Change(a, b, number, test.p, adjusted, (test.earlier, test.later), behind)
         if real and number == chosen:
             return
+
+
+def _parts(reviews: CheckedReviews, spans: Groups, direction: float) -> dict[str, Contrast]:
+    """Each aspect's complaints in two spans, where both have checks of it."""
+    found = {}
+    for name, each in reviews.aspects.items():
+        own, chosen = reviews.asked(each), chosen_class(each.classes)
+        a, b = _tallies(own, spans)
+        if a.corrected and b.corrected:
+            z = estimate_shares(_sums(own, spans)).difference_z(np.array([0]), np.array([1]))
+            found[name] = Contrast(
+                a, b, chosen, 2 * float(scipy.special.ndtr(-abs(z[0, chosen]))), 1
+            )
+    adjusted = zip(found.items(), holm([each.p for each in found.values()]), strict=True)
+    parts = [(name, replace(each, adjusted_p=p)) for (name, each), p in adjusted]
+    return dict(sorted(parts, key=lambda part: -direction * part[1].difference))

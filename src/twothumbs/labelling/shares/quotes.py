@@ -1,6 +1,5 @@
 """The words and example reviews behind one class, in each group."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,18 +8,16 @@ from scipy.sparse import csr_array
 from twothumbs.core.wording import excerpt, listed
 from twothumbs.corpus.tokens.words import strip_markup
 from twothumbs.labelling.shares.grouping import PERIOD, Grouping, Groups
-from twothumbs.labelling.shares.sheets import CheckedReviews, LabelledSheet
+from twothumbs.labelling.shares.sheets import Answered, CheckedReviews, LabelledSheet, chosen_class
+from twothumbs.labelling.words import telling_words, word_uses
 from twothumbs.stats.shares import UNCHECKED
 from twothumbs.tables.columns import Columns
 
-_WORDS = 12
 _EXAMPLES = 3
 _LONGEST_EXAMPLE = 500
-_FEWEST_USES = 2
-_WEAKEST_LEAN = 1.0
 _MOST_TEXTS = 200_000
-_NEGATIONS = {"no", "not", "never"}
-_ALSO_IDLE = {"n't", "ca", "wo", "just", "did", "does"}
+_USUAL_WORDS = 10
+"""Added to a review's length, so that one of two words is not the most typical."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +53,17 @@ class SheetReviews:
     """For each column and each of its values, the reviews that have it."""
     words: dict[str, np.ndarray]
     """Likewise for each word that is quoted."""
+    complaints: dict[str, "Complaining"]
+    """By aspect."""
+
+
+@dataclass(frozen=True, eq=False)
+class Complaining:
+    """The reviews that complain of one aspect, by the person's answer or else the model's."""
+
+    rows: np.ndarray
+    """The most typical come first."""
+    words: list[tuple[str, int]]
 
 
 def find_quotes(
@@ -72,7 +80,7 @@ def find_quotes(
     in_class = np.where(checked, sample.truth, reviews.predicted) == chosen
     if (step := len(texts) // _MOST_TEXTS + 1) > 1:
         notes.append(f"Counted the words in one row of every {step}, to save memory.")
-    uses, words = _word_uses(texts[::step])
+    uses, words = word_uses(texts[::step])
     found = []
     for group, rows in quoted or [({}, np.arange(len(texts)))]:
         own, read = rows[in_class[rows]], rows[rows % step == 0]
@@ -85,7 +93,7 @@ def find_quotes(
                 excerpt(strip_markup(texts[row]), _LONGEST_EXAMPLE), bool(checked[row])
             )
         examples = [Quote(*each) for each in distinct.items() if each[0]][:_EXAMPLES]
-        found.append(Quotes(group, _telling(inside, outside, words), examples))
+        found.append(Quotes(group, telling_words(inside, outside, words), examples))
     named = np.flatnonzero(np.isin(words, [word for each in found for word, _ in each.words]))
     by_word = uses[:, named].T.tocsr()
     divisions = grouping.by_column | ({PERIOD: c.groups} if (c := grouping.calendar) else {})
@@ -99,46 +107,24 @@ def find_quotes(
         sample.checked,
         {name: {group[name]: rows for group, rows in each} for name, each in divisions.items()},
         {str(words[at]): by_word[[n]].indices * step for n, at in enumerate(named)},
+        {name: _complaining(each, uses, words, step) for name, each in reviews.aspects.items()},
     )
+
+
+def _complaining(aspect: Answered, uses: csr_array, words: np.ndarray, step: int) -> Complaining:
+    """A review is typical if its words are those that tell these reviews from the rest."""
+    sample, chosen = aspect.sample, chosen_class(aspect.classes)
+    inside = np.where(sample.truth == UNCHECKED, aspect.predicted, sample.truth) == chosen
+    here, there = uses[inside[::step]], uses[~inside[::step]]
+    excess = here.sum(axis=0) / max(here.shape[0], 1) - there.sum(axis=0) / max(there.shape[0], 1)
+    likeness = np.zeros(len(inside))
+    likeness[::step] = uses @ excess.clip(min=0) / np.sqrt(uses.sum(axis=1) + _USUAL_WORDS)
+    sure = np.where(sample.truth == UNCHECKED, np.nan_to_num(sample.guesses[:, chosen], nan=0.5), 1)
+    rows = np.flatnonzero(inside)
+    order = np.argsort(-(likeness * sure)[rows], kind="stable")
+    return Complaining(rows[order], telling_words(here, there, words))
 
 
 def _texts(sheet: LabelledSheet) -> list[str]:
     rows, columns = sheet.table.rows, sheet.text_columns
     return ["\n".join(row[at] for at in columns) for row in rows]
-
-
-def _word_uses(texts: Sequence[str]) -> tuple[csr_array, np.ndarray]:
-    """Which texts have each word and pair of words, but for those that say nothing alone."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    from twothumbs.systems.features.ngrams.estimator import NgramVectorizer
-
-    idle = ENGLISH_STOP_WORDS | _ALSO_IDLE
-
-    def has_content(phrase: str) -> bool:
-        parts = phrase.split(" ")
-        worded = all(part[:1].isalpha() for part in parts)
-        return worded and parts[-1] not in idle and (parts[0] not in idle or parts[0] in _NEGATIONS)
-
-    vectorizer = NgramVectorizer((1, 2), weight="presence")
-    # One word more, so that there is a vocabulary even if no text has any.
-    uses = vectorizer.fit_transform([*texts, "."])[:-1]
-    words = vectorizer.get_feature_names_out()
-    often = np.flatnonzero(uses.sum(axis=0) >= _FEWEST_USES)
-    kept = often[np.array([has_content(word) for word in words[often]], bool)]
-    return uses[:, kept], words[kept]
-
-
-def _telling(inside: csr_array, outside: csr_array, words: np.ndarray) -> list[tuple[str, int]]:
-    """Ranked by the difference in the share of reviews that use them, over its standard error."""
-    here, there = inside.sum(axis=0), outside.sum(axis=0)
-    sizes = inside.shape[0] + 1, outside.shape[0] + 1
-    pooled = (here + there + 1) / (sum(sizes) + 1)
-    error = np.sqrt(pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1]))
-    lean = np.where(here >= _FEWEST_USES, (here / sizes[0] - there / sizes[1]) / error, 0)
-    found: dict[str, int] = {}
-    for index in np.argsort(-lean, kind="stable")[: 10 * _WORDS]:
-        repeats = any(set(words[index].split()) & set(word.split()) for word in found)
-        if lean[index] >= _WEAKEST_LEAN and not repeats:
-            found[words[index]] = int(here[index])
-    return list(found.items())[:_WORDS]

@@ -4,7 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +14,8 @@ import numpy as np
 
 from twothumbs.core.errors import InputError
 from twothumbs.core.limits import MAX_CLASSES
-from twothumbs.core.wording import counted, percent
+from twothumbs.core.wording import counted, listed, percent
+from twothumbs.labelling.shares.aspect_columns import read_aspects, with_an_overall_label
 from twothumbs.labelling.shares.draws import drawn_with, pasted_parts, same_reviews, strata_of
 from twothumbs.stats.shares import UNCHECKED, Sample
 from twothumbs.systems.classifiers.decisions import class_numbers
@@ -80,6 +81,15 @@ class LabelledSheet:
 
 
 @dataclass(frozen=True, eq=False)
+class Answered:
+    """One question about some reviews: the model's answers, and a person's for a sample."""
+
+    classes: list[str]
+    predicted: np.ndarray
+    sample: Sample
+
+
+@dataclass(frozen=True, eq=False)
 class CheckedReviews:
     """The reviews of some sheets, each of them once."""
 
@@ -91,6 +101,12 @@ class CheckedReviews:
     sample: Sample
     notes: list[str]
     of_project: bool = False
+    aspects: dict[str, Answered] = field(default_factory=dict)
+    """The last class of each is that of no mention."""
+
+    def asked(self, other: Answered) -> "CheckedReviews":
+        """The same reviews under another question."""
+        return replace(self, **vars(other), notes=[], aspects={})
 
     @property
     def places(self) -> list[str]:
@@ -100,6 +116,15 @@ class CheckedReviews:
         """Each review's value, from a function that gives those of a sheet's rows."""
         values = _gather(self.sheets, read)
         return [values[row] for row in self.rows.tolist()]
+
+
+def chosen_class(classes: list[str], label: str | None = None) -> int:
+    """By default the negative class, or else the first."""
+    meanings = list(map(canonical_label, classes))
+    meant = "neg" if label is None else canonical_label(label)
+    if meant not in meanings and label is not None:
+        raise InputError(f"--label {label}: is no class. Give one of {listed(classes)}.")
+    return meanings.index(meant) if meant in meanings else 0
 
 
 def read_reviews(
@@ -118,7 +143,7 @@ def read_reviews(
         place = os.fspath(source) if is_path else f"table {number}"
         own = reading.settings(place)
         table = read_table(Path(place), own, wanted) if is_path else table_in_memory(source)
-        remarks = list(table.notes)
+        remarks, table = list(table.notes), with_an_overall_label(table, place)
         sheets += _sheets_in(table, own, remarks)
         notes += [f"{place}: {each}" if len(sources) > 1 else each for each in remarks]
     return _joined(sheets, mapping, notes)
@@ -177,7 +202,15 @@ def _joined(
     drawn = np.bincount(reviews, drawn) > 0
     strata = strata_of(draws, reviews, drawn, counts[rows])
     sample = Sample(guesses[rows], _last_checks(given, reviews, notes), drawn, strata, counts[rows])
-    return CheckedReviews(sheets, rows, classes, predicted[rows], sample, notes)
+    unseen = ~np.isnan(sample.guesses[:, :1])
+    aspects = {}
+    for name, own in read_aspects([(s.table, s.place) for s in sheets], mapping).items():
+        truth_of = _last_checks(own.checks, reviews, notes)
+        its = replace(sample, guesses=np.where(unseen, own.guesses[rows], np.nan), truth=truth_of)
+        aspects[name] = Answered(
+            own.classes, own.predicted[rows], replace(its, drawn=drawn & own.asked[rows])
+        )
+    return CheckedReviews(sheets, rows, classes, predicted[rows], sample, notes, aspects=aspects)
 
 
 def _gather(sheets: list[LabelledSheet], read: Callable[[LabelledSheet], Sequence[T]]) -> list[T]:

@@ -59,6 +59,16 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Topic:
+    """How to show the reviews of one aspect."""
+
+    order: list[int]
+    """The places of its entries, the most typical first."""
+    words: list[str]
+    """Those to mark."""
+
+
+@dataclass(frozen=True)
 class Explorer:
     section: str
     entries: list[Entry]
@@ -75,6 +85,8 @@ class Explorer:
     tokenised: bool = False
     truth: str = "labelled"
     """What a true label is called."""
+    topics: Mapping[str, Topic] = field(default_factory=dict)
+    """By their patterns."""
 
     @property
     def answers(self) -> Iterable[Said]:
@@ -98,6 +110,7 @@ class Explorer:
             "whole": self.whole,
             "shows": self.shows,
             "truth": self.truth,
+            "topics": {printable(name): vars(each) for name, each in self.topics.items()},
             "reviews": [_as_data(entry, self.tokenised) for entry in self.entries],
         }
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from twothumbs.core.wording import counted, joined, percent
+from twothumbs.core.wording import counted, joined, listed, percent
 from twothumbs.labelling.shares.analysis import (
     MOST_COMPARED,
     Breakdown,
@@ -16,7 +16,8 @@ from twothumbs.labelling.shares.analysis import (
 )
 from twothumbs.labelling.shares.grouping import PERIOD
 from twothumbs.report.formats import capitalised
-from twothumbs.report.shares.exhibits import chosen_share, class_name
+from twothumbs.report.shares.aspects import behind, what_about, what_they_say
+from twothumbs.report.shares.exhibits import chosen_share, class_name, those_reviews
 from twothumbs.report.statements.parts import PlainAnswer, Point
 from twothumbs.tables.labels import NO_CLASS_FITS
 
@@ -57,6 +58,7 @@ def _remedies(shares: Shares) -> Remedies:
 
 def shares_answer(shares: Shares) -> PlainAnswer:
     whole, name = shares.whole, class_name(shares)
+    about = [what_about(shares)] if shares.aspects else []
     if not (share := chosen_share(shares, whole)):
         remedies = _remedies(shares)
         remedy = remedies.unanswered_sample if shares.drawn else remedies.no_sample
@@ -64,16 +66,20 @@ def shares_answer(shares: Shares) -> PlainAnswer:
         how = f"A model’s count is often several points out. {remedy}, and run this again."
         count = percent(whole.counted[shares.chosen])
         headline = f"The model calls {count} of the reviews {name}, but that is uncorrected."
-        return PlainAnswer(headline, [Point("How sure", how)])
+        return PlainAnswer(headline, [*about, Point("How sure", how)])
     points = [Point("How sure", _how_sure(shares, share))]
     points += [_by_column(shares, each) for each in shares.by_column]
-    if shares.timeline:
-        points.append(_over_time(shares, shares.timeline))
+    over_time = _over_time(shares, shares.timeline) if shares.timeline else None
+    if about:
+        changed = over_time.text if over_time else "To find out, choose a period, such as a month."
+        points = [*about, Point("What changed?", changed), *what_they_say(shares), *points]
+    elif over_time:
+        points.append(over_time)
     amount = f"About {share.estimate:.0%}"
     if whole.unknown > _TOO_MUCH_UNKNOWN:
         amount = f"Between {share.interval.low:.0%} and {share.interval.high:.0%}"
     headline = f"{amount} of the {whole.rows:,} reviews are {name}."
-    return PlainAnswer(headline, points, _caveats(shares, share))
+    return PlainAnswer(headline, points, [*_caveats(shares, share), *_caveats_on_aspects(shares)])
 
 
 def about_groups(shares: Shares, breakdown: Breakdown) -> list[str]:
@@ -101,6 +107,19 @@ def about_changes(shares: Shares, changes: Sequence[Change]) -> list[str]:
     return [_course(shares, list(own)) for _, own in series]
 
 
+def about_all_changes(shares: Shares) -> list[str]:
+    """Those of all the reviews come before those of groups, and the label's before an aspect's."""
+    each = [
+        (one, one.timeline.changes) for one in [shares, *shares.aspects.values()] if one.timeline
+    ]
+    return [
+        sentence
+        for in_a_group in (False, True)
+        for one, changes in each
+        for sentence in about_changes(one, [c for c in changes if bool(c.within) == in_a_group])
+    ]
+
+
 def _how_sure(shares: Shares, share: Share) -> str:
     whole = shares.whole
     text = (
@@ -123,6 +142,20 @@ def _how_sure(shares: Shares, share: Share) -> str:
             f"{_range(whole.corrected[-1])}."
         )
     return text
+
+
+def _caveats_on_aspects(shares: Shares) -> list[str]:
+    lacking = {n: a.drawn - a.whole.checked for n, a in shares.aspects.items()}
+    if not (
+        names := [
+            name for name, count in lacking.items() if count > shares.drawn - shares.whole.checked
+        ]
+    ):
+        return []
+    return [
+        f"Some reviews in the random sample have no answer for {listed(names, 3)}. The ranges "
+        "allow for any answer in them."
+    ]
 
 
 def _caveats(shares: Shares, share: Share) -> list[str]:
@@ -164,9 +197,10 @@ def _over_time(shares: Shares, timeline: Timeline) -> Point:
     if not timeline.changes:
         cause = f"The checked reviews do not span two {timeline.period}s"
         return Point("Over time", f"{cause}, so no change can be tested.")
-    sentences, overall = about_changes(shares, timeline.changes), timeline.changes[0]
+    sentences, overall = about_all_changes(shares), timeline.changes[0]
     if not sentences:
         where = ", overall or in any group" if timeline.changes[-1].within else ""
+        where += ", nor for any aspect" if shares.aspects else ""
         sentences = [f"No rise, fall or peak is shown{where}."]
         if overall.p < 1:
             sentences.append(f"The clearest overall move, {_move(overall)}, could be luck.")
@@ -178,7 +212,9 @@ def _over_time(shares: Shares, timeline: Timeline) -> Point:
 def _course(shares: Shares, changes: list[Change]) -> str:
     first = changes[0]
     whose = "".join(f"for {value or '(empty)'}, " for value in first.within.values())
-    text = capitalised(f"{whose}the {class_name(shares, first.number)} share really ")
+    subject = f"{class_name(shares, first.number)} share"
+    subject = f"share of {those_reviews(shares)}" if shares.aspect else subject
+    text = capitalised(f"{whose}the {subject} really ")
     for before, change in zip([None, *changes], changes, strict=False):
         verb = "rose" if change.difference > 0 else "fell"
         if before is None:
@@ -188,6 +224,7 @@ def _course(shares: Shares, changes: list[Change]) -> str:
             text += f" That was a {turn}: it then {verb} {_move(change, change.a == before.b)}."
         else:
             text += f" It then {verb} {_move(change, change.a == before.b)}."
+        text += behind(change)
     return text
 
 

@@ -21,7 +21,7 @@ from twothumbs.report.formats import capitalised, p_value, signed, span
 from twothumbs.report.shares.explored import IN_SAMPLE, link, of_class, span_link
 from twothumbs.report.tables.table import ReportColumn, ReportTable, filled
 from twothumbs.stats.intervals import Interval
-from twothumbs.tables.labels import IN_FULL, NO_CLASS_FITS
+from twothumbs.tables.labels import IN_FULL, NO_CLASS_FITS, canonical_label
 
 _UNCORRECTED = "uncorrected"
 _KEY = "A dot is the corrected share, a bar its 95% interval, and a tick the counted share."
@@ -31,6 +31,18 @@ _MOST_TICKS = 4
 def class_name(shares: Shares, number: int | None = None) -> str:
     """A class as it stands in a sentence. By default it is the chosen one."""
     return in_a_sentence(shares.classes[shares.chosen if number is None else number])
+
+
+def those_reviews(shares: Shares) -> str:
+    """The reviews of the chosen class, to follow "the share of"."""
+    if shares.aspect is None:
+        return f"{class_name(shares)} reviews"
+    return f"reviews that {verb_for(shares)} {quoted(shares.aspect)}"
+
+
+def verb_for(*aspects: Shares) -> str:
+    """A tag has no polarity, and so is no complaint."""
+    return "complain of" if any(canonical_label(a.label) == "neg" for a in aspects) else "mention"
 
 
 def in_a_sentence(label: str) -> str:
@@ -60,7 +72,7 @@ def classes_table(shares: Shares) -> ReportTable:
     whole = shares.whole
     columns = [
         ReportColumn("Class", class_titles(shares.classes), "words"),
-        *_figures(shares, [(whole, number) for number in range(len(shares.classes))]),
+        *figures(shares, [(whole, number) for number in range(len(shares.classes))]),
     ]
     return ReportTable("classes", f"Each class’s share of all {whole.rows:,} reviews", columns)
 
@@ -71,14 +83,15 @@ def groups_table(shares: Shares, tallies: Sequence[Tally], by: str, most: int) -
     shown = [tally for tally in tallies if id(tally) in kept]
     wholes = [link(shares, tally.group) for tally in shown]
     checks = [link(shares, tally.group, **IN_SAMPLE) if tally.checked else "" for tally in shown]
+    checks = [] if shares.aspect else checks  # It may be newer than some of the sample.
     columns = [
         ReportColumn(capitalised(by), [tally.name for tally in shown], "words"),
         ReportColumn("Reviews", [f"{tally.rows:,}" for tally in shown], "detail", wholes),
         ReportColumn("Checked", [f"{tally.checked:,}" for tally in shown], "detail", checks),
-        *_figures(shares, [(tally, shares.chosen) for tally in shown]),
+        *figures(shares, [(tally, shares.chosen) for tally in shown]),
     ]
     cut = f"These are the {most:,} largest of {len(tallies):,}. --json and shares.csv have all."
-    caption = f"The share of {class_name(shares)} reviews, by {by}"
+    caption = f"The share of {those_reviews(shares)}, by {by}"
     return ReportTable("groups", caption, columns, [cut] if len(tallies) > most else [])
 
 
@@ -103,7 +116,7 @@ def changes_table(shares: Shares, changes: Sequence[Change]) -> ReportTable:
 
 def classes_plot(shares: Shares) -> IntervalPlot:
     rows = [
-        _row(shares, label, shares.whole, number)
+        plot_row(shares, label, shares.whole, number)
         for number, label in enumerate(class_titles(shares.classes))
     ]
     return IntervalPlot(shares_caption(rows), "Share of the reviews", rows)
@@ -112,14 +125,15 @@ def classes_plot(shares: Shares) -> IntervalPlot:
 def groups_plot(shares: Shares, tallies: Sequence[Tally], most: int) -> IntervalPlot:
     """All the reviews, and then the largest groups, the highest share first."""
     groups = [
-        _row(shares, each.name, each, shares.chosen, "groups") for each in largest(tallies, most)
+        plot_row(shares, each.name, each, shares.chosen, "groups")
+        for each in largest(tallies, most)
     ]
     rows = [
-        _row(shares, "All", shares.whole, shares.chosen),
+        plot_row(shares, "All", shares.whole, shares.chosen),
         *sorted(groups, key=lambda row: -row.value),
     ]
     cut = f" These are the {most} largest of {len(tallies):,} groups." if tallies[most:] else ""
-    return IntervalPlot(shares_caption(rows) + cut, f"Share of {class_name(shares)} reviews", rows)
+    return IntervalPlot(shares_caption(rows) + cut, f"Share of {those_reviews(shares)}", rows)
 
 
 def time_chart(shares: Shares, timeline: Timeline) -> Figure | None:
@@ -159,14 +173,14 @@ def _through_time(
     counted = Line("Counted", places, [100 * tally.counted[shares.chosen] for tally in tallies])
     names = list(days)
     ticks = {days[name]: name for name in names[:: -(-len(names) // _MOST_TICKS)]}
-    measure = f"{capitalised(class_name(shares))} (%)"
+    measure = f"{'Reviews' if shares.aspect else capitalised(class_name(shares))} (%)"
     lines = [corrected, counted] if known else [counted]
     svg = line_chart(lines, "", measure, x_ticks=ticks, y_limits=limits)
     band = "The band is the 95% interval." if known else "The counts are uncorrected."
     return Figure("time", f"{subject}, by {timeline.period}. {band}", svg)
 
 
-def _row(shares: Shares, label: str, tally: Tally, number: int, group: str = "") -> PlotRow:
+def plot_row(shares: Shares, label: str, tally: Tally, number: int, group: str = "") -> PlotRow:
     row = share_row(
         label, tally.counted[number], tally.corrected[number] if tally.corrected else None
     )
@@ -207,12 +221,13 @@ def class_titles(classes: Sequence[str]) -> list[str]:
     return ["? (no answer)" if label == NO_CLASS_FITS else label for label in classes]
 
 
-def _figures(shares: Shares, cells: Sequence[tuple[Tally, int]]) -> list[ReportColumn]:
+def figures(shares: Shares, cells: Sequence[tuple[Tally, int]]) -> list[ReportColumn]:
     """For each of some groups, the figures of one class."""
     counted = [percent(tally.counted[number]) for tally, number in cells]
     corrected = [tally.corrected[number] if tally.corrected else None for tally, number in cells]
     estimates = [percent(each.estimate) if each else _UNCORRECTED for each in corrected]
     called = [link(shares, tally.group, called=shares.classes[number]) for tally, number in cells]
+    called = [] if shares.aspect else called
     return filled(
         ReportColumn("Counted", counted, links=called),
         ReportColumn("Corrected", estimates, links=[span_link(shares, *each) for each in cells]),

@@ -13,12 +13,15 @@ from twothumbs.report.pages.explorer import (
     Entry,
     Explorer,
     Said,
+    Topic,
     as_they_are,
     view,
 )
 from twothumbs.stats.shares import UNCHECKED
 from twothumbs.study.analysis.excerpts import with_room
 
+_MOST_TYPICAL = 30
+"""So many of each aspect's are sure of their room on the page."""
 IN_SAMPLE = {"sample": "sample: checked"}
 
 
@@ -32,6 +35,8 @@ def link(shares: Shares, group: dict[str, str], **filters: str) -> str:
 
 def of_class(shares: Shares, number: int) -> dict[str, str]:
     """The filter for the class that a person gave, or else the model."""
+    if shares.aspect is not None:
+        return {"aspect": f"aspect: {shares.aspect}"}
     return {"class": f"class: {shares.classes[number]}"}
 
 
@@ -49,13 +54,17 @@ def explore_shares(shares: Shares) -> Explorer | None:
         return None
     total, fields = len(reviews.texts), _fields(reviews)
     shuffled = np.random.default_rng(0).permutation(total)
-    order = shuffled[np.argsort(reviews.truth[shuffled] == UNCHECKED, kind="stable")]
+    first = reviews.truth != UNCHECKED
+    for each in reviews.complaints.values():
+        first[each.rows[:_MOST_TYPICAL]] = True
+    order = shuffled[np.argsort(~first[shuffled], kind="stable")]
     held = np.sort(order[with_room(reviews.texts[row] for row in order)])
     classes = np.where(reviews.truth == UNCHECKED, reviews.predicted, reviews.truth)
     members = {
         "class": {name: np.flatnonzero(classes == n) for n, name in enumerate(shares.classes)},
         "sample": {"checked": np.flatnonzero(reviews.in_sample)},
         "word": reviews.words,
+        "aspect": {name: reviews.complaints[name].rows for name in shares.aspects},
     }
     divisions = [*members.items(), *reviews.groups.items()]
     patterns, slices = list[str](), {row: list[int]() for row in held.tolist()}
@@ -69,7 +78,10 @@ def explore_shares(shares: Shares) -> Explorer | None:
         name, groups = divisions[at]
         return {f"{name}: {value}": value or "(empty)" for value in groups}
 
-    choices = [Choice("class", "Class", "Any class", options(0), True)]
+    choices = [
+        Choice("aspect", "Aspect", "Any", options(3), True),
+        Choice("class", "Class", "Any class", options(0), True),
+    ]
     for at, column in enumerate(reviews.groups, len(members)):
         choices.append(Choice(fields[column], capitalised(column), "Any", options(at), True))
         if fields[column] == PERIOD:
@@ -93,7 +105,16 @@ def explore_shares(shares: Shares) -> Explorer | None:
     entries = [_entry(shares, reviews, row, own) for row, own in slices.items()]
     offered, whole = [each for each in choices if each.options], len(held) == total
     titles = {"model": "The model"}
-    return Explorer(REVIEWS, entries, titles, offered, holds, patterns, whole, truth="checked as")
+    places = {row: at for at, row in enumerate(slices)}
+    topics = {
+        f"aspect: {name}": Topic(
+            [places[r] for r in each.rows.tolist() if r in places], [w for w, _ in each.words]
+        )
+        for name, each in reviews.complaints.items()
+    }
+    return Explorer(
+        REVIEWS, entries, titles, offered, holds, patterns, whole, truth="checked as", topics=topics
+    )
 
 
 def _fields(reviews: SheetReviews) -> dict[str, str]:

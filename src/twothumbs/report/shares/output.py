@@ -11,8 +11,13 @@ from rich.console import Console, Group, RenderableType
 from twothumbs.core.files import StrPath, write_text
 from twothumbs.core.outputs import writing_folder
 from twothumbs.labelling.shares.analysis import MOST_COMPARED, Contrast, Share, Shares
-from twothumbs.report.shares import exhibits
-from twothumbs.report.shares.answer import MOST_NAMED, about_changes, about_groups, shares_answer
+from twothumbs.report.shares import aspects, exhibits
+from twothumbs.report.shares.answer import (
+    MOST_NAMED,
+    about_all_changes,
+    about_groups,
+    shares_answer,
+)
 from twothumbs.report.shares.explored import explore_shares
 from twothumbs.report.terminal.layout import TerminalTable, literal
 from twothumbs.tables.formats.separated import write_csv
@@ -59,7 +64,8 @@ class SharesResults(Shares):
             shares=self,
             answer=shares_answer(self),
             about_groups=about_groups,
-            about_changes=about_changes,
+            about_changes=about_all_changes,
+            aspects=aspects,
             exhibits=exhibits,
             explorer=explore_shares(self),
             most_compared=MOST_COMPARED,
@@ -79,9 +85,12 @@ class SharesResults(Shares):
         if self.timeline:
             divided.append((self.timeline.tallies, self.timeline.period))
         tables = [exhibits.classes_table(self)]
+        if self.aspects:
+            tables.append(aspects.aspects_table(self))
+            tables += [aspects.by_group_table(self, at) for at in range(len(self.by_column))]
         tables += [exhibits.groups_table(self, *each, _MOST_PRINTED) for each in divided]
         parts += [each for table in tables for each in ("", TerminalTable(table))]
-        if self.timeline and (more := about_changes(self, self.timeline.changes)[MOST_NAMED:]):
+        if more := about_all_changes(self)[MOST_NAMED:]:
             parts += ["", "The other changes:", *map(literal, more)]
         return Group(*parts)
 
@@ -104,6 +113,7 @@ def _records(shares: Shares) -> Iterator[dict[str, Any]]:
         for number, label in enumerate(shares.classes):
             share = tally.corrected[number] if tally.corrected else None
             yield {
+                **_naming(shares),
                 "group": tally.group,
                 "label": label,
                 "rows": tally.rows,
@@ -111,36 +121,56 @@ def _records(shares: Shares) -> Iterator[dict[str, Any]]:
                 **_with_interval(share),
                 "checked": tally.checked,
             }
+    for aspect in shares.aspects.values():
+        yield from _records(aspect)
+
+
+def _naming(shares: Shares) -> dict[str, str]:
+    return {} if shares.aspect is None else {"aspect": shares.aspect}
 
 
 def _differences(shares: Shares) -> Iterator[dict[str, Any]]:
     def record(contrast: Contrast, kind: str, turn: str | None = None) -> dict[str, Any]:
         return {
+            **_naming(shares),
             "kind": kind,
             "turn": turn,
             "label": shares.classes[contrast.number],
             "a": contrast.a.group,
             "b": contrast.b.group,
-            "estimates": [tally.share(contrast.number) for tally in (contrast.a, contrast.b)],
-            "difference": contrast.difference,
-            "p": contrast.p,
-            "adjusted_p": contrast.adjusted_p,
-            "real": contrast.real,
+            **_tested(contrast),
         }
 
     yield from (record(each, "groups") for by in shares.by_column for each in by.contrasts)
     changes = shares.timeline.changes if shares.timeline else []
     for change, after in zip(changes, [*changes[1:], None], strict=False):
         kind, turn = ("rise", "peak") if change.difference > 0 else ("fall", "dip")
-        yield record(change, kind, turn if after and change.is_reversed_by(after) else None)
+        found = record(change, kind, turn if after and change.is_reversed_by(after) else None)
+        parts = [
+            {"aspect": name, "part": each.difference / change.difference, **_tested(each)}
+            for name, each in change.parts.items()
+        ]
+        yield found | ({"parts": parts} if parts else {})
+    for aspect in shares.aspects.values():
+        yield from _differences(aspect)
+
+
+def _tested(contrast: Contrast) -> dict[str, Any]:
+    return {
+        "estimates": [tally.share(contrast.number) for tally in (contrast.a, contrast.b)],
+        "difference": contrast.difference,
+        "p": contrast.p,
+        "adjusted_p": contrast.adjusted_p,
+        "real": contrast.real,
+    }
 
 
 def _flat(shares: Shares) -> tuple[list[str], list[list[Any]]]:
     """A header, and a row for each record."""
     columns = list(dict.fromkeys(name for tally in shares.tallies for name in tally.group))
-    rows = []
+    rows, figures = [], ["aspect", *_FIGURES] if shares.aspects else _FIGURES
     for record in _records(shares):
         group = [record["group"].get(name, "(all)") for name in columns]
         ends = dict(zip(("low", "high"), record["interval"] or (), strict=False))
-        rows.append([*group, *map((record | ends).get, _FIGURES)])
-    return [*(f"{name} (group)" if name in _FIGURES else name for name in columns), *_FIGURES], rows
+        rows.append([*group, *map((record | ends).get, figures)])
+    return [*(f"{name} (group)" if name in figures else name for name in columns), *figures], rows

@@ -3,7 +3,7 @@ import { copy } from "../saving.js";
 import { fillForm, queryOf, readView } from "./address.js";
 import { card } from "./card.js";
 import { saveCsv } from "./csv.js";
-import { searchPattern } from "./searching.js";
+import { searchPattern, wordsPattern } from "./searching.js";
 import { select } from "./selecting.js";
 
 const FIRST_SHOWN = 5;
@@ -25,7 +25,9 @@ let ignored = [];
 
 function showMore(count) {
   const word = form.elements.word?.value && `"${form.elements.word.selectedOptions[0].text}"`;
-  const pattern = searchPattern(search.value || word || "", "g");
+  const topic = explored.topics[form.elements.aspect?.value];
+  const pattern =
+    searchPattern(search.value || word || "", "g") ?? wordsPattern(topic?.words ?? []);
   const next = found.slice(list.children.length, list.children.length + count);
   for (const each of next) list.append(card(explored, each, pattern));
   status.textContent = tally(list.children.length);

@@ -36,6 +36,12 @@ export function searchPattern(typed, flags = "") {
   return source ? new RegExp(words, `iu${flags}`) : null;
 }
 
+/** A pattern for every use of any of some whole words. */
+export function wordsPattern(words) {
+  const sources = words.map((word) => searchPattern(`"${word}"`).source);
+  return sources.length ? new RegExp(sources.join("|"), "giu") : null;
+}
+
 function pieceSource(piece) {
   if (/^\s/.test(piece)) return "\\s+";
   if (/^(ss|ß)$/i.test(piece)) return "(?:ss|ß)";

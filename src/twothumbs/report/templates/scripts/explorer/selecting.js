@@ -21,7 +21,10 @@ export function select(data, view, patternFields) {
   const pair = [view.differ, view.from].map((name) => data.systems.indexOf(name));
   // A suspect label need not have caused a mistake.
   const shown = SHOWN[view.show || (view.suspect && named < 0 ? "all" : data.shows)];
-  const [typed, priorityOf] = [view.q.trim(), PRIORITIES[view.sort ?? "corpus"]];
+  const typed = view.q.trim();
+  const priorityOf = view.aspect
+    ? typicality(data, view.aspect)
+    : PRIORITIES[view.sort ?? "corpus"];
   const found = [];
   for (const review of data.reviews) {
     const fitting = [...review.answers.keys()].filter((place) => {
@@ -65,6 +68,13 @@ function disagreementTest(data, view) {
 
 function differ(answers) {
   return new Set(answers.filter(Boolean).map((answer) => answer.predicted)).size > 1;
+}
+
+function typicality(data, aspect) {
+  const ranks = new Map(
+    data.topics[aspect].order.map((place, rank) => [data.reviews[place], rank]),
+  );
+  return (review) => -ranks.get(review);
 }
 
 function confidence(answer) {

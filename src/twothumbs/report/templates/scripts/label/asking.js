@@ -1,5 +1,6 @@
 // The review that is shown, and the keys that answer it.
 import { element } from "../elements.js";
+import { markAs, markButton, marked } from "./marks.js";
 import { announce, attempt, byId, call, TAB } from "./server.js";
 
 const HOW_ASKED = {
@@ -30,6 +31,7 @@ function show(review) {
     element("dd", { dir: "auto" }, value),
   ]);
   document.querySelector("#more dl").replaceChildren(...facts);
+  markAs(review);
   showButtons();
 }
 
@@ -38,7 +40,7 @@ function showButtons() {
     button.setAttribute("aria-pressed", choices[at].name === shown?.answer);
     button.disabled = !shown;
   }
-  const isNew = shown?.event === "withdrawn";
+  const isNew = shown?.waiting;
   byId("back").disabled = !earlierId();
   byId("undo").disabled = !changes.length;
   byId("skip").disabled = !isNew;
@@ -76,9 +78,9 @@ function earlierId() {
 const fetchReview = (id) => call(`review?${new URLSearchParams({ id })}`);
 
 /** The page moves on only once the server has said that the answer is on disk. */
-async function save(review, { event, answer }) {
+async function save(review, { event, answer, aspects }) {
   const { id, version } = review;
-  const saved = await call("answer", { tab: TAB, id, version, event, answer });
+  const saved = await call("answer", { tab: TAB, id, version, event, answer, aspects });
   announce("answered");
   if (saved.outdated) {
     show(saved.review);
@@ -91,7 +93,7 @@ function settle(event, answer = null) {
   if (!shown) return;
   alone(async () => {
     const before = shown;
-    const saved = await save(before, { event, answer });
+    const saved = await save(before, { event, answer, aspects: marked() });
     if (!saved) return;
     changes.push({ before, after: saved.review });
     if (!trail.includes(before.id)) trail.push(before.id);
@@ -132,7 +134,7 @@ addEventListener("keydown", (event) => {
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const chosen = byId("choices").children[choices.findIndex((each) => each.key === key)];
-  const button = chosen ?? byId(MOVES[key]);
+  const button = chosen ?? markButton(key) ?? byId(MOVES[key]);
   if (!button) return;
   event.preventDefault();
   // A key that is held down would answer review after review.

@@ -30,14 +30,16 @@ export async function call(address, sent) {
   return (await request(address, sent)).json();
 }
 
-/** Do some work, and show any refusal after these words. */
+/** Do some work, and show any refusal after these words. Gives whether it was done. */
 export async function attempt(work, lead = "") {
   try {
     await work();
     showProblem("");
+    return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     showProblem(lead + error.message);
+    return false;
   }
 }
 

@@ -4,14 +4,16 @@ import { announce, attempt, byId, call } from "./server.js";
 
 const wishes = byId("wishes");
 
-const change = (address, sent) => attempt(async () => announce("state", await call(address, sent)));
+export function change(address, sent) {
+  return attempt(async () => announce("state", await call(address, sent)));
+}
 
-function field(words, name, value) {
+export function field(words, name, value) {
   return element("label", {}, `${words} `, element("input", { name, value, dir: "auto" }));
 }
 
 /** A form that changes something with a name and a description, or adds one if it has no name. */
-export function namingForm(address, thing, { name = "", description = "" }) {
+function namingForm(address, thing, { name = "", description = "" }) {
   const remove = name && element("button", { type: "button" }, "Remove");
   const form = element(
     "form",
