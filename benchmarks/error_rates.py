@@ -1,6 +1,6 @@
 """How often each printed test errs, and each interval covers, on data whose truth is known.
 
-    python benchmarks/error_rates.py [RUNS]
+    python benchmarks/error_rates.py [RUNS] [classifiers] [ratings] [aspects] [real_scores] [neighbours]
 
 Everything is measured through the functions that studies and `compare` call.
 """
@@ -15,7 +15,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 from twothumbs.judging.comparison import judge_corpora
-from twothumbs.judging.metrics import ACCURACY, METRICS
+from twothumbs.judging.metrics import ACCURACY, METRICS, PAIR_F1
 from twothumbs.judging.pairs import compare_measurements, compare_pairs
 from twothumbs.judging.predictions import Measurements, Predictions, coded
 from twothumbs.judging.scores import score_mean, score_system
@@ -180,6 +180,36 @@ def ratings(world, random):
         yield coverage(f"difference in {metric.name}", ahead.interval, gain - score)
 
 
+def aspects(world, random):
+    """Six aspects a review. A system that misreads a review tends to get several of them wrong."""
+    reviews = world.draw_groups(random)
+    units, shape = np.repeat(reviews, 6), (len(reviews), 6)
+    mentioned = min(world.minority, 0.3)
+    truth = random.choice(3, shape, p=[1 - mentioned, mentioned / 2, mentioned / 2])
+    names, ids = np.array(["none", "neg", "pos"]), list(map(str, range(units.size)))
+    groups = list(map(str, units if world.told else np.arange(units.size)))
+
+    def system(miss, alarm):
+        luck = (world.normal(random, reviews)[:, None] + random.normal(size=shape)) / np.sqrt(2)
+        wrong = luck < ndtri(np.where(truth, miss, alarm))
+        said = np.where(wrong, np.where(truth, 0, 1), truth)
+        return Predictions(
+            ids, None, *(names[a.ravel()].tolist() for a in (truth, said)), None, groups
+        )
+
+    def score(miss, alarm):
+        return 2 * (1 - miss) / (2 - miss + alarm * (1 - mentioned) / mentioned)
+
+    alarm = 0.2 * mentioned / (1 - mentioned)
+    rates = (0.2, alarm), (0.2, alarm), (0.2 * (1 - GAIN), alarm * (1 - GAIN)), (0.3, alarm / 4)
+    first, *others = coded(*(system(*each) for each in rates))
+    same, ahead, trading = (PAIR_F1.compare(each, first, QUICK, 0).gap for each in others)
+    yield rejections("pair-F1", same.p, ahead.p)
+    yield rejections("pair-F1, other balance", trading.p)
+    yield coverage("pair-F1", PAIR_F1.interval(first, LEVEL), score(*rates[0]))
+    yield coverage("difference in pair-F1", ahead.interval, score(*rates[2]) - score(*rates[0]))
+
+
 def real_scores(world, random):
     groups = world.draw_groups(random)
     ids, hard = list(map(str, range(len(groups)))), world.normal(random, groups)
@@ -275,9 +305,11 @@ def show(heading, kind, columns):
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 2000
-    experiments = [classifiers, ratings, real_scores, neighbours]
+    experiments = [classifiers, ratings, aspects, real_scores, neighbours]
+    experiments = [each for each in experiments if each.__name__ in sys.argv[2:]] or experiments
     found = {name: simulate(experiments, world, runs) for name, world in WORLDS.items()}
     show("False positives (power), %", "test", found)
     show("Coverage (width), %", "interval", found)
-    across = {f"{n} corpora": simulate([across_corpora], n, runs) for n in (6, 10, 20)}
-    show("False positives (power), %", "test", across)
+    if not sys.argv[2:]:
+        across = {f"{n} corpora": simulate([across_corpora], n, runs) for n in (6, 10, 20)}
+        show("False positives (power), %", "test", across)

@@ -1,6 +1,6 @@
 """Sample data for the manual: an invented shop's reviews, put together from set phrases.
 
-    python examples/shop.py make          writes rated.csv and new.csv
+    python examples/shop.py make          writes rated.csv, aspects.csv and new.csv
     python examples/shop.py answer FILE   stands in for the person who labels new.csv in a project
     python examples/shop.py check FILE    stands in for the person who checks a sheet's sample
 
@@ -35,6 +35,13 @@ OPENINGS = [
     *("Anyway,", "Plus,", "Mind you,", "I can report that", "Note that", "In short,"),
 ]
 ENDINGS = ["", ", by the way", ", I think", ", at any rate", ", if that helps", ", in my case"]
+ASPECTS = {
+    "leaks": {"leaks": "neg"},
+    "delivery": {"came crushed": "neg", "a day early": "pos"},
+    "support": {"never wrote back": "neg"},
+    "controls": {"is stiff": "neg", "not stay down": "neg", "setting it up": "pos"},
+    "looks": {"sits crooked": "neg", "looks smart": "pos", "is grey": "neu"},
+}
 FIRST_DAY = date(2026, 1, 1)
 
 
@@ -55,15 +62,25 @@ def review(number):
     return FIRST_DAY + timedelta(day), product, stars, text
 
 
+def aspects_of(text, names=ASPECTS):
+    """Where it says several things of one aspect, the first that is listed counts."""
+    return {
+        name: next((said for phrase, said in ASPECTS[name].items() if phrase in text), "none")
+        for name in names
+    }
+
+
+def write(name, header, rows):
+    with Path(name).open("w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+
+
 def make():
-    with open("rated.csv", "w", newline="") as file:  # noqa: PTH123
-        csv.writer(file).writerows([("stars", "review"), *(review(n)[2:] for n in range(1500))])
-    with open("new.csv", "w", newline="") as file:  # noqa: PTH123
-        writer = csv.writer(file)
-        writer.writerow(["order", "date", "product", "review"])
-        for number in range(1500, 4500):
-            day, product, _, text = review(number)
-            writer.writerow([f"{number:06}", day, product, text])
+    old, new = [review(n)[2:] for n in range(1500)], {n: review(n) for n in range(1500, 4500)}
+    write("rated.csv", ["stars", "review"], old)
+    write("aspects.csv", ["review", *ASPECTS], ([t, *aspects_of(t).values()] for _, t in old[:600]))
+    rows = ([f"{n:06}", day, product, text] for n, (day, product, _, text) in new.items())
+    write("new.csv", ["order", "date", "product", "review"], rows)
 
 
 def label_of(order):
@@ -77,7 +94,8 @@ def answer(path):
     project.add("new.csv")
     while not project.headway(precision=0.03).can_stop:
         for asked in project.next(50):
-            project.answer(asked.id, label_of(asked.columns["order"]))
+            marks = aspects_of(asked.text, project.aspects)
+            project.answer(asked.id, label_of(asked.columns["order"]), marks)
 
 
 def check(path):
@@ -88,7 +106,12 @@ def check(path):
     at = {cell.value: index for index, cell in enumerate(header)}
     for row in rows:
         if row[at["in_sample"]].value:
-            row[at["checked"]].value = label_of(row[at["order"]].value)
+            marks = {
+                f"checked_{n}": said for n, said in aspects_of(row[at["review"]].value).items()
+            }
+            for name, said in (marks | {"checked": label_of(row[at["order"]].value)}).items():
+                if name in at:
+                    row[at[name]].value = said
     book.save(path)
 
 

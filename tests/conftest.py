@@ -12,6 +12,7 @@ from hypothesis import settings
 import twothumbs as tt
 
 AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
+SHOP = Path(__file__).parents[1] / "examples" / "shop.py"
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -128,13 +129,21 @@ def shop():
     """An invented shop's 1,200 reviews, with each one's true class in `truth`."""
     import pandas as pd
 
-    review = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "shop.py"))["review"]
+    review = runpy.run_path(str(SHOP))["review"]
     rows = pd.DataFrame(
         map(review, range(1500, 2700)), columns=["date", "product", "stars", "review"]
     )
     truth = rows.pop("stars").map({1: "neg", 2: "neg", 3: "neu", 4: "pos", 5: "pos"})
     ids = [f"R{number}" for number in rows.index]
     return rows.assign(date=rows.date.astype(str), truth=truth).assign(id=ids).set_axis(ids)
+
+
+@pytest.fixture(scope="session")
+def said(shop):
+    """What each of the shop's reviews says of five aspects: a polarity, or "none"."""
+    import pandas as pd
+
+    return pd.DataFrame(map(runpy.run_path(str(SHOP))["aspects_of"], shop.review), shop.index)
 
 
 @pytest.fixture
@@ -151,12 +160,13 @@ def new_project(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def work(shop):
+def work(shop, said):
     """Answer some of a project's reviews from the shop, as a person who is always right would."""
 
     def answer(project, count, goal="both"):
         for review in (asked := project.next(count, goal)):
-            project.answer(review.id, shop.truth[review.id])
+            marks = {name: said[name][review.id] for name in project.aspects if name in said}
+            project.answer(review.id, shop.truth[review.id], marks)
         return [review.id for review in asked]
 
     return answer

@@ -178,3 +178,28 @@ def test_hostile_text_stays_text_and_the_page_is_accessible(label, open_page, ne
     expect(page.locator("#answers li")).to_contain_text(markup)
     assert not page.locator("img").count()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_aspects_are_suggested_named_and_marked_by_key(page, faults):
+    before = press(page, "1")
+    page.click("#aspects > summary")
+    suggestion = page.locator("#suggestions form").first
+    suggestion.locator("[name=name]").fill("delivery")
+    page.keyboard.press("Enter")
+    expect(page.locator("#marks")).to_contain_text("delivery")
+    page.fill("[aria-label='A new aspect'] [name=name]", "price")
+    page.keyboard.press("Enter")
+    expect(page.locator("#marks button")).to_have_count(2)
+    delivery, price = (each.lower() for each in page.locator("#marks kbd").all_inner_texts())
+
+    page.focus("#review")
+    for key in delivery, price, price:
+        page.keyboard.press(key)
+    marked, plain = press(page, "2"), press(page, "3")
+    rows = tt.open_project(page.project).to_frame().set_index("id")
+    checks = rows.loc[[before, marked, plain], ["checked_delivery", "checked_price"]]
+    assert checks.fillna("").to_numpy().tolist() == [["", ""], ["neg", "pos"], ["none", "none"]]
+    press(page, "u")
+    press(page, "ArrowLeft")
+    expect(page.locator("#marks")).to_contain_text("price: positive")
+    assert faults(page) == []

@@ -15,6 +15,7 @@ simulation = SimpleNamespace(
 EXPERIMENTS = [
     simulation.classifiers,
     simulation.ratings,
+    simulation.aspects,
     simulation.real_scores,
     simulation.neighbours,
 ]

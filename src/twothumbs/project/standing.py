@@ -137,7 +137,8 @@ def _replayed(answers: dict[int, Settled], entries: list[Entry]) -> dict[int, Se
     for entry in entries:
         earlier = answers.pop(entry.review, None)
         offered = earlier.first_offered if earlier else None
-        if offered is None and (entry.answer.aspects or not entry.from_file):
+        from_a_sample = entry.answer.aspects and entry.asked != "imported"
+        if offered is None and (from_a_sample or not entry.from_file):
             offered = entry.answer.aspects.keys()
         if entry.answer.event != "withdrawn":
             answers[entry.review] = Settled(entry.asked, entry.answer, offered)

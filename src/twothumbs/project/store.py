@@ -143,6 +143,12 @@ class Store:
         """A new one, unless it has a number."""
         change = "INSERT OR REPLACE INTO aspects VALUES (?, ?, ?, ?)"
         self._change(change, (number, name, description, dropped))
+        if number is None and not dropped:  # Rows that came with answers have none for this.
+            self._change(
+                "UPDATE reviews SET awaits = 'aspects' WHERE standing IN "
+                "(SELECT number FROM history WHERE from_file AND asked = ?)",
+                ("imported",),
+            )
 
     def sources(self) -> dict[int, Source]:
         rows = self._rows("SELECT * FROM sources ORDER BY number")

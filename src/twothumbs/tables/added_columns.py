@@ -122,7 +122,10 @@ def all_our_columns(names: Sequence[str]) -> set[int]:
 def _labellings(names: Sequence[str]) -> list[dict[str, int]]:
     """The latest first. A person may have deleted the answers, and kept the checks."""
     found = [columns for _, columns in sorted(_by_depth(names).items(), reverse=True)]
-    samples = {IN_SAMPLE, CHECKED}, {IN_SAMPLE, SAMPLE_CHANCE}
+    samples = (
+        {IN_SAMPLE, CHECKED},
+        {IN_SAMPLE} if our_aspects(names) else {IN_SAMPLE, SAMPLE_CHANCE},
+    )
     return [each for each in found if PREDICTED in each or any(s <= each.keys() for s in samples)]
 
 

@@ -172,7 +172,10 @@ class Columns:
 
     def describe(self) -> list[str]:
         """A note of the roles so far, unless there was no choice."""
-        roles = ", ".join(f"{role} in {self.listing(at)}" for role, at in self.chosen.items())
+        named = {"aspect": "aspects"}
+        roles = ", ".join(
+            f"{named.get(r, r)} in {self.listing(at)}" for r, at in self.chosen.items()
+        )
         headless = "" if self.table.header else " (no header)"
         return [f"Columns{headless}: {roles}."] if headless or len(self.names) > 1 else []
 

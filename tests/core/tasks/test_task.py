@@ -29,6 +29,8 @@ OTHERWISE = {
     "citation": "A paper",
     "model_written": True,
     "validation": [True],
+    "picked": [True],
+    "aspects": {"plot": ["neg"]},
     "empty": 1,
     "middle_texts": ["So-so."],
 }

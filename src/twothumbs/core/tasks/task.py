@@ -197,7 +197,7 @@ _LIBRARIES = (
 
 # Imports run one way, so a change in a later group cannot affect a task from an earlier one.
 _GROUPS = (
-    ("core", "stats", "tables", "corpus"),
+    ("core", "stats", "tables", "project", "corpus"),
     ("systems.kinds", "systems.pretrained", "systems.features"),
     ("systems", "judging"),
     ("study",),

@@ -16,12 +16,10 @@ from twothumbs.tables.labels import canonical_label, class_values
 
 _TEMPLATES = ("{}", "{}.", "This is about {}.", "It is {}.", "My review: {}")
 _WORD = re.compile(r"[^\W\d]+")
-_SHORTEST_PREFIX, _ENDINGS, _UNSPACED_SCRIPTS, _COMMONEST = (
-    5,
-    r"(?:\w?(?:s|ed|ing)|y)?",
-    "\u0e00",
-    0.2,
-)
+_SHORTEST_PREFIX = 5
+_ENDINGS = r"(?:\w?(?:s|ed|ing)|y)?"
+_UNSPACED_SCRIPTS = "\u0e00"
+_COMMONEST = 0.2
 _LEAST_ENGLISH = 0.2
 """About half the words of English reviews are in the seeds, and under a tenth of others'."""
 
@@ -85,8 +83,9 @@ def described(name: str, description: str) -> list[str]:
 def keyword_hits(name: str, description: str, texts: Sequence[str]) -> np.ndarray:
     """Which texts have a word of an aspect's name or description, in any form.
 
-    >>> keyword_hits("delivery", "late or lost", ["Delivered today", "Later", "LOST!"]).tolist()
-    [True, False, True]
+    >>> texts = ["Delivered today", "Later", "LOST!", "Fine", "Good"]
+    >>> keyword_hits("delivery", "late or lost", texts).tolist()
+    [True, False, True, False, False]
     """
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -102,8 +101,9 @@ def keyword_hits(name: str, description: str, texts: Sequence[str]) -> np.ndarra
     )
     found = {w: hits(w) for w in all_words if w not in ENGLISH_STOP_WORDS or [w] == named}
     # A word such as "flight" is in the names of several aspects, and in reviews about any.
-    rarer = [each for word, each in found.items() if each.mean() <= _COMMONEST or [word] == named]
-    return np.any([np.zeros(len(texts), bool), *(rarer or found.values())], axis=0)
+    used = {word: each for word, each in found.items() if each.any()}
+    rarer = [each for word, each in used.items() if each.mean() <= _COMMONEST or [word] == named]
+    return np.any([np.zeros(len(texts), bool), *(rarer or used.values())], axis=0)
 
 
 def is_english(texts: Sequence[str]) -> bool:

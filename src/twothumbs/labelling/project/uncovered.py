@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -28,9 +28,10 @@ _LEAST_LEAN = 1.3
 _VAGUE = set(
     """
     absolutely actually annoyed annoying awful bad better came come day days disappointed
-    disappointing disappointment dont going good got guys hate horrible know like make need new
-    pathetic people poor pretty really ridiculous right said say sucks terrible thanks thing things
-    think time times today told tried try trying unacceptable want wanted way went worse worst
+    disappointing disappointment dont going good got guys hate horrible hour hours hrs know like
+    make mins minutes need new pathetic people poor pretty really ridiculous right said say sucks
+    terrible thanks thing things think time times today told tried try trying unacceptable want
+    wanted way went worse worst
     """.split()  # noqa: SIM905
 )
 """Feelings and fillers, which name no aspect."""
@@ -101,7 +102,10 @@ def _suggestions(
                 dict.fromkeys(excerpt(texts[at], _LONGEST) for at in typical if may_show[at])
             )[:_EXAMPLES]
             share = len(own) / (len(texts) + len(others))
-            found.setdefault(name, Suggestion(name, ", ".join(words[top]), share, examples))
+            new = Suggestion(name, ", ".join(words[top]), share, examples)
+            # Topics whose names start alike, as "late" and "late flight" do, are one.
+            if (first := found.setdefault(name.split()[0], new)) is not new:
+                found[name.split()[0]] = replace(first, share=first.share + share)
     return sorted(found.values(), key=lambda each: -each.share)
 
 

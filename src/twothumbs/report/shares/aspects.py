@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from twothumbs.core.wording import excerpt, joined, percent, quoted
 from twothumbs.corpus.tokens.words import strip_markup
-from twothumbs.labelling.shares.analysis import MOST_COMPARED, Change, Contrast, Shares, largest
+from twothumbs.labelling.shares.analysis import (
+    MOST_COMPARED,
+    Change,
+    Contrast,
+    Shares,
+    Tally,
+    largest,
+)
 from twothumbs.labelling.shares.grouping import PERIOD
 from twothumbs.report.figures.figure import IntervalPlot
 from twothumbs.report.formats import capitalised, p_value, signed
@@ -14,6 +21,7 @@ from twothumbs.report.statements.parts import Point
 from twothumbs.report.tables.table import ReportColumn, ReportTable
 
 _NAMED, _WORDS, _GROUPS_NAMED, _LONGEST_QUOTE = 3, 5, 4, 200
+_FEWEST_FOR_A_LEADER = 30
 
 
 def what_about(shares: Shares) -> Point:
@@ -55,7 +63,9 @@ def behind(change: Change) -> str:
         return f"{quoted(name)} ({amount}, {f'{share:.0%}' if share < 1 else 'all'} of it)"
 
     if real := [part(name, each) for name, each in along.items() if each.real][:_NAMED]:
-        return f" Behind that {'are' if real[1:] else 'is'} {joined(real)}."
+        added = sum(each.difference for each in along.values() if each.real) / change.difference
+        overlap = " A review can have several." * (len(real) > 1 and added > 1)
+        return f" Behind that {'are' if real[1:] else 'is'} {joined(real)}.{overlap}"
     for name, each in along.items():
         return f" The largest part seems to be {part(name, each)}, but that could be luck."
     return " No aspect accounts for that." if change.parts else ""
@@ -90,12 +100,19 @@ def aspects_table(shares: Shares) -> ReportTable:
     return ReportTable("aspects", f"The share of all reviews that {verb} each aspect", columns)
 
 
-def by_group_table(shares: Shares, column: int) -> ReportTable:
-    """A row for each aspect, and a column for each of the largest groups."""
-    groups, columns = shares.by_column[column], []
-    for group in largest(groups.tallies, MOST_COMPARED):
-        at = groups.tallies.index(group)
-        pairs = [(each, each.by_column[column].tallies[at]) for each in shares.aspects.values()]
+def divided_tables(shares: Shares) -> Iterator[ReportTable]:
+    """A row for each aspect, and a column for each of the largest groups, or latest periods."""
+    for by in shares.by_column:
+        yield _divided_table(shares, by.columns[0], largest(by.tallies, MOST_COMPARED))
+    if shares.timeline:
+        checked = [each for each in shares.timeline.tallies if each.checked]
+        yield _divided_table(shares, shares.timeline.period, checked[-MOST_COMPARED:])
+
+
+def _divided_table(shares: Shares, by: str, groups: list[Tally]) -> ReportTable:
+    columns = []
+    for group in groups:
+        pairs = _in_each_aspect(shares, group)
         found = [exhibits.chosen_share(*pair) for pair in pairs]
         cells = [
             f"{s.estimate:.0%} ({_whole(s.interval.low)}–{_whole(s.interval.high)})" if s else ""
@@ -104,7 +121,7 @@ def by_group_table(shares: Shares, column: int) -> ReportTable:
         links = [span_link(each, tally, each.chosen) for each, tally in pairs]
         columns.append(ReportColumn(group.name, cells, links=links))
     verb = exhibits.verb_for(*shares.aspects.values())
-    caption = f"The share that {verb} each aspect, by {groups.columns[0]}, with its 95% interval"
+    caption = f"The share that {verb} each aspect, by {by}, with its 95% interval"
     named = ReportColumn("Aspect", list(shares.aspects), "words")
     return ReportTable("aspects-by-group", caption, [named, *columns])
 
@@ -149,12 +166,16 @@ def _with_share(aspect: Shares) -> str:
 
 def _other_leaders(shares: Shares) -> Iterator[str]:
     """The groups of the first column whose highest estimate is another aspect's."""
-    for groups in shares.by_column[:1]:
-        for group in largest(groups.tallies, MOST_COMPARED):
-            at = groups.tallies.index(group)
-            own = {n: a.by_column[0].tallies[at].share(a.chosen) for n, a in shares.aspects.items()}
-            if (leader := max(own, key=own.__getitem__)) != next(iter(own)):
-                yield f"{group.name} ({quoted(leader)})"
+    for group in largest(shares.by_column[0].tallies, MOST_COMPARED) if shares.by_column else ():
+        pairs = _in_each_aspect(shares, group)
+        leader, tally = max(pairs, key=lambda pair: pair[1].share(pair[0].chosen))
+        if leader is not pairs[0][0] and tally.checked >= _FEWEST_FOR_A_LEADER:
+            yield f"{group.name} ({quoted(leader.aspect or '')})"
+
+
+def _in_each_aspect(shares: Shares, tally: Tally) -> list[tuple[Shares, Tally]]:
+    at = shares.tallies.index(tally)
+    return [(each, each.tallies[at]) for each in shares.aspects.values()]
 
 
 def _whole(share: float) -> str:

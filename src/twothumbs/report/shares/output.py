@@ -79,15 +79,14 @@ class SharesResults(Shares):
     def __rich__(self) -> Group:
         answer = shares_answer(self)
         parts: list[RenderableType] = [literal(answer.headline, "bold")]
-        parts += [literal(f"{point.heading}: {point.text}") for point in answer.points]
+        parts += [literal(point.line) for point in answer.points]
         parts += [literal(f"Caveat: {caveat}", "yellow") for caveat in answer.caveats]
         divided = [(each.tallies, each.columns[0]) for each in self.by_column]
         if self.timeline:
             divided.append((self.timeline.tallies, self.timeline.period))
         tables = [exhibits.classes_table(self)]
         if self.aspects:
-            tables.append(aspects.aspects_table(self))
-            tables += [aspects.by_group_table(self, at) for at in range(len(self.by_column))]
+            tables += [aspects.aspects_table(self), *aspects.divided_tables(self)]
         tables += [exhibits.groups_table(self, *each, _MOST_PRINTED) for each in divided]
         parts += [each for table in tables for each in ("", TerminalTable(table))]
         if more := about_all_changes(self)[MOST_NAMED:]:

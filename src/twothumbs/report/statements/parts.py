@@ -59,6 +59,10 @@ class Point:
     command: str = ""
     """Something to type, which follows the text."""
 
+    @property
+    def line(self) -> str:
+        return f"{self.heading}{'' if self.heading.endswith('?') else ':'} {self.text}"
+
 
 @dataclass(frozen=True)
 class PlainAnswer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import not_
 from pathlib import Path
 from typing import Literal, Self
 
@@ -64,9 +65,9 @@ class OutsideAnswers(FileOptions, Classifier):
     path: str | None = None
     map: dict[NameOrNumber, NameOrNumber] = Field(default_factory=dict)
     id_column: NameOrNumber | None = None
-    aspects: dict[str, NameOrNumber] = Field(default_factory=dict)
+    aspects: dict[str, NameOrNumber] = Field(default_factory=dict, exclude_if=not_)
     """The column of each aspect's answers, where that is not `predicted_` and its name."""
-    tags: NameOrNumber | None = None
+    tags: NameOrNumber | None = Field(default=None, exclude_if=not_)
     """A column that lists the tags."""
     common_rows: bool = False
     """Whether the study may test every system on just the documents that have an answer here."""
