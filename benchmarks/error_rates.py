@@ -1,7 +1,8 @@
 """How often each printed test errs, and each interval covers, on data whose truth is known.
 
-    python benchmarks/error_rates.py [RUNS] [classifiers] [ratings] [aspects] [real_scores] [neighbours]
+    python benchmarks/error_rates.py [RUNS] [EXPERIMENT...]
 
+An experiment is named as its function is, such as aspects.
 Everything is measured through the functions that studies and `compare` call.
 """
 

@@ -7,6 +7,7 @@ tenth of the training part, as the preset's are.
 """
 
 import sys
+import warnings
 from itertools import product
 
 import pandas as pd
@@ -21,6 +22,7 @@ import twothumbs as tt
 from twothumbs.tables.aspects import tags_in
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", tt.TwoThumbsWarning)
     rows = pd.read_csv(sys.argv[1], dtype=str, keep_default_na=False)
     tags = MultiLabelBinarizer().fit_transform(map(tags_in, rows.labels))
     train, tenth = (rows.split == "train").to_numpy(), rows.index % 10 == 0

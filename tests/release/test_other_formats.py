@@ -36,3 +36,14 @@ def test_a_folder_still_knows_the_files_that_we_wrote_there():
     ledger = Ledger(FIXTURES / "study-3" / "results")
     assert {"results.json", "predictions/nb.csv"} < ledger.files_of("run")
     assert all(map(ledger.is_unchanged, ledger.files_of("run")))
+
+
+def test_a_model_and_results_of_aspects_open_whole():
+    folder = FIXTURES / "aspects-3"
+    model, texts = tt.load_model(folder / "model.tt"), pd.read_csv(folder / "reviews.csv").review
+    then = pd.read_csv(folder / "model-predictions.csv").to_dict("list")
+    assert {"label": model.predict(texts), **model.predict_aspects(texts)} == then
+    results = tt.load_results(folder / "results")
+    stored = json.loads((folder / "results" / "results.json").read_text("utf-8"))
+    assert holds(json.loads(results.to_json()), stored)
+    assert len(results.aspect_predictions["all"]) == 2 * len(texts)

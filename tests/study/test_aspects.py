@@ -179,4 +179,4 @@ def test_the_preset_runs_without_the_extra(rows, tmp_path, monkeypatch):
     monkeypatch.setattr(pretrained, "why_no_extra", lambda: tt.InputError("install pretrained"))
     results = tt.run_study("aspects", corpus=corpus_of(rows), jobs=1, out=tmp_path)
     assert results.verdict.winner == "ngrams" and not results.failures
-    assert any("best" in note and "pretrained" in note for note in results.notes)
+    assert any("best" in note and "pretrained" in note for note in results.disclosures)

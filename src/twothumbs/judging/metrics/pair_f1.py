@@ -38,10 +38,10 @@ class PairF1(SummedMetric):
             return Interval(0, 1)
         involved, total = mentions - hits, int((mentions - hits).sum())
         share, units = hits.sum() / total, _units(rows)
-        errors = np.bincount(units, hits - share * involved)
-        inflated = inflation(
-            float(errors @ errors), total * share * (1 - share), np.bincount(units), level
-        )
+        sizes = np.bincount(units, involved)
+        shifts = np.bincount(units, hits - share * involved) / np.maximum(total - sizes, 1)
+        independent = share * (1 - share) / total
+        inflated = inflation(jackknife_variance(shifts), independent, sizes[sizes > 0], level)
         ends = wilson_interval(int(hits.sum()), total, level, inflated)
         return Interval(*(2 * end / (1 + end) for end in (ends.low, ends.high)))
 

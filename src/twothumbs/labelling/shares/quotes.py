@@ -16,6 +16,8 @@ from twothumbs.tables.columns import Columns
 _EXAMPLES = 3
 _LONGEST_EXAMPLE = 500
 _MOST_TEXTS = 200_000
+_WEAKEST_EXCESS = 0.2
+"""As a share of the strongest word's. Weaker words tend to be those of other complaints."""
 _USUAL_WORDS = 10
 """Added to a review's length, so that one of two words is not the most typical."""
 
@@ -107,22 +109,29 @@ def find_quotes(
         sample.checked,
         {name: {group[name]: rows for group, rows in each} for name, each in divisions.items()},
         {str(words[at]): by_word[[n]].indices * step for n, at in enumerate(named)},
-        {name: _complaining(each, uses, words, step) for name, each in reviews.aspects.items()},
+        {
+            name: _complaining(each, in_class, uses, words, step)
+            for name, each in reviews.aspects.items()
+        },
     )
 
 
-def _complaining(aspect: Answered, uses: csr_array, words: np.ndarray, step: int) -> Complaining:
-    """A review is typical if its words are those that tell these reviews from the rest."""
+def _complaining(
+    aspect: Answered, unhappy: np.ndarray, uses: csr_array, words: np.ndarray, step: int
+) -> Complaining:
+    """A review is typical if its words tell these from the rest, and from other `unhappy` ones."""
     sample, chosen = aspect.sample, chosen_class(aspect.classes)
     inside = np.where(sample.truth == UNCHECKED, aspect.predicted, sample.truth) == chosen
-    here, there = uses[inside[::step]], uses[~inside[::step]]
-    excess = here.sum(axis=0) / max(here.shape[0], 1) - there.sum(axis=0) / max(there.shape[0], 1)
+    here, there, alike = (uses[side[::step]] for side in (inside, ~inside, ~inside & unhappy))
+    own, *others = (each.sum(axis=0) / max(each.shape[0], 1) for each in (here, there, alike))
+    excess = own - np.maximum(*others)
+    kept = excess >= _WEAKEST_EXCESS * excess.max(initial=0)
     likeness = np.zeros(len(inside))
     likeness[::step] = uses @ excess.clip(min=0) / np.sqrt(uses.sum(axis=1) + _USUAL_WORDS)
     sure = np.where(sample.truth == UNCHECKED, np.nan_to_num(sample.guesses[:, chosen], nan=0.5), 1)
     rows = np.flatnonzero(inside)
     order = np.argsort(-(likeness * sure)[rows], kind="stable")
-    return Complaining(rows[order], telling_words(here, there, words))
+    return Complaining(rows[order], telling_words(here[:, kept], there[:, kept], words[kept]))
 
 
 def _texts(sheet: LabelledSheet) -> list[str]:

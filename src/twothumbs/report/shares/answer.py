@@ -16,7 +16,7 @@ from twothumbs.labelling.shares.analysis import (
 )
 from twothumbs.labelling.shares.grouping import PERIOD
 from twothumbs.report.formats import capitalised
-from twothumbs.report.shares.aspects import behind, what_about, what_they_say
+from twothumbs.report.shares.aspects import behind, named_behind, what_about, what_they_say
 from twothumbs.report.shares.exhibits import chosen_share, class_name, those_reviews
 from twothumbs.report.statements.parts import PlainAnswer, Point
 from twothumbs.tables.labels import NO_CLASS_FITS
@@ -109,8 +109,17 @@ def about_changes(shares: Shares, changes: Sequence[Change]) -> list[str]:
 
 def about_all_changes(shares: Shares) -> list[str]:
     """Those of all the reviews come before those of groups, and the label's before an aspect's."""
+    if not shares.timeline:
+        return []
+    told = [
+        (name, change.within, change.periods)
+        for change in shares.timeline.changes
+        for name in named_behind(change)
+    ]
     each = [
-        (one, one.timeline.changes) for one in [shares, *shares.aspects.values()] if one.timeline
+        (one, [c for c in one.timeline.changes if (one.aspect, c.within, c.periods) not in told])
+        for one in [shares, *shares.aspects.values()]
+        if one.timeline
     ]
     return [
         sentence

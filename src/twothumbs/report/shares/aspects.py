@@ -53,20 +53,28 @@ def examples(aspect: Shares, count: int) -> list[str]:
     return list(dict.fromkeys(texts))[:count]
 
 
+def named_behind(change: Change) -> dict[str, Contrast]:
+    return dict([(name, each) for name, each in _along(change).items() if each.real][:_NAMED])
+
+
+def _along(change: Change) -> dict[str, Contrast]:
+    return {n: each for n, each in change.parts.items() if each.difference * change.difference > 0}
+
+
 def behind(change: Change) -> str:
     """Which aspects account for a real change, to follow the sentence that names it."""
-    along = {n: each for n, each in change.parts.items() if each.difference * change.difference > 0}
 
     def part(name: str, each: Contrast) -> str:
         amount = f"{signed(each.difference, decimals=0)} points"
         share = each.difference / change.difference
         return f"{quoted(name)} ({amount}, {f'{share:.0%}' if share < 1 else 'all'} of it)"
 
-    if real := [part(name, each) for name, each in along.items() if each.real][:_NAMED]:
-        added = sum(each.difference for each in along.values() if each.real) / change.difference
+    if named := named_behind(change):
+        real = [part(name, each) for name, each in named.items()]
+        added = sum(each.difference for each in named.values()) / change.difference
         overlap = " A review can have several." * (len(real) > 1 and added > 1)
         return f" Behind that {'are' if real[1:] else 'is'} {joined(real)}.{overlap}"
-    for name, each in along.items():
+    for name, each in _along(change).items():
         return f" The largest part seems to be {part(name, each)}, but that could be luck."
     return " No aspect accounts for that." if change.parts else ""
 
