@@ -69,8 +69,10 @@ def setfit(pool, texts, seed):
     answers = Dataset.from_pandas(pool.sample(ANSWERS, random_state=seed), preserve_index=False)
     with tempfile.TemporaryDirectory() as folder:
         quiet = {"save_strategy": "no", "report_to": "none", "show_progress_bar": False}
-        arguments = TrainingArguments(folder, num_iterations=5, max_length=64, seed=seed, **quiet)
+        arguments = TrainingArguments(folder, num_iterations=5, seed=seed, **quiet)
+        model.model_body.max_seq_length = 64  # Its own max_length does not shorten the pairs.
         Trainer(model=model, args=arguments, train_dataset=answers).train()
+    model.model_body.max_seq_length = 256
     return None, list(model.predict(list(texts)))
 
 

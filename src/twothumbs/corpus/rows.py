@@ -159,6 +159,7 @@ def _how_to_label(columns: Columns) -> str:
         advice = f"No labels were found. Choose from {columns.listing(columns.free)} {_BY_COLUMN}"
         if columns.could_be_ratings():
             advice += " For ratings, give --negative-max and --positive-min."
+        advice += " For aspects, give --aspect-column or --tags-column."
     elif columns.guesses:
         advice = "No labels were found."
     else:
