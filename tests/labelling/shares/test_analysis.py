@@ -72,7 +72,7 @@ def test_checks_outside_the_sample_change_nothing(shares, sheet):
 
 
 def test_a_sample_that_was_drawn_but_not_checked_is_asked_for(shares, sheet):
-    assert "Fill in “checked” for all 900 rows" in said(shares(sheet.assign(checked="")))
+    assert "Check all 900 rows" in said(shares(sheet.assign(checked="")))
 
 
 def test_users_text_stays_text_in_the_page_and_the_table(shares, sheet, tmp_path):

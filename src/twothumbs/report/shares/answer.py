@@ -40,7 +40,7 @@ class Remedies:
 
 _ON_A_SHEET = Remedies(
     "Draw a sample with predict --sample 300, fill in its column “checked”",
-    "Fill in “checked” for all {drawn:,} rows where “in_sample” is true",
+    "Check all {drawn:,} rows where “in_sample” is true",
     "fill them in",
     "Sample them too, with predict --sample N.",
 )

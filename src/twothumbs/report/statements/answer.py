@@ -106,7 +106,8 @@ def _how_good(ranking: Ranking, noun: str, has_label: bool) -> Iterator[Point]:
         yield from _on_aspects(name, aspects)
     if top := has_label and ranking.classifiers.get(ranking.top):
         tested = counted(top.total, f"test {noun}")
-        brief = f"{'Its overall label' if aspects else name} was right on {percent(top.accuracy)} of {tested}."
+        subject = "Its overall label" if aspects else name
+        brief = f"{subject} was right on {percent(top.accuracy)} of {tested}."
         low, high = percent(top.interval.low), percent(top.interval.high)
         yield Point(
             "How often right", f"{brief} On similar {noun}s, expect {low} to {high}.", brief
