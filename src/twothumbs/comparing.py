@@ -10,8 +10,10 @@ from twothumbs.core.errors import InputError
 from twothumbs.core.options import picked, taking
 from twothumbs.core.settings import validated
 from twothumbs.core.wording import joined
+from twothumbs.judging import margin as margins
 from twothumbs.judging.comparison import OnOneTestSet, judge_measurements, judge_predictions
 from twothumbs.judging.metrics import METRICS
+from twothumbs.judging.pairs import Pairs
 from twothumbs.judging.significance import SignificanceSettings
 from twothumbs.judging.source_names import name_sources
 from twothumbs.judging.sources import (
@@ -37,6 +39,7 @@ def compare(
     gold: "GoldSource | None" = None,
     mapping: Mapping[Any, Any] | None = None,
     common_rows: bool = False,
+    gate: bool = False,
     seed: int | None = None,
     **options: Any,
 ) -> Comparison | CorpusComparison:
@@ -52,6 +55,8 @@ def compare(
         gold: The true labels, for systems that come without them.
         mapping: Other names for the classes, such as `{"LABEL_1": "pos"}`.
         common_rows: Compare on the documents that all answered, where some system lacks rows.
+        gate, margin: Test whether the second of two systems is at most `margin` worse than the
+            first. The result's `gate.passed` says whether that is shown.
         answer_column: The column of answers. Several columns of one table are several systems.
             This and the rest say how to read the tables, where that is not obvious.
 
@@ -66,7 +71,11 @@ def compare(
     given = picked(SignificanceSettings, options)
     settings, seed = _as_their_studies([study for study, _ in makers.values()], given, seed)
     check_resampling(settings.resamples, seed)
+    if given.margin is not None and not gate:
+        raise InputError("--margin goes with --gate.")
     if studies := _studies(sources):
+        if gate:
+            raise InputError("--gate takes two files, such as results/predictions/svm.csv.")
         for_tables = gold is not None or mapping or common_rows or reading.model_fields_set
         if for_tables or settings.test != "permutation":
             raise InputError(
@@ -86,7 +95,18 @@ def compare(
             texts=paired.texts or _texts(makers, paired),
             pretokenized=all(study.corpus.pretokenized for study, _ in makers.values()),
         )
-    return Comparison(**vars(replace(found, verdict=verdict)), documents=paired)
+    tested = _gate(found) if gate else None
+    return Comparison(**vars(replace(found, verdict=verdict)), documents=paired, gate=tested)
+
+
+def _gate(found: OnOneTestSet) -> margins.Gate:
+    metric, settings = found.verdict.decided_by, found.significance
+    if len(found.systems) != 2:
+        raise InputError("--gate compares two systems: the old one, and then the new.")
+    if (margin := metric.margin(settings.margin)) is None:
+        raise InputError(f"--gate: say how much worse in {metric.name} is allowed, with --margin.")
+    old, new = found.systems
+    return margins.gate(Pairs(found.comparisons).between(new, old), margin, settings.level)
 
 
 _Makers = Mapping[str, tuple[Results, str]]

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 from twothumbs.judging.comparison import judge_corpora, judge_measurements, judge_predictions
-from twothumbs.judging.metrics import ACCURACY, METRICS
+from twothumbs.judging.cost import Cost
+from twothumbs.judging.metrics import METRICS
 from twothumbs.judging.predictions import Measurements, Predictions
 from twothumbs.judging.significance import SignificanceSettings
-from twothumbs.judging.verdict import Standing, decide
+from twothumbs.judging.verdict import Standing, with_costs
 
 
 def judged(total=500, **mistakes):
@@ -55,12 +56,19 @@ def test_a_test_that_favours_the_lower_mean_is_a_dispute():
     assert (verdict.winner, verdict.lost_to, verdict.standing) == ("b", ["a"], Standing.DISPUTED)
 
 
-@pytest.mark.parametrize(("seconds", "saves_time"), [(60, True), (12, False)])
-def test_only_a_tied_system_is_offered_for_being_cheap(seconds, saves_time):
+@pytest.mark.parametrize(
+    ("seconds", "margin", "cheapest"),
+    [(60, 1, "top"), (60, 10, "tied"), (60, 50, "worse"), (10.5, 50, "top")],
+)
+def test_a_cheaper_system_is_offered_only_if_it_is_shown_to_be_near(seconds, margin, cheapest):
     found = judged(top=range(50), tied=range(40, 95), worse=range(150))
-    costs = {"top": seconds, "tied": 5, "worse": 1}
-    verdict = decide(ACCURACY, found.systems, found.comparisons, seconds=costs)
-    assert (verdict.cheapest, verdict.saves_time) == ("tied", saves_time)
+    costs = {
+        name: Cost(s, 1e12, None) for name, s in {"top": seconds, "tied": 5, "worse": 1}.items()
+    }
+    settings = SignificanceSettings(margin=margin)
+    verdict = with_costs(found.verdict, found.comparisons, costs, settings)
+    assert verdict.tied == ["tied"]
+    assert (verdict.cheapest, verdict.saves_time) == (cheapest, cheapest != "top")
 
 
 def test_across_corpora_the_lower_error_ranks_first():

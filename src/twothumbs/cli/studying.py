@@ -18,9 +18,14 @@ Study = Annotated[str, Argument(metavar="STUDY", help="A study file, or a preset
 def under_way(request: Request, system: str | None = None, **how: Any) -> Iterator["Experiment"]:
     """Open an experiment with progress bars, having said what was read."""
     from twothumbs.cli.console import progress_bars, remark
+    from twothumbs.cli.sending import accounting
+    from twothumbs.study.forecast import forecasts
     from twothumbs.study.opening import opened
 
     with progress_bars() as progress, opened(request, progress, system, **how) as experiment:
         if notes := experiment.inputs.notes:
             remark(" ".join(notes))
-        yield experiment
+        for sentence in forecasts(experiment):
+            remark(sentence)
+        with accounting(experiment.workspace.line):
+            yield experiment

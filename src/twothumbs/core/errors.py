@@ -15,5 +15,9 @@ class UnsuitableError(InputError):
     """Settings that are sound, but cannot work on this data. Tuning may skip such a candidate."""
 
 
+class HaltError(InputError):
+    """It concerns the whole run, so there is no point in going on with other tasks."""
+
+
 def warn(message: str) -> None:
     warnings.warn(message, TwoThumbsWarning, stacklevel=3)

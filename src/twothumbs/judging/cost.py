@@ -7,7 +7,9 @@ import numpy as np
 
 from twothumbs.corpus.corpus import Corpus, Texts
 from twothumbs.corpus.tokens.batch import TextBatch
-from twothumbs.systems.model.model import FittedSystem, Model
+from twothumbs.systems.kinds.contract import size_of
+from twothumbs.systems.llm.usage import Usage
+from twothumbs.systems.model.model import Model
 
 _SAMPLE_SIZES = (16, 128, 2_048)
 _LONG_ENOUGH = 0.5
@@ -22,6 +24,13 @@ class Cost:
     """From raw text to labels."""
     bytes: int | None
     """All that it needs in order to label, if that is known."""
+    usage: Usage | None = None
+    """What LLMs' replies about the tested documents took."""
+
+    @property
+    def money(self) -> float:
+        """It can be set beside that of the study's other systems. With no price it is 0."""
+        return (self.usage and self.usage.money) or 0
 
     @property
     def job_seconds(self) -> float:
@@ -50,18 +59,10 @@ def measure_model(model: Model, texts: Sequence[str], pretokenized: bool) -> Mod
     def seconds_each(count: int) -> float:
         sample = [texts[row] for row in np.linspace(0, len(texts) - 1, count).astype(int)]
         batch = TextBatch(sample, pretokenized, model.convention)
-        return (
-            sum(each.vectorizer.seconds_over(batch) for each in model.members if each.vectorizer)
-            / count
-        )
+        return model.reading_seconds(batch) / count
 
     seconds = seconds_each(1)  # The first call also loads what the vectorizers need.
     for count in dict.fromkeys(min(size, len(texts)) for size in _SAMPLE_SIZES):
         if (seconds := seconds_each(count)) * count > _LONG_ENOUGH:
             break
-    return ModelCost(seconds, _size(model.members))
-
-
-def _size(members: list[FittedSystem]) -> int | None:
-    sizes = [part.size() for each in members for part in each.parts]
-    return None if None in sizes else sum(filter(None, sizes))
+    return ModelCost(seconds, size_of(model.parts))

@@ -16,6 +16,7 @@ from twothumbs.judging.cost import Cost, ModelCost, measure_model
 from twothumbs.judging.predictions import Predictions
 from twothumbs.judging.protocol.plan import Split
 from twothumbs.systems.classifiers.decisions import NO_CLASS, scores, winners, winning_labels
+from twothumbs.systems.llm.usage import Usage, total
 from twothumbs.systems.model.aspects import aspect_answers
 from twothumbs.systems.model.on_corpus import SystemOnCorpus
 
@@ -27,6 +28,7 @@ class FoldRecord:
     fit_seconds: float
     answer_seconds: float
     """For one document, once the representation has it."""
+    usage: Usage | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,8 @@ class HeldOut:
         fitting = statistics.median(record.fit_seconds for record in self.records)
         answering = statistics.median(record.answer_seconds for record in self.records)
         rate = 1 / max(model.reading_seconds + answering, 1e-9)
-        return Cost(representation_seconds + fitting, rate, model.bytes)
+        usage = total(record.usage for record in self.records)
+        return Cost(representation_seconds + fitting, rate, model.bytes, usage)
 
 
 def cross_validate(
@@ -135,7 +138,7 @@ def _test_fold(
         answers.decisions,
         answers.has_scores,
         dict(zip(unanswered, answers.strays or [""] * len(unanswered), strict=True)),
-        [FoldRecord(features, fit.converged, fitting, answering)],
+        [FoldRecord(features, fit.converged, fitting, answering, answers.usage)],
     )
     if sample is None:
         return held_out

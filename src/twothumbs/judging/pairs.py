@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Self
 
+import numpy as np
+
 from twothumbs.core.errors import InputError
 from twothumbs.judging.metrics import MEAN, Metric, metric_named, reported_with
 from twothumbs.judging.metrics.contract import Gap
@@ -12,7 +14,7 @@ from twothumbs.judging.metrics.mean import RealScores
 from twothumbs.judging.predictions import Measurements, Predictions, coded
 from twothumbs.judging.scores import FlatByMetric
 from twothumbs.judging.significance import SignificanceSettings
-from twothumbs.stats.groups import grouped_sign_p
+from twothumbs.stats.groups import effective_groups, grouped_sign_p
 from twothumbs.stats.holm import holm
 from twothumbs.stats.intervals import Interval
 from twothumbs.stats.paired import count_signs, is_right_or_wrong
@@ -50,6 +52,8 @@ class Pair(FlatByMetric):
     tests_disagree: bool = False
     detectable: float | None = None
     """The smallest true difference that the test would find with 80% power, if it can find any."""
+    step: float | None = None
+    """About how far the score falls if one more item, or group, is answered badly."""
 
     @classmethod
     def flat_names(cls, metric: Metric[Any]) -> dict[str, str]:
@@ -170,6 +174,8 @@ def _every_pair(
         p = deciding.gap.p if settings.test == "permutation" else finest_p
         ahead = signs.plus - signs.minus if by_sign else metric.direction * deciding.gap.difference
         disagree = (sign_p <= level) != (deciding.gap.p <= level)
+        items = len(first.item_scores)
+        units = items if first.groups is None else effective_groups(np.bincount(first.groups))
         return Pair(
             a=a,
             b=b,
@@ -187,6 +193,7 @@ def _every_pair(
             significant_after_holm=p <= level,
             tests_disagree=disagree and "sign" in metric.tests,
             detectable=None if settings.too_few_resamples else deciding.detectable,
+            step=max(metric.step(first), metric.step(second)) / units,
         )
 
     return adjusted([pair(a, b) for a, b in combinations(systems, 2)], level)

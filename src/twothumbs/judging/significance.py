@@ -24,6 +24,11 @@ class SignificanceSettings(Settings):
         int, Field(ge=1, le=MAX_RESAMPLES), Flag("N", "Swaps in the permutation test.")
     ] = 5000
     metric: Annotated[MetricChoice, Flag("NAME", f"What decides: {', '.join(METRICS)}.")] = "auto"
+    margin: Annotated[
+        float | None,
+        Field(ge=0, le=1e12, exclude_if=lambda margin: margin is None),
+        Flag("SIZE", "How much worse is good enough, in points, or for mae in classes."),
+    ] = None
 
     @model_validator(mode="after")
     def _test_suits_metric(self) -> Self:

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 from twothumbs.core.wording import quoted
+from twothumbs.judging.cost import Cost
+from twothumbs.judging.margin import gate
 from twothumbs.judging.metrics import Metric, metric_named
 from twothumbs.judging.pairs import Pair, Pairs
 from twothumbs.judging.predictions import Predictions, coded
 from twothumbs.judging.scores import MeanScore, Scores, ranked_by
+from twothumbs.judging.significance import SignificanceSettings
 from twothumbs.stats.intervals import Interval
 
 _ODDS = (1_000, 100, 20, 1)
@@ -76,7 +79,9 @@ class Verdict:
     """Whether so little was tested that the winner's score is barely known."""
     guess: Guess | None = None
     cheapest: str | None = field(default=None, compare=False)
-    """Of the winner and those tied with it, where costs were measured."""
+    """Of the winner and those shown to be `within` a margin of it, where costs were measured."""
+    within: float | None = None
+    """That margin, on the metric's own scale."""
     saves_time: bool = False
     """Whether `cheapest` saves enough to be offered in the winner's place."""
     left_out: dict[str, list[str]] = field(default_factory=dict)
@@ -103,11 +108,10 @@ def decide(
     pairs: Sequence[Pair],
     references: Collection[str] = (),
     caveats: Sequence[str] = (),
-    seconds: Mapping[str, float] | None = None,
 ) -> Verdict:
     """Give the verdict on systems that were scored on one test set.
 
-    `references` read no text, as the majority baseline does. `seconds` is what each costs.
+    `references` read no text, as the majority baseline does.
     """
     ranked = ranked_by(metric, systems)
     top = systems[leader(ranked, references)]
@@ -124,8 +128,7 @@ def decide(
         if may_guess and not any(_always_answers(guess.label, each) for each in rivals):
             standing = Standing.NO_BETTER_THAN_GUESSING
             verdict = replace(verdict, standing=standing, least_lead=None, luck=None)
-    offered = [name for name in (verdict.winner, *verdict.tied) if name not in references]
-    return _with_costs(verdict, {n: seconds[n] for n in offered if seconds and n in seconds})
+    return verdict
 
 
 def decide_on_ranks(
@@ -218,10 +221,36 @@ def _always_answers(label: str, system: Scores | MeanScore) -> bool:
     return own.recall == 1 and system.correct == own.support
 
 
-def _with_costs(verdict: Verdict, seconds: Mapping[str, float]) -> Verdict:
-    if not seconds:
+def with_costs(
+    verdict: Verdict,
+    pairs: Sequence[Pair],
+    costs: Mapping[str, Cost],
+    settings: SignificanceSettings,
+) -> Verdict:
+    """Name the cheapest system that is shown to be good enough. A tie shows no such thing.
+
+    `costs` are those of the systems that read the text.
+    """
+    margin, top = verdict.decided_by.margin(settings.margin), costs.get(verdict.winner)
+    if margin is None or not top:
         return verdict
-    cheapest = min(seconds, key=seconds.__getitem__)
-    worthwhile = max(_TIMES_CHEAPER * seconds[cheapest], seconds[cheapest] + _SECONDS_CHEAPER)
-    saves_time = seconds.get(verdict.winner, 0) >= worthwhile
-    return replace(verdict, cheapest=cheapest, saves_time=saves_time)
+
+    def is_shown(name: str) -> bool:
+        pair = Pairs(pairs).between(name, verdict.winner)
+        return gate(pair, margin, settings.level, among=len(cheaper)).passed
+
+    # Money counts before time.
+    cheaper = sorted(
+        (name for name, cost in costs.items() if _saves(cost, top)),
+        key=lambda name: (costs[name].money, costs[name].job_seconds),
+    )
+    cheapest = next(filter(is_shown, cheaper), verdict.winner)
+    return replace(verdict, cheapest=cheapest, within=margin, saves_time=cheapest in cheaper)
+
+
+def _saves(cost: Cost, top: Cost) -> bool:
+    if cost.money != top.money:
+        return cost.money < top.money
+    return top.job_seconds >= max(
+        _TIMES_CHEAPER * cost.job_seconds, cost.job_seconds + _SECONDS_CHEAPER
+    )

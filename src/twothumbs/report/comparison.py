@@ -15,6 +15,7 @@ from twothumbs.core.files import StrPath, write_text
 from twothumbs.core.outputs import writing_folder
 from twothumbs.core.wording import counted
 from twothumbs.judging.comparison import AcrossCorpora, OnOneTestSet
+from twothumbs.judging.margin import Gate
 from twothumbs.judging.scores import as_json
 from twothumbs.judging.sources import PairedSystems
 from twothumbs.judging.verdict import Verdict
@@ -25,6 +26,7 @@ from twothumbs.report.pages.explored import explore_comparison
 from twothumbs.report.pages.explorer import REVIEWS, view
 from twothumbs.report.ranking import Order, Ranking
 from twothumbs.report.statements.answer import answer_comparison, answer_corpora
+from twothumbs.report.statements.gate import answer_gate
 from twothumbs.report.statements.parts import PlainAnswer, Sentence
 from twothumbs.report.statements.verdict import (
     describe_resampling,
@@ -132,6 +134,7 @@ class Comparison(ComparisonOutputs, OnOneTestSet):
     """Each system's scores, each pair's tests, and the verdict. It prints as tables."""
 
     documents: PairedSystems = field(compare=False)
+    gate: Gate | None = None
 
     def to_frame(self) -> "DataFrame":
         """Give each system a row of unrounded numbers. `attrs["verdict"]` holds the verdict."""
@@ -147,8 +150,9 @@ class Comparison(ComparisonOutputs, OnOneTestSet):
             matrix_table(ranking, link=link),
             pairs_table(ranking, link=link).noting([describe_resampling(self.groups, "item")]),
         ]
+        answer = answer_comparison(ranking)
         return Contents(
-            answer_comparison(ranking),
+            answer_gate(self.gate, answer.caveats) if self.gate else answer,
             [*state_verdict(ranking), *state_tests(ranking)],
             [table for table in tables if table.columns],
             self.signature,

@@ -23,6 +23,7 @@ from twothumbs.report.templating import fill
 from twothumbs.server.background import MODEL, SHEET, Background
 from twothumbs.server.desk import Desk, FromTab, Given, Naming, Search
 from twothumbs.server.guard import HOST, Guard
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.tables.dates import PERIODS
 
 _FILES = [SHEET, MODEL, "shares/report.html", "shares/shares.csv", "shares/shares.json"]
@@ -46,10 +47,12 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def serve(store: Store, listener: socket.socket, announce: Callable[[str], None]) -> None:
+def serve(
+    store: Store, listener: socket.socket, announce: Callable[[str], None], sending: SendingOptions
+) -> None:
     """Until it is interrupted. `announce` is given the page's address."""
     port, secret = listener.getsockname()[1], secrets.token_urlsafe(24)
-    background = Background(store.path)
+    background = Background(store.path, sending)
     app = Guard(make_app(Desk(store, background)), port, secret)
     # Its log of requests would hold the secret.
     quiet: dict[str, Any] = {"access_log": False, "log_config": None, "server_header": False}

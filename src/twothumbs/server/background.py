@@ -13,6 +13,7 @@ import numpy as np
 
 from twothumbs.core.errors import InputError
 from twothumbs.core.tasks.workers import holding_interrupts, start_worker
+from twothumbs.systems.llm.options import SendingOptions
 
 SHEET, MODEL = "labelled.xlsx", "model.tt"
 _SECONDS_BETWEEN_LESSONS = 1.5
@@ -37,12 +38,14 @@ class Lesson(NamedTuple):
 class Background:
     """Its worker is a plain process. A pool would restart one whose memory grows, as this does."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, sending: SendingOptions) -> None:
         self.lesson = Lesson("", [], [], np.zeros(0, int), np.zeros(0, bool))
         self.problem: str | None = None
         context = multiprocessing.get_context("spawn")
         self._pipe, self._far_end = context.Pipe()
-        self._worker = context.Process(target=_work, args=(path, self._far_end, os.getpid()))
+        self._worker = context.Process(
+            target=_work, args=(path, sending, self._far_end, os.getpid())
+        )
         self._one_call, self._changed, self._ending = threading.Lock(), threading.Event(), False
 
     @contextmanager
@@ -87,13 +90,13 @@ class Background:
         return result
 
 
-def _work(path: Path, pipe: Any, parent: int) -> None:
+def _work(path: Path, sending: SendingOptions, pipe: Any, parent: int) -> None:
     start_worker(parent)
     if hasattr(os, "nice"):  # The person's next review comes first.
         os.nice(10)
     # By name, so that the server's own process never imports what learning needs.
     opened = resolve_name(f"{__package__}.worker:learning_on")
-    with opened(path) as learning, pipe, suppress(EOFError, ConnectionError):
+    with opened(path, sending) as learning, pipe, suppress(EOFError, ConnectionError):
         while True:  # Until the server ends.
             method, arguments = pipe.recv()
             try:

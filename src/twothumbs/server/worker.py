@@ -23,6 +23,8 @@ from twothumbs.project.store import Store
 from twothumbs.report.headway import headway_panel
 from twothumbs.report.shares.output import FILES, SharesResults
 from twothumbs.server.background import MODEL, SHEET, Lesson
+from twothumbs.systems.llm.line import Line
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.systems.model.saved import save_model
 from twothumbs.tables.files import format_of
 
@@ -98,10 +100,10 @@ class Learning:
 
 
 @contextmanager
-def learning_on(path: Path) -> Iterator[Learning]:
+def learning_on(path: Path, sending: SendingOptions) -> Iterator[Learning]:
     """BLAS keeps to one thread, since the reading has the cores."""
     with ThreadPoolExecutor(1) as reader, threadpool_limits(1, "blas"):
-        learning = Learning(Learner(Store(path)), reader)
+        learning = Learning(Learner(Store(path), Line(sending)), reader)
         try:
             yield learning
         finally:

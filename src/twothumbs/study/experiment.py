@@ -16,6 +16,7 @@ from twothumbs.study.analysis.errors.slices import check_columns
 from twothumbs.study.graph import Graph
 from twothumbs.study.inputs import Inputs
 from twothumbs.systems.kinds.workspace import Workspace, resolve
+from twothumbs.systems.llm.line import Line
 from twothumbs.systems.model.system import System
 
 
@@ -29,7 +30,9 @@ class Choice:
 
 
 class Experiment:
-    def __init__(self, inputs: Inputs, runner: Runner, dry_run: bool = False) -> None:
+    def __init__(
+        self, inputs: Inputs, runner: Runner, dry_run: bool = False, line: Line | None = None
+    ) -> None:
         study, plan = inputs.study, inputs.dealt
         self.inputs, self.runner, self.study, self.seed = inputs, runner, study, study.heading.seed
         self.workspace = Workspace(
@@ -43,6 +46,7 @@ class Experiment:
             background=study.background,
             runner=runner,
             dry_run=dry_run,
+            line=line or Line(),
         )
         self._test_common_rows_only()
         self.graph = Graph(self.inputs, self.workspace)
@@ -62,21 +66,22 @@ class Experiment:
             for part in system.parts:
                 with _naming(name):
                     part.check(self.workspace)
+            if over := system.over:
+                used = [
+                    each
+                    for other in over.uses
+                    for _, each in self.study.narrowed_to(other).candidates()
+                ]
+                with _naming(name):
+                    over.check_with([system, *used])
 
     def trial_tasks(self, name: str) -> list[Task[HeldOut]]:
-        """Score each candidate of a system, or of an ensemble's members, on the validation fold."""
-        spec, validation = self.study.systems[name], self.inputs.dealt.validation
-        if not (spec.tuned and validation):
-            return [task for member in spec.members for task in self.trial_tasks(member)]
-        return [
-            self.graph.held_out(
-                f"Validating {name} {in_brief(candidate.changes)}",
-                [candidate.system],
-                [validation],
-                self.seed,
-            )
-            for candidate in spec.candidates
-        ]
+        """Score a system's candidates on the validation fold, once those it needs are tuned."""
+        spec = self.study.systems[name]
+        earlier = [task for each in spec.needs for task in self.trial_tasks(each)]
+        return (
+            earlier + self._own_trials(name) if all(map(self.runner.is_done, earlier)) else earlier
+        )
 
     def choice(self, name: str) -> Choice:
         """Needs the system's trials to have run."""
@@ -114,13 +119,31 @@ class Experiment:
             self.inputs = replace(self.inputs, dealt=self.inputs.dealt.without_testing(unasked))
             self.workspace.tested = self.workspace.tested[~np.isin(self.workspace.tested, unasked)]
 
+    def _settled(self, system: System) -> System:
+        return system.using(list(map(self.systems, system.over.uses))) if system.over else system
+
+    def _own_trials(self, name: str) -> list[Task[HeldOut]]:
+        spec, validation = self.study.systems[name], self.inputs.dealt.validation
+        if not (spec.tuned and validation):
+            return []
+        return [
+            self.graph.held_out(
+                f"Validating {name} {in_brief(candidate.changes)}",
+                [self._settled(candidate.system)],
+                [validation],
+                self.seed,
+            )
+            for candidate in spec.candidates
+        ]
+
     def _choose(self, name: str) -> Choice:
         spec = self.study.systems[name]
         if not spec.tuned:
-            return Choice(spec.candidates[0].system)
+            return Choice(self._settled(spec.candidates[0].system))
+        self.runner.run(tasks := self._own_trials(name))  # They may have waited for another's.
         systems, trials, skipped = [], [], []
         metric = self.inputs.dealt.protocol.tuned_by
-        for candidate, task in zip(spec.candidates, self.trial_tasks(name), strict=True):
+        for candidate, task in zip(spec.candidates, tasks, strict=True):
             try:
                 predictions = self.inputs.predictions(self.runner.result(task), metric)
             except TaskError as error:
@@ -129,7 +152,7 @@ class Experiment:
                     raise TaskError(Failure(cause)) from error
                 skipped.append(SkippedCandidate(candidate.changes, str(error)))
                 continue
-            systems.append(candidate.system)
+            systems.append(self._settled(candidate.system))
             trial = try_out(candidate.changes, predictions, self.study.significance.level, metric)
             trials.append(replace(trial, unchanged=spec.unchanged(candidate)))
         notes = [

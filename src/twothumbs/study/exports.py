@@ -75,6 +75,8 @@ def _with_vectors(experiment: Experiment, name: str) -> System:
             f"systems.{name}: an ensemble has no vectors of its own. "
             f"Export one of its members: {', '.join(members)}."
         )
+    if needs := experiment.study.systems[name].needs:
+        raise InputError(f"systems.{name}: builds on others. Export {' or '.join(needs)}.")
     if not all(system.features for _, system in experiment.study.candidates()):
         raise InputError(f"systems.{name}: has no features, so it has no vectors to export.")
     return experiment.settle(name)[0]

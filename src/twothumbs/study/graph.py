@@ -15,13 +15,11 @@ from twothumbs.judging.protocol.plan import Split
 from twothumbs.study.analysis.audit import Audit, audit_corpus
 from twothumbs.study.analysis.errors.suspects import SuspectRows, find_suspects
 from twothumbs.study.inputs import Inputs
-from twothumbs.systems.classifiers.contract import Learner
-from twothumbs.systems.classifiers.questions import EachQuestion
 from twothumbs.systems.features.contract import Use
 from twothumbs.systems.kinds.workspace import Workspace
-from twothumbs.systems.model.on_corpus import INNER_FOLDS, MemberOnCorpus, SystemOnCorpus
+from twothumbs.systems.model.assembly import Assembly
 from twothumbs.systems.model.system import System
-from twothumbs.systems.model.targets import Targets
+from twothumbs.systems.model.targets import INNER_FOLDS, Targets
 
 
 @dataclass
@@ -49,13 +47,7 @@ class Graph:
         """
         workspace = self.workspace
         use = Use(seed, with_vectorizers, training_sets or [workspace.first_training_rows])
-        members = [
-            Call(MemberOnCorpus, [system.representation(workspace, use), self._learner(system)])
-            for system in systems
-        ]
-        seeded = any(part.depends_on_seed for system in systems for part in system.parts)
-        targets = self._targets if len(systems) == 1 else self._ensemble_targets
-        return Call(SystemOnCorpus, [members, targets, seed if seeded else 0])
+        return Assembly(workspace, use, self._targets, lambda: self._with_copies).system(systems)
 
     def held_out(
         self,
@@ -97,10 +89,6 @@ class Graph:
             study.significance.level,
         )
 
-    def _learner(self, system: System) -> Learner | Call:
-        learner, questions = system.classifier.learner(self.workspace), self._targets.questions
-        return Call(EachQuestion, [learner, questions]) if questions else learner
-
     @cached_property
     def _for_timing(self) -> list[object]:
         """Some texts, and how to tokenise them. Only a tokenised corpus's tokens must show that."""
@@ -113,7 +101,6 @@ class Graph:
         return Targets.of(self.inputs.corpus)
 
     @cached_property
-    def _ensemble_targets(self) -> Targets:
-        """An ensemble deals folds of its own, to weigh its members, and so needs the copies."""
+    def _with_copies(self) -> Targets:
         together = self.inputs.dealt.protocol.duplicates == "together"
         return Targets.of(self.inputs.corpus, self.inputs.plan.groups if together else None)

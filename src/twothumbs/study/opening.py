@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain
 
-from twothumbs.core.errors import InputError
+from twothumbs.core.errors import HaltError, InputError
 from twothumbs.core.progress import Progress
 from twothumbs.core.tasks.cache import Cache
 from twothumbs.core.tasks.cores import MOST_THREADS, limited_to
@@ -23,6 +23,7 @@ from twothumbs.study.file.load import load_study
 from twothumbs.study.file.study import Study
 from twothumbs.study.inputs import gather
 from twothumbs.study.options import Request
+from twothumbs.systems.llm.line import Line
 
 _OPTIMISER = "scipy.optimize"
 """Finding suspect labels needs it in a worker, and calibrating a model needs it here."""
@@ -47,6 +48,9 @@ def opened(
     study = study.as_it_can_run() if system is None else study.narrowed_to(system)
     if not options.allow_code:
         _refuse_code(study)
+    line = Line(options, Cache.at(options.cache), progress)
+    if not dry_run:
+        _refuse_sending(study, line)
     with ExitStack() as stack:
         cores = cores_for(options.jobs)
         background_tasks = chain([_load_special_functions], meanwhile)
@@ -62,12 +66,12 @@ def opened(
             executor = local_executor(cores, background_tasks)
         if has_workers:
             stack.enter_context(importing_meanwhile(_FOR_EVERY_WORKER))
-        runner = Runner(Cache.at(options.cache), executor, progress)
+        runner = Runner(line.cache, executor, progress)
         stack.callback(runner.cache.end_run)
         # A copy works out its fingerprint anew, in case the caller has edited the corpus's lists.
         corpus, search = request.corpus and replace(request.corpus), CopySearch(runner)
         inputs = gather(study, progress, corpus, search)
-        experiment = Experiment(inputs, runner, dry_run)
+        experiment = Experiment(inputs, runner, dry_run, line)
         experiment.check()
         if has_workers:
             stack.enter_context(importing_meanwhile(_slow_imports(experiment)))
@@ -84,6 +88,14 @@ def _slow_imports(experiment: Experiment) -> list[str]:
     size = experiment.workspace.most_training_rows
     classifiers = [system.classifier for _, system in experiment.study.candidates()]
     return list(dict.fromkeys(name for each in classifiers for name in each.slow_imports(size)))
+
+
+def _refuse_sending(study: Study, line: Line) -> None:
+    for name, system in study.candidates():
+        try:
+            line.check(system.servers)
+        except HaltError as error:
+            raise InputError(f"systems.{name}: {error}") from None
 
 
 def _refuse_code(study: Study) -> None:

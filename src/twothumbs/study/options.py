@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field
 
 from twothumbs.core.files import StrPath
 from twothumbs.core.options import Flag, as_flags
-from twothumbs.core.settings import Settings
 from twothumbs.core.wording import command_line
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.tables.options import ReadingOptions
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def _as_paths(given: Any) -> tuple[str, ...] | None:
 _PathText = Annotated[str | None, BeforeValidator(_as_text)]
 
 
-class RunOptions(Settings):
+class RunOptions(SendingOptions):
     """The options of whatever runs a study. Paths are relative to the working directory."""
 
     corpus: Annotated[
@@ -69,5 +69,5 @@ class Request:
         words = ["twothumbs", "run", os.fspath(self.study)]
         words += as_flags(self.options, "corpus", "background", "engine")
         return command_line(
-            [*words, *as_flags(self.reading), *as_flags(self.options, "allow_code")]
+            [*words, *as_flags(self.reading), *as_flags(self.options, "allow_code", "allow_host")]
         )

@@ -1,6 +1,7 @@
 """Fit one of a study's systems on the whole corpus, for keeping."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -22,6 +23,7 @@ from twothumbs.systems.model.card import Card
 from twothumbs.systems.model.likeness import WordSets
 from twothumbs.systems.model.model import Model
 from twothumbs.systems.model.on_corpus import SystemOnCorpus
+from twothumbs.systems.model.system import System
 from twothumbs.systems.model.track_record import RISK, TrackRecord
 from twothumbs.systems.model.training_texts import TrainingTexts
 
@@ -85,10 +87,18 @@ def _track_record(
 
 
 def why_not_saved(study: Study, name: str) -> str | None:
-    for each, system in study.narrowed_to(name).candidates():
+    for each, system in _saved_candidates(study, name):
         if reason := system.why_not_saved:
             return f"it {reason}" if each == name else f'its member "{each}" {reason}'
     return None
+
+
+def _saved_candidates(study: Study, name: str) -> Iterator[tuple[str, System]]:
+    spec = study.systems[name]
+    yield from ((name, each.system) for each in spec.candidates)
+    if not any(each.system.over and not each.system.over.keeps_others for each in spec.candidates):
+        for other in spec.needs:
+            yield from _saved_candidates(study, other)
 
 
 def _card(

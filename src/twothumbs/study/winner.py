@@ -35,7 +35,7 @@ def find_winner(experiment: Experiment) -> Winner:
         winner = _with_score(results, verdict.winner)
         raise InputError(f"The winner, {winner}, cannot be saved, since {obstacle}. {remedy}")
     alone = replace(experiment.inputs, study=study.narrowed_to(verdict.winner))
-    narrowed = Experiment(alone, experiment.runner)
+    narrowed = Experiment(alone, experiment.runner, line=experiment.workspace.line)
     return Winner(verdict.winner, _reason(results), verdict.caveats, narrowed)
 
 

@@ -74,7 +74,7 @@ def our_aspects(names: Sequence[str], sure: Collection[int] = ()) -> dict[str, A
     if not sampled:
         return {}
     plain = [_without_prefix(name) for name in names]
-    by_depth = sorted(range(len(names)), key=lambda at: plain[at][1])
+    by_depth = sorted(range(len(plain)), key=lambda at: plain[at][1])
 
     def after(start: str, least_depth: int) -> dict[str, int]:
         """By the rest of the name, of which the latest labelling's counts."""

@@ -11,7 +11,8 @@ import twothumbs as tt
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.judging.cost import Cost
 from twothumbs.judging.metrics import ACCURACY
-from twothumbs.judging.verdict import decide
+from twothumbs.judging.significance import SignificanceSettings
+from twothumbs.judging.verdict import decide, with_costs
 from twothumbs.report.ranking import Ranking
 from twothumbs.report.statements.answer import answer_study
 
@@ -28,13 +29,17 @@ def words(results):
     return answer.headline, said
 
 
-def costing(results, *rates):
+def costing(results, *rates, margin=10):
     systems = {
         name: replace(system, cost=Cost(2, rate, 3_000_000))
         for (name, system), rate in zip(results.systems.items(), rates, strict=True)
     }
-    seconds = {name: 2 + 100_000 / rate for name, rate in zip(systems, rates, strict=True)}
-    verdict = decide(ACCURACY, systems, results.comparisons, seconds=seconds)
+    costs = {name: system.cost for name, system in systems.items()}
+    verdict, settings = (
+        decide(ACCURACY, systems, results.comparisons),
+        SignificanceSettings(margin=margin),
+    )
+    verdict = with_costs(verdict, results.comparisons, costs, settings)
     return replace(results, systems=systems, verdict=verdict)
 
 
@@ -59,13 +64,15 @@ def test_a_clear_winner(invent):
     assert said[f"Train “{FIRST}”"] == f"twothumbs train study.toml --system {FIRST} --out model.tt"
 
 
-def test_a_tie_names_the_winner_and_then_the_cheapest_that_is_tied(invent):
+def test_a_tie_names_the_winner_and_then_the_cheapest_that_is_shown_to_be_near(invent):
     headline, said = words(costing(invent([0.9, 0.89, 0.6]), 100, 10_000, 1_000_000))
-    assert headline == (f"{TIE} Use “{FIRST}”, which scored highest, or “{SECOND}” to save time.")
+    assert headline == (
+        f"{TIE} Use “{FIRST}”, which scored highest, or “{SECOND}”, which costs less."
+    )
     assert f"cannot tell it from “{SECOND}”" in said["How sure"]
     assert f"It did beat “{THIRD}”" in said["How sure"]
     assert (
-        f"cheapest tied system is “{SECOND}”, which trains in 2 s and labels about 10,000"
+        f"within 10 points of “{FIRST}” is “{SECOND}”, which trains in 2 s and labels about 10,000"
         in said["What it costs"]
     )
     assert list(said)[-2:] == [f"Train “{FIRST}”", f"Train “{SECOND}”"]
@@ -77,7 +84,7 @@ def test_a_tie_promises_no_saving_that_was_not_measured(invent):
         assert words(each)[0] == f"{TIE} Use “{FIRST}”, which scored highest."
     assert words(results)[1]["What it costs"] == f"The cost of “{FIRST}” was not measured."
     _, said = words(costing(results, 10_000, 10_001))
-    assert said["What it costs"].endswith("No tied system would save much time.")
+    assert said["What it costs"].endswith(f"is shown to be within 10 points of “{FIRST}”.")
     assert SECOND not in said["What it costs"] and f"Train “{SECOND}”" not in said
 
 

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, echo
+from typer import Argument, Exit, Option, echo
 
 from twothumbs import comparing
 from twothumbs.cli.console import remark, stdout
 from twothumbs.cli.options import AsJson, Mappings, label_mapping
 from twothumbs.core.outputs import check_folder
 from twothumbs.judging.significance import SignificanceSettings
-from twothumbs.report.comparison import FILES
+from twothumbs.report.comparison import FILES, Comparison
 from twothumbs.tables.options import ForAnswers
 
 
@@ -32,6 +32,10 @@ def compare(
     common_rows: Annotated[
         bool, Option("--common-rows", help="Compare on the documents that every system answered.")
     ] = False,
+    gate: Annotated[
+        bool,
+        Option("--gate", help="Exit with 3 unless the second is shown to be within --margin."),
+    ] = False,
     mapping: Mappings = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="Draws other swaps.  [default: 0]")
@@ -45,6 +49,7 @@ def compare(
     result = comparing.compare(
         *files,
         gold=gold,
+        gate=gate,
         common_rows=common_rows,
         mapping=label_mapping(mapping),
         seed=seed,
@@ -58,3 +63,5 @@ def compare(
     if out:
         result.save(out, inputs)
         remark(f"The page and tables are in {out}. Open {out / 'report.html'}.")
+    if isinstance(result, Comparison) and result.gate and not result.gate.passed:
+        raise Exit(3)

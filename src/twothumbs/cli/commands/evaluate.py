@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from twothumbs.cli.options import AsJson, Mappings, label_mapping
+from twothumbs.cli.sending import model_in_use
 from twothumbs.core.wording import percent
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.tables.options import ReadingOptions
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ def evaluate(
     model_file: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `train`.")],
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Labelled reviews.")],
     reading: ReadingOptions,
+    sending: SendingOptions,
     as_json: AsJson = False,
     mapping: Mappings = None,
 ) -> None:
@@ -33,16 +36,16 @@ def evaluate(
     from twothumbs.report.terminal.layout import TerminalTable
     from twothumbs.report.terminal.results import system_details
     from twothumbs.study.analysis.audit import audit_corpus
-    from twothumbs.systems.model.saved import load_model
 
-    pairs, model = label_mapping(mapping), load_model(model_file)
-    with progress_bars() as progress:
-        corpus = load_corpus(reading.settings(paths), progress, model.joined_columns, model.aspects)
+    pairs, settings = label_mapping(mapping), reading.settings(paths)
+    with model_in_use(model_file, sending) as model:
+        with progress_bars() as progress:
+            corpus = load_corpus(settings, progress, model.joined_columns, model.aspects)
+        scores = deploy(model, with_answers(corpus, model.questions, pairs)).scores
     card = model.card
     notes = [*corpus.notes, *(card.notes if card else [])]
     if corpus.model_written:
         notes.append("These reviews are model-written and model-labelled.")
-    scores = deploy(model, with_answers(corpus, model.questions, pairs)).scores
     if scores.seen_in_training:
         notes.append(scores.left_out)
     signed = signature(corpus.fingerprint, "deployment", SignificanceSettings(), 0)

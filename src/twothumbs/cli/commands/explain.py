@@ -40,7 +40,7 @@ def explain(
     from twothumbs.tables.aspects import NOT_MENTIONED
 
     loaded = load_model(model)
-    explanation.check_text(text)
+    explanation.check_text(text, loaded)
     of = partial(explanation.explain, loaded, text, pretokenized)
     said = loaded.predict_aspects([text], pretokenized=pretokenized) if loaded.aspects else {}
     by_aspect = {}

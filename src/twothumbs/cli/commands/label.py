@@ -7,14 +7,18 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from twothumbs.cli.options import Mappings, label_mapping
+from twothumbs.cli.sending import forecasts_for
 from twothumbs.core.errors import InputError
+from twothumbs.core.options import as_flags
 from twothumbs.core.wording import command_line, listed
 from twothumbs.project.file import ENDING, is_project, is_vacant
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.tables.options import ForExports
 
 
 def label(
     reading: ForExports,
+    sending: SendingOptions,
     files: Annotated[
         list[str] | None, Argument(metavar="[FILE]...", help="Exports to add, or `sample`.")
     ] = None,
@@ -67,12 +71,16 @@ def label(
                 notes += opened.add(export, labels=not no_labels, **options)
             if not len(opened):
                 raise InputError(f"{path}: has no reviews yet. Give a file of them.")
+            if (saved := ModelChoice.of(store).saved_model()) and saved.senders:
+                notes += forecasts_for(
+                    path, saved, [each.text for each in store.reviews()], sending
+                )
         for note in [*notes, *ModelChoice.of(Store(store.path)).notes]:
             remark(note)
-        again = command_line(["twothumbs", "label", str(path)])
+        again = command_line(["twothumbs", "label", str(path), *as_flags(sending)])
         remark(f"Your answers are kept in {path}. Ctrl-C stops, and this goes on: {again}")
         with suppress(KeyboardInterrupt):
-            serve(Store(store.path), listener, echo if no_browser else _print_and_open)
+            serve(Store(store.path), listener, echo if no_browser else _print_and_open, sending)
 
 
 def _project_and_exports(project: Path | None, files: list[str]) -> tuple[Path, list[str]]:

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from twothumbs.cli.sending import model_in_use
 from twothumbs.cli.streams import output_has_failed
 from twothumbs.core.outputs import check_file, check_standard_output, writing_file
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.tables.options import ForUnlabelled
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ def predict(
         list[str], Argument(metavar="PATH...", help="Reviews, or - for lines from standard input.")
     ],
     reading: ForUnlabelled,
+    sending: SendingOptions,
     out: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write .xlsx, .csv, .tsv, .parquet, .json or .jsonl."),
@@ -40,7 +43,6 @@ def predict(
 ) -> None:
     from twothumbs.labelling.predict.labelling import start_labelling
     from twothumbs.report.escaping import printable
-    from twothumbs.systems.model.saved import load_model
     from twothumbs.tables.files import CSV, format_of
     from twothumbs.tables.formats.separated import stream_separated
     from twothumbs.tables.table import Block, Table
@@ -50,25 +52,26 @@ def predict(
     else:
         check_standard_output([model_file, *paths])
     written_as = format_of(out) if out else CSV
-    work = start_labelling(
-        load_model(model_file),
-        reading.settings(paths),
-        keep_columns=keep_columns,
-        target_accuracy=target_accuracy,
-        sample=sample,
-        seed=seed,
-        check_length=written_as.check_length,
-    )
-    said: set[str] = set()
-    blocks = map(Block, _remarking(work.rows(), work.notes, said))
-    whole = keep_columns or sample is not None
-    table = Table(work.columns, blocks, work.notes, for_spreadsheet=whole)
-    if out:
-        with writing_file(out, "predict") as draft:
-            written_as.save(draft, table)
-    else:
-        shown = printable if sys.stdout.isatty() else str
-        stream_separated(sys.stdout, table, shown=shown)
+    with model_in_use(model_file, sending) as model:
+        work = start_labelling(
+            model,
+            reading.settings(paths),
+            keep_columns=keep_columns,
+            target_accuracy=target_accuracy,
+            sample=sample,
+            seed=seed,
+            check_length=written_as.check_length,
+        )
+        said: set[str] = set()
+        blocks = map(Block, _remarking(work.rows(), work.notes, said))
+        whole = keep_columns or sample is not None
+        table = Table(work.columns, blocks, work.notes, for_spreadsheet=whole)
+        if out:
+            with writing_file(out, "predict") as draft:
+                written_as.save(draft, table)
+        else:
+            shown = printable if sys.stdout.isatty() else str
+            stream_separated(sys.stdout, table, shown=shown)
     _remark([*work.notes, *work.summary(out)], said)
 
 

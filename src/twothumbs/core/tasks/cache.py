@@ -13,14 +13,15 @@ from typing import Any, Self
 from platformdirs import user_cache_path
 
 from twothumbs.core import storage
-from twothumbs.core.errors import InputError
+from twothumbs.core.errors import HaltError, InputError
 from twothumbs.core.tasks.task import Reference
 
 _ANY_KEY = "[0-9a-f]" * 64
+_ENDINGS = "answers", "replies"
 
 
-class CacheError(InputError):
-    """The cache cannot be used, so there is no point in running further tasks."""
+class CacheError(HaltError):
+    """The cache cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +79,9 @@ class Cache:
             "resume."
         )
 
-    def answers_file(self, maker: str) -> Path:
+    def answers_file(self, maker: str, paid: bool = False) -> Path:
         """Where `KeptAnswers` keeps those of the maker that has this hash."""
-        return self.folder / f"{maker}.answers"
+        return self.folder / f"{maker}.{_ENDINGS[paid]}"
 
     def end_run(self) -> None:
         """Delete the entries that no later run may use."""
@@ -89,17 +90,17 @@ class Cache:
     def entries(self) -> list[Path]:
         return list(self.folder.glob(f"{_ANY_KEY}.task"))
 
-    def answer_files(self) -> list[Path]:
-        return list(self.folder.glob(f"{_ANY_KEY}.answers*"))  # With any journal of SQLite's.
+    def answer_files(self, paid: bool = False) -> list[Path]:
+        return list(self.folder.glob(f"{_ANY_KEY}.{_ENDINGS[paid]}*"))  # With SQLite's journals.
 
     def size(self) -> int:
         """The bytes that entries take, with whatever a killed run left."""
         return total_size([*self.entries(), *self.folder.glob(f".{_ANY_KEY}.*/*")])
 
-    def clear(self) -> None:
+    def clear(self, paid_too: bool = False) -> None:
         """Delete entries, answers and drafts. The folder's other files are not the cache's."""
         try:
-            for entry in [*self.entries(), *self.answer_files()]:
+            for entry in [*self.entries(), *self.answer_files(), *self.answer_files(paid_too)]:
                 entry.unlink(missing_ok=True)
             for drafts in self.folder.glob(f".{_ANY_KEY}.*/"):
                 shutil.rmtree(drafts, ignore_errors=True)

@@ -43,17 +43,21 @@ def keeping_answers_in(cache: Cache) -> Iterator[None]:
 class KeptAnswers:
     """Those of one `maker`: plain values that say all that an answer depends on, but its text.
 
-    Threads and processes can share them. Only a hash of each text is stored.
+    Threads and processes can share them. Only a hash of each text is stored. Answers that are
+    `paid_in` a cache are kept outside tasks too, and when that cache is cleared.
     """
 
-    def __init__(self, maker: object) -> None:
-        self._name = hashlib.sha256(json.dumps([_FORMAT, maker]).encode()).hexdigest()
-        self._cache = _CACHE.get()
+    def __init__(self, maker: object, paid_in: Cache | None = None) -> None:
+        self._name = (
+            hashlib.sha256(json.dumps([_FORMAT, maker]).encode()).hexdigest(),
+            bool(paid_in),
+        )
+        self._cache = paid_in or _CACHE.get()
 
     def find(self, texts: Iterable[bytes]) -> dict[bytes, KeptAnswer]:
         """Those that are there. A damaged one is not, and so is made again."""
         found: dict[bytes, KeptAnswer] = {}
-        if not (self._cache and (path := self._cache.answers_file(self._name)).exists()):
+        if not (self._cache and (path := self._cache.answers_file(*self._name)).exists()):
             return found
         query = "SELECT value, seconds, checksum FROM answers WHERE text = ?"
         try:
@@ -80,7 +84,7 @@ class KeptAnswers:
     @contextmanager
     def _opened(self, cache: Cache) -> Iterator[sqlite3.Connection]:
         """One transaction."""
-        path = cache.answers_file(self._name)
+        path = cache.answers_file(*self._name)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(path, _SECONDS_TO_WAIT)) as database, database:

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from twothumbs.core.disk_array import scratch_in
-from twothumbs.core.errors import InputError, UnsuitableError
+from twothumbs.core.errors import HaltError, InputError, UnsuitableError
 from twothumbs.core.garbage import give_back_memory
 from twothumbs.core.progress import Progress, silent
-from twothumbs.core.tasks.cache import Cache, CacheError
+from twothumbs.core.tasks.cache import Cache
 from twothumbs.core.tasks.cores import TASK_THREADS
 from twothumbs.core.tasks.kept_answers import keeping_answers_in
 from twothumbs.core.tasks.task import Call, Reference, Task, in_order
@@ -59,11 +59,23 @@ class Runner:
     def run(self, targets: Iterable[Task[Any]], executor: Executor | None = None) -> None:
         """Run what is missing. A failure is kept until someone asks for that result."""
         missing = in_order(targets, lambda task: task in self._failures or self.is_done(task))
+        held: set[Task[Any]] = set()  # Those that must stay here, and those that wait for them.
         for task in missing:
+            if task.only_here or not held.isdisjoint(task.needs):
+                held.add(task)
+        if ready := [
+            task for task in missing if task.only_here and self._done.issuperset(task.needs)
+        ]:
+            self._run_all(ready, run_inline)  # First, since they may find that nothing can go on.
+        self._run_all([task for task in missing if task not in held], executor or self.executor)
+        self._run_all([task for task in missing if task in held and task not in ready], run_inline)
+
+    def _run_all(self, tasks: list[Task[Any]], executor: Executor) -> None:
+        for task in tasks:
             if causes := [self._failures[need] for need in task.needs if need in self._failures]:
                 self._failures[task] = causes[0]
-        if runnable := [task for task in missing if task not in self._failures]:
-            self._failures |= (executor or self.executor)(runnable, self.cache, self.progress)
+        if runnable := [task for task in tasks if task not in self._failures]:
+            self._failures |= executor(runnable, self.cache, self.progress)
             self._done.update(task for task in runnable if task not in self._failures)
 
     def result(self, task: Task[T]) -> T:
@@ -85,7 +97,7 @@ class Runner:
 
 def cause_of(error: BaseException) -> Failure:
     """Say why a task failed, unless the failure concerns every task."""
-    if isinstance(error, CacheError) or not isinstance(error, Exception):
+    if isinstance(error, HaltError) or not isinstance(error, Exception):
         raise error
     if isinstance(error, InputError):
         return Failure(str(error), isinstance(error, UnsuitableError))

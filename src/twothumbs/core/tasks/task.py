@@ -49,6 +49,13 @@ class ThisRunOnly:
     """Among a task's arguments, says that its result depends on more than they show."""
 
 
+class OnlyHere:
+    """An argument that must not leave this process, and so keeps its task here. It is in no key."""
+
+    def cache_identity(self) -> None:
+        return None
+
+
 @dataclass(frozen=True, eq=False)
 class Call:
     """A function and its arguments, among which tasks and calls stand for their results.
@@ -100,18 +107,27 @@ class Task(Generic[T]):
         # The call holds references only, so that sending it to a worker does not send the graph.
         self.call = self._detach(Call(function, list(arguments)))
 
-    @cached_property
+    @property
     def reference(self) -> Reference:
-        lasting = True
+        return self._hashed[0]
+
+    @property
+    def only_here(self) -> bool:
+        return self._hashed[1]
+
+    @cached_property
+    def _hashed(self) -> tuple[Reference, bool]:
+        lasting, only_here = True, False
 
         def identify(item: object) -> object:
-            nonlocal lasting
+            nonlocal lasting, only_here
             lasting &= _is_lasting(item)
+            only_here |= isinstance(item, OnlyHere)
             return _identify(item)
 
         content = json.dumps([versions(), self.call], default=identify)
         key = hashlib.sha256(content.encode()).hexdigest()
-        return Reference(key, get_type_hints(self.call.function)["return"], lasting)
+        return Reference(key, get_type_hints(self.call.function)["return"], lasting), only_here
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Task) and self.reference == other.reference
@@ -198,7 +214,7 @@ _LIBRARIES = (
 # Imports run one way, so a change in a later group cannot affect a task from an earlier one.
 _GROUPS = (
     ("core", "stats", "tables", "project", "corpus"),
-    ("systems.kinds", "systems.pretrained", "systems.features"),
+    ("systems.kinds", "systems.llm", "systems.pretrained", "systems.features"),
     ("systems", "judging"),
     ("study",),
 )

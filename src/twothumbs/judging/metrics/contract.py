@@ -81,6 +81,14 @@ class Metric(ABC, Generic[Rows]):
     def compare(self, a: Rows, b: Rows, settings: TestSettings, seed: int) -> PairedTest:
         """Test two systems on the same items, taking each group or set of copies as one unit."""
 
+    def step(self, rows: Rows) -> float:
+        """About how far the score falls with one more bad answer, times the number of items."""
+        return 1
+
+    def margin(self, given: float | None) -> float | None:
+        """On its own scale, from one in the unit in which it is printed. By default, a point."""
+        return (1 if given is None else given) / 100 if self.is_share else given
+
     @property
     def direction(self) -> int:
         """Multiplied by this, a better score is a higher one."""

@@ -32,6 +32,11 @@ class MacroF1(SummedMetric):
         hits, mentions = np.split(sums, 2)
         return _f1(hits, mentions).sum(axis=0) / (mentions > 0).sum(axis=0)
 
+    def step(self, rows: CodedAnswers) -> float:
+        """It is on the rarest class, whose F1 loses about half of what its recall does."""
+        sizes = np.unique(rows.labels, return_counts=True)[1]
+        return max(1, float(sizes.mean() / sizes.min() / 2))
+
     def interval(self, rows: CodedAnswers, level: float) -> Interval:
         """An interval that holds even where a class has few items or no hits.
 

@@ -32,6 +32,9 @@ class Mean(Metric[RealScores]):
     def show(self, score: float) -> str:
         return f"{score:#.4g}".replace("-", "−")
 
+    def step(self, rows: RealScores) -> float:
+        return float(np.ptp(rows.item_scores))
+
     def score(self, rows: RealScores) -> float:
         return statistics.fmean(rows.item_scores)
 

@@ -29,6 +29,7 @@ from twothumbs.labelling.learning.views import EncoderView, NgramView, SlowReadi
 from twothumbs.project.standing import POLARITIES, Standing
 from twothumbs.project.store import Aspect, Class, Store
 from twothumbs.systems.classifiers.decisions import unanswered_as_zero
+from twothumbs.systems.llm.line import Line
 from twothumbs.systems.pretrained.settings import PinnedModel
 from twothumbs.systems.pretrained.snapshot import require_extra
 
@@ -41,8 +42,8 @@ _MOST_TYPICAL, _MOST_FOR_VOCABULARY, _TEXTS_AT_ONCE = 5_000, 20_000, 5_000
 
 
 class Learner:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, line: Line | None = None) -> None:
+        self.store, self._line = store, line or Line()
         self.standing = Standing.of(store)
         self._pool: Pool | None = None
 
@@ -56,7 +57,7 @@ class Learner:
         if not (pool and len(pool.texts) == size and pool.choice == choice):
             self._pool = pool = None  # Its memory goes before the new one's comes.
             texts = [review.text for review in self.store.reviews()][:size]
-            self._pool = pool = Pool(texts, _reading_order(self.standing.turns), choice)
+            self._pool = pool = Pool(texts, _reading_order(self.standing.turns), choice, self._line)
         return pool
 
     def learned(self, progress: Progress = silent) -> Learned:
@@ -82,6 +83,7 @@ class Pool:
     texts: list[str]
     order: np.ndarray
     choice: ModelChoice
+    line: Line
     notes: list[str] = field(default_factory=list)
     _encoder: PinnedModel | None = None
     _readings: list[SlowReading] | None = None
@@ -91,7 +93,14 @@ class Pool:
     _learned: Learned | None = None
 
     def __post_init__(self) -> None:
-        self.saved = self.choice.saved_model()
+        self.saved = saved = self.choice.saved_model()
+        if saved and (hosts := [each.server.host for each in saved.senders]):
+            saved.connect(self.line)
+            if not all(self.line.allows(each.server) for each in saved.senders):
+                self.saved = None
+                self.notes.append(
+                    f"The model starts without its LLM, since {hosts[0]} is not allowed."
+                )
         self.convention = self.saved.convention if self.saved else CASED
         self.english = is_english([self.texts[row] for row in self.order[:1_000]])
 

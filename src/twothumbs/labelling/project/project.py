@@ -16,7 +16,7 @@ from twothumbs.core.files import StrPath
 from twothumbs.core.options import picked, taking
 from twothumbs.core.progress import Progress, silent
 from twothumbs.core.settings import validated
-from twothumbs.labelling.learning.choice import choose_model
+from twothumbs.labelling.learning.choice import ModelChoice, choose_model
 from twothumbs.labelling.project import aspects as marking
 from twothumbs.labelling.project import classes as naming
 from twothumbs.labelling.project.adding import add_export
@@ -25,6 +25,8 @@ from twothumbs.labelling.project.exports import Export
 from twothumbs.labelling.project.wishes import USUAL_PRECISION, Wishes
 from twothumbs.project.file import check_project, is_vacant, make_project
 from twothumbs.project.store import WITHDRAWN, Answer, Store
+from twothumbs.systems.llm.line import Line
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.tables import added_columns as marks
 from twothumbs.tables.labels import mapping_as_text
 from twothumbs.tables.options import ForExports, ReadingOptions
@@ -52,6 +54,7 @@ class Review:
     columns: dict[str, Any]
 
 
+@taking(SendingOptions)
 def open_project(
     path: StrPath,
     classes: naming.Named = (),
@@ -60,15 +63,20 @@ def open_project(
     model: Models = (),
     seed: int | None = None,
     progress: Progress = silent,
+    **options: Any,
 ) -> "Project":
     """Open a labelling project, and make it if it is missing.
 
     `classes` and `aspects` are names, or mappings from each name to a description. Those that the
     project lacks are added. `model` is a saved model, an encoder, "ngrams" or a list of them. With
-    a `seed`, the same exports get the same random reviews.
+    a `seed`, the same exports get the same random reviews. A model that asks an LLM needs
+    `allow_host`.
     """
     with changing(Path(path).expanduser(), classes, aspects, model) as store:
-        return Project(Store(store.path), seed, progress)
+        line = Line(picked(SendingOptions, options), progress=progress)
+        if model and (saved := ModelChoice.of(store).saved_model()):
+            line.check(each.server for each in saved.senders)
+        return Project(Store(store.path), seed, progress, line)
 
 
 @contextmanager
@@ -102,8 +110,14 @@ def changing(
 class Project:
     """Reviews, a person's answers, and a model that learns from them. See `open_project`."""
 
-    def __init__(self, store: Store, seed: int | None = None, progress: Progress = silent) -> None:
-        self._store, self._seed, self._progress = store, seed, progress
+    def __init__(
+        self,
+        store: Store,
+        seed: int | None = None,
+        progress: Progress = silent,
+        line: Line | None = None,
+    ) -> None:
+        self._store, self._seed, self._progress, self._line = store, seed, progress, line
         self._offers = Counter[int]()
         self._warned: set[str] = set()
 
@@ -273,7 +287,7 @@ class Project:
     def _learner(self) -> "Learner":
         from twothumbs.labelling.learning.learner import Learner
 
-        return Learner(self._store)
+        return Learner(self._store, self._line)
 
     def _learned(self, warns: bool = True) -> "Learned":
         learned = self._learner.learned(self._progress)

@@ -8,12 +8,14 @@ from twothumbs.judging.aspects import AspectScores
 from twothumbs.judging.comparison import AcrossCorpora
 from twothumbs.judging.cost import Cost
 from twothumbs.judging.scores import Scores
-from twothumbs.judging.verdict import Standing
+from twothumbs.judging.verdict import Standing, Verdict
 from twothumbs.report.formats import byte_size, duration, rate
 from twothumbs.report.ranking import MOST_NAMED, Order, Ranking
+from twothumbs.report.statements.gate import margin_in_words
 from twothumbs.report.statements.parts import PlainAnswer, Point
 from twothumbs.report.statements.verdict import describe_power, describe_unanswered
 from twothumbs.study.results.results import Results
+from twothumbs.systems.llm.usage import amount
 
 _HEADLINES = {
     Standing.NO_BETTER_THAN_GUESSING: "Use none yet. No system clearly beats one fixed answer.",
@@ -66,10 +68,10 @@ def answer_study(results: Results, ranking: Ranking) -> PlainAnswer:
     if verdict.standing is Standing.NO_BETTER_THAN_GUESSING:
         return replace(answer, caveats=caveats)
     headline, offered = answer.headline, [ranking.top]
-    if cheaper := verdict.saves_time and verdict.cheapest:
+    if cheaper := _good_enough(verdict):
         offered.append(cheaper)
         if verdict.standing is Standing.TIE:
-            headline = f"{headline[:-1]}, or {ranking.quoted(cheaper)} to save time."
+            headline = f"{headline[:-1]}, or {ranking.quoted(cheaper)}, which costs less."
     points = [*answer.points, _cost(results, ranking)]
     points += [_training(results, ranking, name) for name in offered]
     aside = " ".join(filter(None, (_identity(results, ranking, name) for name in offered)))
@@ -224,24 +226,32 @@ def _by_how_much(ranking: Ranking, noun: str) -> Iterator[str]:
         yield f"So few test {noun}s give only a rough score: label more, and test again."
 
 
+def _good_enough(verdict: Verdict) -> str | None:
+    """Results with no margin offered any tied system, which proves nothing."""
+    return verdict.cheapest if verdict.saves_time and verdict.within is not None else None
+
+
 def _cost(results: Results, ranking: Ranking) -> Point:
-    def speed(cost: Cost) -> str:
-        return (
-            f"trains in {duration(cost.fit_seconds)} and labels about "
-            f"{rate(cost.documents_a_second)} reviews a second"
-        )
+    def speed(name: str, cost: Cost) -> str:
+        rated = f"labels about {rate(cost.documents_a_second)} reviews a second"
+        if not (usage := cost.usage):
+            return f"trains in {duration(cost.fit_seconds)} and {rated}"
+        thousands = results.systems[name].reviews / 1000
+        money = "" if usage.money is None else f" at a cost of {amount(usage.money / thousands)}"
+        return f"{rated}, and uses {rate(usage.tokens / thousands)} tokens{money} for each 1,000"
 
     verdict, top = results.verdict, ranking.quoted(ranking.top)
     if not (cost := results.systems[ranking.top].cost):
         return Point("What it costs", f"The cost of {top} was not measured.")
     size = f", from a model of {byte_size(cost.bytes)}" if cost.bytes else ""
-    text, brief = f"On one processor core, {top} {speed(cost)}{size}.", ""
-    tied = {name: each for name in verdict.tied if (each := results.systems[name].cost)}
-    if verdict.saves_time and verdict.cheapest in tied:
-        brief = f"The cheapest tied system is {ranking.quoted(verdict.cheapest)}."
-        text += f" {brief[:-1]}, which {speed(tied[verdict.cheapest])}."
-    elif tied:
-        brief = "No tied system would save much time."
+    where = "With its server" if cost.usage else "On one processor core"
+    text, brief = f"{where}, {top} {speed(ranking.top, cost)}{size}.", ""
+    near = f"shown to be within {margin_in_words(ranking.metric, verdict.within or 0)} of {top}"
+    if (cheaper := _good_enough(verdict)) and (its := results.systems[cheaper].cost):
+        brief = f"The cheapest system that is {near} is {ranking.quoted(cheaper)}."
+        text += f" {brief[:-1]}, which {speed(cheaper, its)}."
+    elif verdict.tied and verdict.within is not None:
+        brief = f"No much cheaper system is {near}."
         text += f" {brief}"
     return Point("What it costs", text, brief)
 
@@ -253,6 +263,8 @@ def _identity(results: Results, ranking: Ranking, name: str) -> str:
         members = [quoted(ranking.titles.get(each, each)) for each in system.members]
         return f"{quoted(title)} is a blend of {joined(members)}."
     parts = [system.parts[role].name for role in ("classifier", "features") if role in system.parts]
+    if system.builds_on and system.definition:
+        return f"{quoted(title)} uses {system.definition.classifier}."
     unsaid = [part for part in parts if _letters(part) not in _letters(title)]
     return f"{quoted(title)} uses {' on '.join(unsaid)}." if unsaid else ""
 

@@ -134,7 +134,7 @@ def _pairs(part: WinCount, count: int) -> str:
 
 def _matches(results: Results) -> dict[tuple[str, ...], list[Match]]:
     """Group the matched pairs by their key and by the words for its two values."""
-    systems = {name: s for name, s in results.systems.items() if s.parts and not s.is_baseline}
+    systems = {name: s for name, s in results.systems.items() if s.is_plain and not s.is_baseline}
     values = {
         name: {role: part.settings for role, part in system.parts.items()}
         for name, system in systems.items()

@@ -1,5 +1,7 @@
 """Tables that only a study has: what its systems are, their tuning, their seeds and their costs."""
 
+from collections.abc import Sequence
+
 from twothumbs.core.wording import assignments, counted, joined
 from twothumbs.judging.metrics import ACCURACY
 from twothumbs.judging.tuning import Tuning
@@ -15,6 +17,7 @@ from twothumbs.report.tables.scores import (
 )
 from twothumbs.report.tables.table import Bars, Link, ReportColumn, ReportTable, filled
 from twothumbs.study.results.results import Results, SystemResult
+from twothumbs.systems.llm.usage import amount
 from twothumbs.systems.model.system import Definition
 
 
@@ -89,6 +92,7 @@ def costs_table(results: Results, ranking: Ranking) -> ReportTable:
         ReportColumn("Time to fit", [duration(c.fit_seconds) if c else "" for c in costs]),
         ReportColumn("Labels a second", [rate(c.documents_a_second) if c else "" for c in costs]),
         ReportColumn("Size", [byte_size(c.bytes) if c and c.bytes else "" for c in costs]),
+        *usage_columns(systems),
     )
     notes = [
         "Times are for one core and from raw text, as measured when the work was done, and are "
@@ -98,6 +102,15 @@ def costs_table(results: Results, ranking: Ranking) -> ReportTable:
         notes.append("An empty cell could not be measured.")
     caption = f"Each system’s score{scored.in_unit} and its cost."
     return ReportTable("costs", caption, columns if any(costs) else [], scored.notes + notes)
+
+
+def usage_columns(systems: Sequence[SystemResult]) -> list[ReportColumn]:
+    """None unless some system asks an LLM."""
+    used = [(s.cost and s.cost.usage, s.reviews) for s in systems]
+    tokens = [rate(u.tokens / n) if u and u.tokens else "" for u, n in used]
+    money = [amount(1000 * u.money / n) if u and u.money is not None else "" for u, n in used]
+    columns = ReportColumn("Tokens a review", tokens), ReportColumn("Cost of 1,000", money)
+    return [each for each in columns if any(each.cells)]
 
 
 def tuning_table(results: Results, ranking: Ranking) -> ReportTable:

@@ -19,7 +19,7 @@ from twothumbs.report.statements.verdict import describe_resampling, state_tests
 from twothumbs.report.tables.aspects import figure_columns
 from twothumbs.report.tables.pairs import matrix_table, pairs_table
 from twothumbs.report.tables.scores import classes_table
-from twothumbs.report.tables.study import study_tables
+from twothumbs.report.tables.study import study_tables, usage_columns
 from twothumbs.report.tables.table import ReportColumn, ReportTable, filled
 from twothumbs.report.terminal.layout import TerminalTable, literal, table_lines
 from twothumbs.study.results.results import Results
@@ -154,5 +154,6 @@ def _at_a_glance(results: Results, ranking: Ranking) -> ReportTable:
         ReportColumn("Published", [percent(s.expected) if s.expected else "" for s in systems]),
         *map(elsewhere, list(results.test_sets)[:_MOST_TEST_SETS]),
         ReportColumn("Reviews a second", speeds),
+        *usage_columns(systems),
     )
     return ReportTable("brief", "", columns)

@@ -57,8 +57,8 @@ class Study:
             yield from ((name, candidate.system) for candidate in spec.candidates)
 
     def as_it_can_run(self) -> "Study":
-        """Without the optional systems that lack an extra, unless an ensemble needs them."""
-        members = {member for spec in self.systems.values() for member in spec.members}
+        """Without the optional systems that lack an extra, unless another needs them."""
+        members = {member for spec in self.systems.values() for member in spec.needs}
         left_out = {
             name: reason
             for name, system in self.candidates()
@@ -69,13 +69,24 @@ class Study:
         return replace(self, systems=kept, left_out=left_out) if kept else self
 
     def narrowed_to(self, name: str) -> "Study":
-        """The study of one system, with its members if it is an ensemble."""
+        """The study of one system, with those that it needs."""
         if name not in self.systems:
             raise InputError(
                 f'The study has no system "{name}". {suggestion(name, list(self.systems))}'
             )
-        kept = [*self.systems[name].members, name]
-        return replace(self, systems={each: self.systems[each] for each in kept})
+        return replace(self, systems={each: self.systems[each] for each in self.with_needs(name)})
+
+    def with_needs(self, name: str) -> list[str]:
+        """All the systems that one rests on, and then itself."""
+        return _with_needs(self.systems, [name])
+
+
+def _with_needs(systems: Mapping[str, SystemSpec], path: list[str]) -> list[str]:
+    if path[-1] in path[:-1]:
+        raise SettingsError([f"systems.{path[-1]}: builds on itself. Name another system."])
+    needs = [name for name in systems[path[-1]].needs if name in systems]
+    below = [each for name in needs for each in _with_needs(systems, [*path, name])]
+    return [*dict.fromkeys(below), path[-1]]
 
 
 def make_study(values: Mapping[str, Any], folder: Path, overrides: Mapping[str, Any]) -> Study:
@@ -97,6 +108,9 @@ def make_study(values: Mapping[str, Any], folder: Path, overrides: Mapping[str, 
             test_sets[name] = validated(TestSet, table, f"test_sets.{name}")
     systems, names = _systems(values, overrides, problems)
     problems += _contradictions(systems, names, tables.get("protocol"), tables.get("analysis"))
+    for name in [] if problems else systems:
+        with _noting(problems):
+            _with_needs(systems, [name])
     if not names and not problems:
         problems.append("systems: there is none. Add a table such as [systems.svm].")
     if problems:
@@ -148,10 +162,11 @@ def _contradictions(
                 f"systems.{name}.tune: tuning needs a validation fold, or it would choose by test "
                 "scores. Set validation_fold = 0 under [protocol]."
             )
-        for member in spec.members:
+        for member in spec.needs:
             if member not in names:
-                yield f'systems.{name}.ensemble: no system "{member}". {suggestion(member, names)}'
-            elif member in systems and systems[member].members:
+                place = f"systems.{name}{'.ensemble' * bool(spec.members)}"
+                yield f'{place}: no system "{member}". {suggestion(member, names)}'
+            elif spec.members and member in systems and systems[member].members:
                 yield f'systems.{name}.ensemble: "{member}" is an ensemble too. Name its members.'
     for name in analysis.systems if analysis else ():
         if name not in names:

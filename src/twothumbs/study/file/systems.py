@@ -37,6 +37,12 @@ class SystemSpec:
     optional: bool = False
 
     @property
+    def needs(self) -> list[str]:
+        """The other systems that it is made of, or learns from."""
+        overs = filter(None, (each.system.over for each in self.candidates))
+        return list(dict.fromkeys([*self.members, *(name for over in overs for name in over.uses)]))
+
+    @property
     def tuned(self) -> bool:
         return any(candidate.changes for candidate in self.candidates)
 
@@ -54,8 +60,9 @@ class SystemSpec:
 def make_spec(table: SystemTable, place: str, overrides: Mapping[str, Any]) -> SystemSpec:
     """Check a system. `overrides` replace the settings of any features that have their keys."""
     expected = table.expected and (table.expected / 100 if table.expected > 1 else table.expected)
+    table = _with_cascade_as_classifier(table, place)
     if table.ensemble is not None:
-        if table.features or table.classifier or table.tune:
+        if table.features or table.classifier or table.tune or table.teacher:
             problem = "an ensemble takes its members' settings, and has none of its own."
             raise SettingsError([f"{place}: {problem}"])
         if len(set(table.ensemble)) < max(2, len(table.ensemble)):
@@ -63,10 +70,11 @@ def make_spec(table: SystemTable, place: str, overrides: Mapping[str, Any]) -> S
         return SystemSpec(table.title, [], table.ensemble, table.seeds, expected)
     distinct: dict[str, Candidate] = {}
     problems: list[str] = []
+    teacher = table.teacher and {"system": table.teacher, "unlabelled": table.unlabelled}
     combinations = _combinations(table.tune, f"{place}.tune") or [{}]
     for changes in combinations:
         try:
-            system = validated(System, _changed(table, changes), place)
+            system = validated(System, _changed(table, changes) | {"teacher": teacher}, place)
             with problems_at(f"{place}.features"):
                 system = system.overridden(overrides)
             # By its text, since to an estimator 1 and 1.0 can be different settings.
@@ -78,6 +86,23 @@ def make_spec(table: SystemTable, place: str, overrides: Mapping[str, Any]) -> S
     repeats = len(combinations) - len(distinct)
     candidates = list(distinct.values())
     return SystemSpec(table.title, candidates, (), table.seeds, expected, repeats, table.optional)
+
+
+def _with_cascade_as_classifier(table: SystemTable, place: str) -> SystemTable:
+    for key, needed in ("passed", "cascade"), ("unlabelled", "teacher"):
+        if getattr(table, key) is not None and getattr(table, needed) is None:
+            raise SettingsError([f"{place}.{key}: goes with the key {needed}."])
+    if table.cascade is None:
+        return table
+    if table.features or table.classifier or table.ensemble or table.teacher:
+        problem = "a cascade takes its systems' settings. Its own key is passed."
+        raise SettingsError([f"{place}: {problem}"])
+    passed = {} if table.passed is None else {"passed": table.passed}
+    tune = [
+        {"classifier.passed" if k == "passed" else k: v for k, v in g.items()} for g in table.tune
+    ]
+    classifier = {"kind": "cascade", "systems": table.cascade, **passed}
+    return table.model_copy(update={"classifier": classifier, "tune": tune})
 
 
 def spread(grid: GridTable, place: str) -> Iterator[tuple[str, SystemTable]]:

@@ -39,6 +39,10 @@ class SystemTable(_Recipe):
 
     title: str | None = None
     ensemble: tuple[str, ...] | None = None
+    cascade: tuple[str, ...] | None = None
+    passed: float | None = None
+    teacher: str | None = None
+    unlabelled: str | None = None
     expected: Published | None = None
     optional: bool = False
     """Whether the study goes on without it, where it needs an extra that is not installed."""

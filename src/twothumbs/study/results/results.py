@@ -1,11 +1,11 @@
 """All that a study found. Reports are made from this alone, and it is stored as results.json."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import not_
 from typing import Any
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from twothumbs.core.settings import Settings
@@ -41,6 +41,7 @@ class KindSettings(Settings):
 class SystemSettings(Settings):
     features: KindSettings | None
     classifier: KindSettings
+    teacher: KindSettings | None = Field(default=None, exclude_if=not_)
 
 
 class Ensemble(Settings):
@@ -73,6 +74,7 @@ def traits_of(system: System) -> dict[str, Any]:
         "parts": parts,
         "is_baseline": system.classifier.is_baseline,
         "why_not_saved": system.why_not_saved,
+        "builds_on": list(system.over.uses) if system.over else [],
     }
 
 
@@ -128,8 +130,15 @@ class SystemResult(Scores):
     is_baseline: bool = False
     why_not_saved: str | None = None
     """Why it cannot go into a model file, as a clause. An ensemble's members say so for it."""
+    builds_on: list[str] = field(default_factory=list)
+    """Its teacher, or the stages of its cascade."""
     aspects: AspectScores | None = None
     """With these, the other scores are the overall label's, or with none, the aspects' together."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is features and a classifier, and builds on no other system."""
+        return bool(self.parts) and not self.builds_on
 
     @property
     def reviews(self) -> int:
@@ -145,11 +154,6 @@ class SystemResult(Scores):
     def members(self) -> tuple[str, ...]:
         """The systems that it blends, if it is an ensemble."""
         return self.settings.ensemble if isinstance(self.settings, Ensemble) else ()
-
-
-def job_seconds(systems: Mapping[str, SystemResult]) -> dict[str, float]:
-    """What each system costs, where that was measured."""
-    return {name: each.cost.job_seconds for name, each in systems.items() if each.cost}
 
 
 @dataclass(frozen=True, kw_only=True)

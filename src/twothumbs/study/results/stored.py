@@ -19,7 +19,6 @@ from twothumbs.study.results.results import (
     Part,
     Results,
     SystemResult,
-    job_seconds,
     traits_of,
 )
 from twothumbs.systems.model.system import System, describe_methods
@@ -102,7 +101,7 @@ def _from_format_2(values: dict[str, Any]) -> dict[str, Any]:
     )
     caveats = verdict["caveats"][bool(verdict.get("unbeaten_reference")) :]
     metric, references = METRICS[settings["metric"]], _references(systems)
-    decided = decide(metric, systems, pairs, references, caveats, job_seconds(systems))
+    decided = decide(metric, systems, pairs, references, caveats)
     return values | {"systems": systems, "comparisons": pairs, "verdict": decided}
 
 

@@ -79,6 +79,10 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
     notes = []
     if len(focus) < len(results):
         notes.append(f"Of {len(results)} systems, these are analysed in depth: {', '.join(focus)}.")
+    if sending := [name for name in focus if any(each.servers for each in members[name])]:
+        notes.append(
+            f"The analysis asks no LLM, so it has only the mistakes of {', '.join(sending)}."
+        )
     if unmapped := [name for name in focus if name not in dense]:
         notes.append(f"Only dense vectors are mapped, so there is no map of {', '.join(unmapped)}.")
     if any((own := results[name].doc2vec) and own.evaluated_included for name in dense):
@@ -90,7 +94,7 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
     settings = _without_answer_columns(experiment), level, seed, plan.groups, judges
     return AnalysisTasks(
         Task("Analysing errors", analyse_errors, corpus, tokens, held_out, focus, *settings),
-        {name: of_system(name) for name in focus},
+        {name: of_system(name) for name in focus if name not in sending},
         {name: of_space(name) for name in dense},
         notes,
     )
@@ -98,7 +102,8 @@ def analysis_tasks(experiment: Experiment, results: dict[str, SystemResult]) -> 
 
 def _has_dense_vectors(members: list[System]) -> bool:
     first, *others = members
-    return not others and first.features is not None and first.features.gives == "dense vectors"
+    is_plain = not (others or first.over)
+    return is_plain and first.features is not None and first.features.gives == "dense vectors"
 
 
 def _without_answer_columns(experiment: Experiment) -> AnalysisSettings:

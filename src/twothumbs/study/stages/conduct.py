@@ -18,7 +18,7 @@ from twothumbs.judging.pairs import Pair, compare_pairs
 from twothumbs.judging.protocol.units import group_names
 from twothumbs.judging.scores import Scores, ranked_by, score_system
 from twothumbs.judging.significance import signature
-from twothumbs.judging.verdict import Verdict, decide, leader
+from twothumbs.judging.verdict import Verdict, decide, leader, with_costs
 from twothumbs.study.analysis.errors.suspects import SuspectRows
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.inputs import Inputs
@@ -27,7 +27,6 @@ from twothumbs.study.results.results import (
     Outcome,
     Results,
     SystemResult,
-    job_seconds,
 )
 from twothumbs.study.stages.analysing import analysis_tasks
 from twothumbs.study.stages.disclosures import disclosures, notes
@@ -160,7 +159,9 @@ def _verdict(inputs: Inputs, scored: Mapping[str, Scored], pairs: list[Pair]) ->
     judged: Mapping[str, Scores] = systems
     if metric.needs_aspects:  # The fixed answer to beat is then one about aspects.
         judged = {name: score_system(each.judged, level, True) for name, each in scored.items()}
-    return decide(metric, judged, pairs, references, caveats, job_seconds(systems))
+    costs = {name: s.cost for name, s in systems.items() if s.cost and not s.is_baseline}
+    verdict = decide(metric, judged, pairs, references, caveats)
+    return with_costs(verdict, pairs, costs, inputs.significance)
 
 
 def copies_caveat(inputs: Inputs, scored: Mapping[str, Scored], subject: str) -> Iterator[str]:

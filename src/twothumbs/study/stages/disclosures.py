@@ -7,6 +7,7 @@ from twothumbs.core.wording import listed
 from twothumbs.study.experiment import Experiment
 from twothumbs.study.inputs import Inputs
 from twothumbs.study.results.results import SystemResult
+from twothumbs.systems.llm.usage import Usage
 from twothumbs.tables.answers.pairing import only_common_rows
 
 MODEL_WRITTEN = "model-written and model-labelled, so its scores say nothing about real reviews"
@@ -20,6 +21,8 @@ def disclosures(experiment: Experiment, results: Mapping[str, SystemResult]) -> 
         clauses = [clause for part in parts for clause in part.disclosures(experiment.workspace)]
         if not result.converged:
             clauses.append("the solver stopped before it converged")
+        if result.cost and result.cost.usage:
+            clauses += _of_replies(result.cost.usage)
         for clause in dict.fromkeys(clauses):
             concerned[clause].append(name)
     for clause, names in concerned.items():
@@ -38,12 +41,24 @@ def notes(experiment: Experiment, results: Mapping[str, SystemResult]) -> Iterat
             choice, workspace = experiment.choice(name), experiment.workspace
             own += choice.notes
             own += [
-                n for part in choice.system.parts for n in part.notes(workspace, experiment.seed)
+                n
+                for part in choice.system.own_parts
+                for n in part.notes(workspace, experiment.seed)
             ]
         reasons = [system.why_no_new_text for system in experiment.systems(name)]
         if inputs.test_sets and (reason := next(filter(None, reasons), None)):
             own.append(f"was not run on the extra test sets, since it {reason}.")
         yield from (f"{name}: {note}" for note in own)
+
+
+def _of_replies(usage: Usage) -> Iterator[str]:
+    what_happened = [
+        (usage.cut_off, "the reply was cut off at max_tokens, and only its whole sentences count"),
+        (usage.refused, "the LLM refused, which counts as wrong"),
+        (usage.shortened, "the text was too long, and only its end was read"),
+        (usage.estimated, "the server counted no tokens, so they are estimated"),
+    ]
+    return (f"in {n:,} of {usage.requests:,} requests {what}" for n, what in what_happened if n)
 
 
 def _of_the_data(inputs: Inputs, results: Mapping[str, SystemResult]) -> Iterator[str]:

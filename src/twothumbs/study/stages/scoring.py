@@ -86,7 +86,7 @@ def score(experiment: Experiment, name: str) -> Scored:
 
 def _cost(experiment: Experiment, name: str, held_out: HeldOut) -> Cost | None:
     systems = experiment.systems(name)
-    if not all(system.classifier.has_cost for system in systems):
+    if not all(system.has_cost for system in systems):
         return None
     # One that does not learn needs no fitting, though its answers are worked out in advance.
     learning = [system for system in systems if system.classifier.learns]
@@ -119,6 +119,6 @@ def _deployment_tasks(experiment: Experiment, name: str) -> dict[str, Task[TestS
 def _pretraining(experiment: Experiment, name: str) -> Call | None:
     """An ensemble's belongs to its members."""
     first, *others = experiment.systems(name)
-    if others or not first.used_features:
+    if others or first.over or not first.used_features:
         return None
     return first.used_features.pretraining(experiment.workspace, experiment.seed)

@@ -9,9 +9,9 @@ import numpy as np
 from twothumbs.core.errors import InputError
 from twothumbs.core.wording import listed
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.corpus.questions import UNKNOWN
+from twothumbs.corpus.questions import UNKNOWN, Query, Questions
 from twothumbs.systems.classifiers.contract import FittedClassifier
-from twothumbs.systems.classifiers.decisions import NO_CLASS, Answers, decisions_from
+from twothumbs.systems.classifiers.decisions import NO_CLASS, Answers, decisions_from, winners
 from twothumbs.tables import added_columns as marks
 from twothumbs.tables import names
 from twothumbs.tables.answers.classes import ClassFinder
@@ -78,29 +78,39 @@ def read_aspect_sheet(
         raise InputError(f"aspects: {listed(strays)} is not among {listed([*questions.aspects])}.")
 
     def found(said: list[str], classes: list[str]) -> np.ndarray:
-        meant = set(map(canonical_label, classes))
-        own = {old: new for old, new in mapping.items() if canonical_label(new) in meant}
-        return np.array(ClassFinder(classes, own).each(said))
+        return np.array(class_finder(classes, mapping).each(said))
 
     answers = {
         name: found(columns.of_aspect(name, polarities), [NOT_MENTIONED, *polarities])
         for name, polarities in questions.aspects.items()
     }
-    chosen = []
-    for query in questions.each:
-        if query.about == "label":
-            said = columns.called("column", columns.label or marks.PREDICTED)
-            chosen.append(found(said, query.classes))
-        elif query.about == "mention":
-            chosen.append(answers[query.aspect].clip(max=1))
-        else:  # An aspect that it missed has no polarity, which counts as wrong.
-            chosen.append((answers[query.aspect] - 1).clip(min=NO_CLASS))
-    truth, pairs = (
-        questions.numbers(corpus.labels, corpus.aspects),
-        zip(chosen, questions.each, strict=True),
-    )
+    said = columns.called("column", columns.label or marks.PREDICTED) if questions.classes else []
+    decisions = decisions_on(questions, found(said, questions.classes), answers)
+    chosen = np.transpose([winners(decisions[:, each.columns]) for each in questions.each])
+    truth = questions.numbers(corpus.labels, corpus.aspects)
     return AspectSheet(
-        np.hstack([decisions_from(own, len(query.classes)) for own, query in pairs]),
-        ((truth == np.transpose(chosen)) | (truth == UNKNOWN)).all(axis=1),
+        decisions,
+        ((truth == chosen) | (truth == UNKNOWN)).all(axis=1),
         [row for row, cell in enumerate(next(iter(columns.cells.values()))) if cell is None],
     )
+
+
+def class_finder(classes: Sequence[str], mapping: Mapping[str, str]) -> ClassFinder:
+    """For one question. The `mapping` may also name the classes of others."""
+    meant = set(map(canonical_label, classes))
+    return ClassFinder(classes, {a: b for a, b in mapping.items() if canonical_label(b) in meant})
+
+
+def decisions_on(
+    questions: Questions, labels: np.ndarray, aspects: Mapping[str, np.ndarray]
+) -> np.ndarray:
+    """An aspect's answers are 0 for no mention, and then number its polarities."""
+
+    def chosen(query: Query) -> np.ndarray:
+        if query.about == "label":
+            return labels
+        own = aspects[query.aspect]
+        # An aspect that was missed has no polarity, which counts as wrong.
+        return own.clip(max=1) if query.about == "mention" else (own - 1).clip(min=NO_CLASS)
+
+    return np.hstack([decisions_from(chosen(each), len(each.classes)) for each in questions.each])

@@ -56,6 +56,19 @@ class LearnsFromDotProducts(Protocol):
         """As `fit`. It may overwrite `dots`."""
 
 
+@runtime_checkable
+class LearnsFromDecisions(Protocol):
+    """A learner that can imitate a teacher's decisions, which say more than its labels."""
+
+    @property
+    def takes_decisions(self) -> bool: ...
+
+    def fit_to_decisions(
+        self, vectors: Matrix, labels: np.ndarray, decisions: np.ndarray
+    ) -> FittedClassifier:
+        """The first vectors have `labels`, and the rest have `decisions`."""
+
+
 class Classifier(Kind):
     takes: ClassVar[tuple[Input, ...]]
     """If it can do without features, then that is what a system with no `features` means."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from twothumbs.core.errors import InputError
 from twothumbs.core.wording import listed
+from twothumbs.systems.llm.usage import Usage
 from twothumbs.tables.answers.classes import NO_CLASS
 from twothumbs.tables.labels import canonical_label, numbers_by_spelling
 
@@ -28,6 +29,7 @@ class Answers:
     """For each row with no answer, in order, what was said in its place."""
     seconds: float | None = None
     """How long the labels alone took, if their scores took more time."""
+    usage: Usage | None = None
 
 
 def winners(decisions: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ CLASSIFIERS.add_homes(
         "pretrained": "pretrained.ready:PretrainedClassifier",
         "finetune": "pretrained.finetuned:Finetune",
         "attention": "pretrained.attention:Attention",
+        "llm": "llm:Llm",
         "python": "python.kind:PythonClassifier",
         "predictions": "predictions:OutsideAnswers",
         "majority": "majority:Majority",

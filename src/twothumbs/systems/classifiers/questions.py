@@ -16,7 +16,7 @@ from twothumbs.systems.classifiers.contract import (
 )
 from twothumbs.systems.classifiers.decisions import Answers, from_each_class, to_each_class
 from twothumbs.systems.classifiers.linear import LinearClassifier
-from twothumbs.systems.kinds.contract import same_shape
+from twothumbs.systems.kinds.contract import same_shape, size_of
 
 _NEVER_SEEN = -5.0
 """The decision for a class that no training document has."""
@@ -73,8 +73,7 @@ class ByQuestion(FittedClassifier):
         return list(dict.fromkeys(note for each in self.classifiers for note in each.notes))
 
     def size(self) -> int | None:
-        sizes = [each.size() for each in self.classifiers]
-        return None if None in sizes else sum(filter(None, sizes))
+        return size_of(self.classifiers)
 
     def decide(self, inputs: Any) -> np.ndarray:
         return self._joined(inputs, [each.decide(inputs) for each in self.classifiers])

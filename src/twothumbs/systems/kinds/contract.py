@@ -1,11 +1,11 @@
 """A kind: settings that say what they can do, and what a report should say of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from pydantic import Field
 
@@ -13,6 +13,8 @@ from twothumbs.core import storage
 from twothumbs.core.settings import InnerProblems, Settings, suggestion, validated_within
 from twothumbs.core.wording import assignments, quoted, short_key
 from twothumbs.systems.kinds.workspace import Workspace
+from twothumbs.systems.llm.line import Line
+from twothumbs.systems.llm.server import Server
 
 SCIKIT_LEARN = {
     "scikit-learn": "Pedregosa et al. (2011). Scikit-learn: machine learning in Python. JMLR 12."
@@ -35,6 +37,19 @@ class Method:
     """The work to cite, by what it was used for."""
 
 
+class Sender(Protocol):
+    """A fitted part that sends texts to a server."""
+
+    @property
+    def server(self) -> Server: ...
+
+    def connect(self, line: Line) -> None:
+        """From now on it sends by this line."""
+
+    def rehearse(self, line: Line, texts: Sequence[str]) -> None:
+        """Give this line, and not its own, the requests that these texts need."""
+
+
 class ModelPart(ABC):
     """A fitted thing. If it is saved, it is a frozen dataclass of arrays and plain values."""
 
@@ -51,6 +66,16 @@ class ModelPart(ABC):
     def notes(self) -> list[str]:
         """What a saved model's card should say of it."""
         return []
+
+    @property
+    def senders(self) -> list[Sender]:
+        """Itself or its own parts, where they send texts anywhere."""
+        return []
+
+
+def size_of(parts: Iterable[ModelPart]) -> int | None:
+    sizes = [part.size() for part in parts]
+    return None if None in sizes else sum(filter(None, sizes))
 
 
 def same_shape(what: str, shape: tuple[int, ...], *expected: int | None) -> None:
@@ -78,6 +103,11 @@ class Kind(Settings):
     def why_not_saved(self) -> str | None:
         """Why it cannot go into a model file, as a clause."""
         return self.why_no_new_text
+
+    @property
+    def servers(self) -> list[Server]:
+        """Where it would send texts, which needs the user's leave."""
+        return []
 
     @property
     def missing_extra(self) -> str | None:

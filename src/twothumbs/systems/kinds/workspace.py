@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from twothumbs.core.tasks.task import Task
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import NAMES
 from twothumbs.corpus.tokens.corpus_tokens import Tokens, corpus_tokens
+from twothumbs.systems.llm.line import Line
 from twothumbs.tables.options import TextOptions
 
 T = TypeVar("T")
@@ -38,6 +39,8 @@ class Workspace:
     background: TextOptions
     runner: Runner
     dry_run: bool = False
+    line: Line = field(default_factory=Line)
+    """The way to any LLM."""
     paths: list[str] = field(default_factory=list)
     """The files that kinds have read, which no output may replace."""
     read_here: list[Task[Any]] = field(default_factory=list)
@@ -57,6 +60,10 @@ class Workspace:
     def million_tokens(self) -> float:
         """Roughly how large the corpus is, for guessing what a task will cost."""
         return sum(map(len, self.corpus.texts)) / 5e6
+
+    def with_corpus(self, corpus: Corpus) -> "Workspace":
+        """For one that starts with this one's documents."""
+        return replace(self, corpus=corpus, _remembered={})
 
     def path(self, given: str) -> str:
         """Where a path of the study leads. It is noted as an input."""

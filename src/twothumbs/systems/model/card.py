@@ -58,5 +58,5 @@ def _in_words(system: System) -> str:
     """Each part's kind, and those of its settings that are not defaults."""
     return "; ".join(
         f"{part.kind} {in_brief(part.model_dump(exclude_defaults=True))}".strip()
-        for part in filter(None, [system.features, system.classifier])
+        for part in filter(None, [system.features, system.classifier, system.teacher])
     )

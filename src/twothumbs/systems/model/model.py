@@ -17,7 +17,8 @@ from twothumbs.systems.classifiers.contract import AnyFittedClassifier
 from twothumbs.systems.classifiers.decisions import scores, winning_labels
 from twothumbs.systems.classifiers.linear import LinearClassifier
 from twothumbs.systems.features.contract import AnyVectorizer
-from twothumbs.systems.kinds.contract import ModelPart
+from twothumbs.systems.kinds.contract import ModelPart, Sender, same_shape
+from twothumbs.systems.llm.line import Line
 from twothumbs.systems.model.aspects import AspectAnswers, aspect_answers
 from twothumbs.systems.model.blend import Blend
 from twothumbs.systems.model.card import Card
@@ -144,7 +145,48 @@ class Model:
     @property
     def reads_slowly(self) -> bool:
         """Whether it takes thousands of words a second, where others take millions."""
-        return any(part.reads_slowly for member in self.members for part in member.parts)
+        return any(part.reads_slowly for part in self.parts)
+
+    @property
+    def parts(self) -> list[ModelPart]:
+        return [part for member in self.members for part in member.parts]
+
+    @property
+    def senders(self) -> list[Sender]:
+        return [each for part in self.parts for each in part.senders]
+
+    def connect(self, line: Line) -> None:
+        """Whatever in it asks an LLM does so by this line from now on."""
+        for each in self.senders:
+            each.connect(line)
+
+    def reading_seconds(self, batch: TextBatch) -> float:
+        """How long its vectorizers take over these texts, on one core."""
+        return sum(each.vectorizer.seconds_over(batch) for each in self.members if each.vectorizer)
+
+    def check_sizes(self) -> None:
+        """The kernels check no bounds, and NumPy stretches an array of one to fit any other."""
+        classes = [self.classes, *self.aspects.values()]
+        repeats = any(len(set(each)) < len(each) for each in classes)
+        if repeats or len(self.classes) == 1 or not (all(classes[1:]) and any(classes)):
+            raise ValueError("it lacks a class")
+        decisions = self.questions.width
+        by_column = [decisions] if self.aspects else []
+        for member in self.members:
+            width = member.vectorizer.checked_width() if member.vectorizer else None
+            own = decisions if member.conversion is None else len(member.conversion)
+            member.classifier.check_sizes(width, own)
+            if member.conversion is not None:
+                same_shape("conversion", member.conversion.shape, own, decisions)
+        same_shape("members", (len(self.members),), len(self.blend.weights) if self.blend else 1)
+        for blend, systems in (self.blend, len(self.members)), (self.calibration, 1):
+            if blend:
+                sizes = *blend.weights.shape, *blend.bias.shape
+                same_shape("blend", sizes, systems, *by_column, decisions)
+        if record := self.track_record:
+            same_shape("record", record.probabilities.shape, max(len(record.right), 1))
+        if (words := self.training_words) is not None:
+            same_shape("training words", words.words.shape, words.lengths.sum())
 
     def predict(self, texts: Iterable[str], *, pretokenized: bool = False) -> list[str]:
         """The label of each text. An empty or missing text gets the empty string."""
@@ -197,7 +239,9 @@ class Model:
 
         An empty text has them too, as the baseline from which an explanation starts.
         """
-        return np.concatenate([self._decide(each) for each in self.batches(texts, pretokenized)])
+        return np.concatenate(
+            [self.decide_batch(each) for each in self.batches(texts, pretokenized)]
+        )
 
     def was_trained_on(self, batch: TextBatch) -> np.ndarray:
         """For each text."""
@@ -216,8 +260,8 @@ class Model:
         return np.concatenate(list(map(self._answer, self.batches(texts, pretokenized))))
 
     def _answer(self, batch: TextBatch) -> np.ndarray:
-        return np.where(batch.blank[:, None], np.nan, self._decide(batch))
+        return np.where(batch.blank[:, None], np.nan, self.decide_batch(batch))
 
-    def _decide(self, batch: TextBatch) -> np.ndarray:
+    def decide_batch(self, batch: TextBatch) -> np.ndarray:
         decisions = [member.decide(batch) for member in self.members]
         return self.blend.combine(decisions) if self.blend else decisions[0]

@@ -13,11 +13,10 @@ from twothumbs.corpus.tokens.words import Convention
 from twothumbs.systems.classifiers.contract import FittedClassifier, Learner, LearnsFromDotProducts
 from twothumbs.systems.classifiers.decisions import Answers
 from twothumbs.systems.features.contract import Representation
+from twothumbs.systems.llm.usage import total
 from twothumbs.systems.model.blend import Blend
 from twothumbs.systems.model.model import FittedSystem, Model
-from twothumbs.systems.model.targets import Targets
-
-INNER_FOLDS = 4
+from twothumbs.systems.model.targets import INNER_FOLDS, Targets
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +98,8 @@ class SystemOnCorpus:
         if not fit.blend:
             return each[0]
         seconds = sum(answers.seconds or 0 for answers in each)
-        return Answers(fit.blend.combine([answers.decisions for answers in each]), seconds=seconds)
+        decisions = fit.blend.combine([answers.decisions for answers in each])
+        return Answers(decisions, seconds=seconds, usage=total(answers.usage for answers in each))
 
     def decide(self, fit: SystemFit, rows: np.ndarray) -> np.ndarray:
         return self.answer(fit, rows).decisions
@@ -123,19 +123,7 @@ class SystemOnCorpus:
 
     def _blend(self, rows: np.ndarray, progresses: list[Progress]) -> Blend:
         """Weigh the members by cross-validation inside the training rows."""
-        from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
-
-        labels = self.targets.strata(rows)
-        groups = None if self.targets.groups is None else self.targets.groups[rows]
-        most = np.bincount(labels).min() if groups is None else len(np.unique(groups))
-        if most < 2:
-            raise UnsuitableError(
-                "an ensemble needs two training documents and groups of each class."
-            )
-        # Consecutive folds, since neighbouring reviews are often of one film.
-        splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-        splits = list(splitter(min(INNER_FOLDS, most)).split(rows, labels, groups))
-        inner = [(self.targets.apart_from(rows[a], rows[b]), rows[b]) for a, b in splits]
+        inner = self.targets.inner_folds(rows, "an ensemble")
         by_fold = [
             self._decide_each(self._fit_each(fit, progress), held)
             for (fit, held), progress in zip(inner, progresses, strict=False)

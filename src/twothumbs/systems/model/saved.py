@@ -9,8 +9,10 @@ import numpy as np
 from twothumbs.core import storage
 from twothumbs.core.errors import InputError
 from twothumbs.core.files import StrPath
+from twothumbs.core.options import picked, taking
 from twothumbs.core.outputs import check_file, writing_file
-from twothumbs.systems.kinds.contract import same_shape
+from twothumbs.systems.llm.line import Line
+from twothumbs.systems.llm.options import SendingOptions
 from twothumbs.systems.model.model import Model
 
 FORMAT = 3
@@ -30,9 +32,18 @@ def save_model(model: Model, path: StrPath) -> None:
         storage.save(draft, model, Model, {_KEY: str(FORMAT)})
 
 
-def load_model(path: StrPath) -> Model:
-    """Read a model that `twothumbs train` saved. This never runs code from the file."""
-    path = Path(path)
+@taking(SendingOptions)
+def load_model(path: StrPath, **options: Any) -> Model:
+    """Read a model that `twothumbs train` saved. This never runs code from the file.
+
+    One that asks an LLM can do so only with `allow_host`. Its `budget` lasts as long as it does.
+    """
+    model = _read(Path(path))
+    model.connect(Line(picked(SendingOptions, options)))
+    return model
+
+
+def _read(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"{path}: no such file. Make a model with `twothumbs train`.")
     try:
@@ -45,7 +56,10 @@ def load_model(path: StrPath) -> Model:
                 f"format {FORMAT}. Upgrade twothumbs."
             )
         model = storage.load(path, Model, lambda stored: _migrate(_finite(stored), int(version)))
-        _check_sizes(model)
+        try:
+            model.check_sizes()
+        except (ValueError, TypeError) as error:
+            raise storage.DamagedFileError(str(error)) from error
     except storage.DamagedFileError as error:
         raise InputError(
             f"{path}: damaged, or not a twothumbs model ({error}). Copy or train it again."
@@ -67,34 +81,6 @@ def _finite(stored: Any) -> Any:
     ):
         raise storage.DamagedFileError("it holds NaN or infinity")
     return stored
-
-
-def _check_sizes(model: Model) -> None:
-    """The kernels check no bounds, and NumPy stretches an array of one to fit any other."""
-    try:
-        classes = [model.classes, *model.aspects.values()]
-        repeats = any(len(set(each)) < len(each) for each in classes)
-        if repeats or len(model.classes) == 1 or not (all(classes[1:]) and any(classes)):
-            raise ValueError("it lacks a class")
-        decisions = model.questions.width
-        by_column = [decisions] if model.aspects else []
-        for member in model.members:
-            width = member.vectorizer.checked_width() if member.vectorizer else None
-            own = decisions if member.conversion is None else len(member.conversion)
-            member.classifier.check_sizes(width, own)
-            if member.conversion is not None:
-                same_shape("conversion", member.conversion.shape, own, decisions)
-        same_shape("members", (len(model.members),), len(model.blend.weights) if model.blend else 1)
-        for blend, systems in (model.blend, len(model.members)), (model.calibration, 1):
-            if blend:
-                sizes = *blend.weights.shape, *blend.bias.shape
-                same_shape("blend", sizes, systems, *by_column, decisions)
-        if record := model.track_record:
-            same_shape("record", record.probabilities.shape, max(len(record.right), 1))
-        if (words := model.training_words) is not None:
-            same_shape("training words", words.words.shape, words.lengths.sum())
-    except (ValueError, TypeError) as error:
-        raise storage.DamagedFileError(str(error)) from error
 
 
 def _migrate(stored: Stored, version: int) -> Stored:

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import not_
 from typing import Any, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from twothumbs.core.settings import Settings
 from twothumbs.core.tasks.task import Call
@@ -22,7 +24,12 @@ from twothumbs.systems.features.contract import (
 from twothumbs.systems.features.kinds import FEATURES
 from twothumbs.systems.kinds.contract import Kind, Kinds, Method
 from twothumbs.systems.kinds.workspace import Workspace
+from twothumbs.systems.llm.server import Server
+from twothumbs.systems.model.over_others import OverOthers
+from twothumbs.systems.model.teacher import Teacher
 
+CLASSIFIERS.add_homes(__package__, {"cascade": "cascade:Cascade"}, CLASSIFIERS.default)
+FEATURES.shared_parts.append(f"{__package__}.cascade:TwoStages")
 _WITHOUT_FEATURES = {"text", "rows"}
 
 
@@ -45,10 +52,38 @@ class Methods:
 class System(Settings):
     features: AnyFeatures | None
     classifier: AnyClassifier
+    teacher: Teacher | None = Field(default=None, exclude_if=not_)
+
+    @property
+    def own_parts(self) -> list[Kind]:
+        features = self.features.components if self.features else []
+        return [*features, self.classifier, *filter(None, [self.teacher])]
 
     @property
     def parts(self) -> list[Kind]:
-        return [*(self.features.components if self.features else []), self.classifier]
+        """With those of the systems that it builds on, once it is `using` them."""
+        return [*self.own_parts, *(part for each in self._others() for part in each.parts)]
+
+    @property
+    def over(self) -> OverOthers | None:
+        """Its part that builds on other systems, if it has one."""
+        return next((part for part in self.own_parts if isinstance(part, OverOthers)), None)
+
+    def using(self, others: list[list["System"]]) -> Self:
+        role = next(role for role, part in self if isinstance(part, OverOthers))
+        return self.model_copy(update={role: getattr(self, role).using(others)})
+
+    @property
+    def servers(self) -> list[Server]:
+        return [server for part in self.parts for server in part.servers]
+
+    @property
+    def has_cost(self) -> bool:
+        return self.classifier.has_cost and all(each.has_cost for each in self._others(kept=True))
+
+    def _others(self, kept: bool = False) -> list["System"]:
+        over = self.over
+        return list(chain(*over.others)) if over and (over.keeps_others or not kept) else []
 
     @property
     def used_features(self) -> Features | None:
@@ -60,12 +95,14 @@ class System(Settings):
 
     @property
     def why_not_saved(self) -> str | None:
-        return next(filter(None, (part.why_not_saved for part in self.parts)), None)
+        saved: list[Kind | System] = [*self.own_parts, *self._others(kept=True)]
+        return next(filter(None, (each.why_not_saved for each in saved)), None)
 
     @property
     def cheap_to_refit(self) -> bool:
         features = self.used_features
-        return self.classifier.cheap_to_refit and (not features or features.cheap_to_refit)
+        own = self.classifier.cheap_to_refit and (not features or features.cheap_to_refit)
+        return own and not self.teacher and all(each.cheap_to_refit for each in self._others())
 
     @property
     def family(self) -> str:
@@ -80,7 +117,8 @@ class System(Settings):
         features = "raw text" if "text" in self.classifier.takes else "none"
         if self.used_features:
             features = self.used_features.definition
-        return Definition(features, self.classifier.definition)
+        taught = f", {self.teacher.name}" if self.teacher else ""
+        return Definition(features, self.classifier.definition + taught)
 
     def representation(self, workspace: Workspace, use: Use) -> Call:
         if self.classifier.is_baseline:
@@ -133,7 +171,9 @@ def describe_methods(systems: Sequence[System], training_documents: int) -> Meth
         return [type(used[0]).method(used, training_documents) for used in uses if used]
 
     reading = [system for system in systems if not system.classifier.is_baseline]
+    teachers = [system.teacher for system in systems if system.teacher]
     return Methods(
         methods(FEATURES, [part for system in reading for part in system.parts]),
-        methods(CLASSIFIERS, [system.classifier for system in systems]),
+        methods(CLASSIFIERS, [system.classifier for system in systems])
+        + [Teacher.method(teachers, training_documents)] * bool(teachers),
     )

@@ -11,6 +11,8 @@ from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.questions import Questions
 from twothumbs.systems.model.blend import Blend, fit_blend, fit_blends
 
+INNER_FOLDS = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Targets:
@@ -39,9 +41,24 @@ class Targets:
             return fit_blends(self.questions, decisions, self.labels[rows], with_bias)
         return fit_blend(decisions, self.labels[rows], with_bias)
 
-    def strata(self, rows: np.ndarray) -> np.ndarray:
-        """What folds inside these rows should share evenly."""
-        return np.zeros(len(rows), int) if self.questions else self.for_training(rows)
+    @property
+    def asked(self) -> Questions:
+        """With no aspects too."""
+        return self.questions or Questions(self.classes, {})
+
+    def inner_folds(self, rows: np.ndarray, whose: str) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The training and the held rows of each fold inside these rows."""
+        from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+        labels = np.zeros(len(rows), int) if self.questions else self.for_training(rows)
+        groups = None if self.groups is None else self.groups[rows]
+        most = np.bincount(labels).min() if groups is None else len(np.unique(groups))
+        if most < 2:
+            raise UnsuitableError(f"{whose} needs two training documents and groups of each class.")
+        # Consecutive folds, since neighbouring reviews are often of one film.
+        splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
+        splits = splitter(min(INNER_FOLDS, most)).split(rows, labels, groups)
+        return [(self.apart_from(rows[a], rows[b]), rows[b]) for a, b in splits]
 
     def apart_from(self, rows: np.ndarray, held: np.ndarray) -> np.ndarray:
         """Those of `rows` that are no copy of a `held` row."""

@@ -46,7 +46,7 @@ def explain(
     With more than two classes, the winner is set `against` that class, or else the runner-up.
     With an `aspect`, it explains whether that is mentioned, or else its `polarity`.
     """
-    check_text(text)
+    check_text(text, model)
     model = model.for_the_label if aspect is None else _about(model, aspect, polarity)
     if against is not None and against not in model.classes:
         raise InputError(f'against: "{against}" is no class. {suggestion(against, model.classes)}')
@@ -92,8 +92,12 @@ def _about(model: Model, aspect: str, polarity: bool) -> Model:
     return model.answering(query)
 
 
-def check_text(text: str) -> None:
-    """Refuse what is not the text of one review."""
+def check_text(text: str, model: Model | None = None) -> None:
+    """Refuse what is not the text of one review, or what this model cannot explain."""
+    if model and model.senders:
+        raise InputError(
+            "A model that asks an LLM is not explained: each word would cost a request."
+        )
     if not isinstance(text, str):
         raise InputError(f"Expected one text, but got a {type(text).__name__}. Give a string.")
     if not text.strip():

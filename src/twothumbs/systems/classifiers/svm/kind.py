@@ -14,6 +14,7 @@ from twothumbs.systems.classifiers.contract import ClassWeight, FittedClassifier
 from twothumbs.systems.classifiers.dual_descent import HSIEH
 from twothumbs.systems.classifiers.linear import LinearClassifier
 from twothumbs.systems.classifiers.svm.kernels import Kernel, KernelClassifier
+from twothumbs.systems.classifiers.svm.least_squares import fit_by_least_squares
 from twothumbs.systems.classifiers.svm.solvers import (
     default_c,
     fit_by_descent,
@@ -75,6 +76,16 @@ class Svm(VectorClassifier):
             return fitted
         weights = np.ascontiguousarray(fitted.support_vectors.T @ fitted.coefficients)
         return LinearClassifier(weights, fitted.bias, fitted.normalize, fitted.converged)
+
+    @property
+    def takes_decisions(self) -> bool:
+        return self.kernel == "linear"
+
+    def fit_to_decisions(
+        self, vectors: Matrix, labels: np.ndarray, decisions: np.ndarray
+    ) -> FittedClassifier:
+        scaled = self._scaled(vectors)
+        return fit_by_least_squares(scaled, labels, decisions, **self._options(scaled))
 
     def svmlight_options(self, scaled: Matrix, labels: np.ndarray) -> dict[str, float]:
         """The options under which `svm_learn` is this SVM."""
