@@ -22,6 +22,7 @@ ON_LIBRARIES = (
     "tests/core/tasks/test_cluster.py::test_workers_never_read_the_corpus_or_background",
     "tests/systems/classifiers/test_dual_descent.py",
     "tests/systems/features/ngrams",
+    "tests/systems/llm/test_llm.py::test_a_servers_fault_stops_the_run_and_is_never_scored",
     "tests/systems/pretrained",
 )
 
@@ -74,7 +75,7 @@ def lowest_check() -> None:
         # pip can find a build of torch without several gigabytes of GPU libraries.
         pip = program("python"), "-m", "pip", "--python", env
         run(*pip, "install", "--quiet", "--no-deps", "--no-compile", *PINS, "torch")
-        demo_from(Path(folder), "--resolution", "lowest-direct", f"{ROOT}[cluster,pretrained]")
+        demo_from(Path(folder), "--resolution", "lowest-direct", f"{ROOT}[cluster,llm,pretrained]")
         install(env, *PINS, "hypothesis", "openpyxl", "psutil", "pytest")
         options = "--quiet", "-p", "no:cacheprovider"
         run(program("pytest", env), *options, *ON_LIBRARIES, TWOTHUMBS_DATA="")

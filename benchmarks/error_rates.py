@@ -16,6 +16,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 from twothumbs.judging.comparison import judge_corpora
+from twothumbs.judging.margin import gate
 from twothumbs.judging.metrics import ACCURACY, METRICS, PAIR_F1
 from twothumbs.judging.pairs import compare_measurements, compare_pairs
 from twothumbs.judging.predictions import Measurements, Predictions, coded
@@ -211,6 +212,27 @@ def aspects(world, random):
     yield coverage("difference in pair-F1", ahead.interval, score(*rates[2]) - score(*rates[0]))
 
 
+def gates(world, random):
+    """The new system is worse by exactly the margin. It differs in both ways, or only loses."""
+    groups = world.draw_groups(random)
+    labels, hard = world.labels(random, groups), world.normal(random, groups)
+    ids, truth = list(map(str, range(len(groups)))), list(map(str, labels))
+    lucks = [(hard + world.normal(random, groups)) / np.sqrt(2) for _ in range(2)]
+    more = tuple(rate + 0.02 for rate in world.misses)
+
+    def system(misses, luck):
+        predicted = labels ^ (luck < ndtri(np.array(misses))[labels])
+        return Predictions(ids, None, truth, list(map(str, predicted)), None, world.names(groups))
+
+    margins = np.subtract(world.scores(world.misses), world.scores(more))
+    for way, luck in zip(["only loses", "differs"], lucks, strict=True):
+        systems = {"new": system(more, luck), "old": system(world.misses, lucks[0])}
+        for metric, margin in zip(["accuracy", "macro-f1"], margins, strict=True):
+            (pair,) = compare_pairs(systems, SignificanceSettings(metric=metric, resamples=1), 0)
+            yield rejections(f"gate, {metric}, {way}", 1 - gate(pair, margin, LEVEL).passed)
+    yield coverage("the gate's gain", pair.lead_interval, -margin)
+
+
 def real_scores(world, random):
     groups = world.draw_groups(random)
     ids, hard = list(map(str, range(len(groups)))), world.normal(random, groups)
@@ -306,7 +328,7 @@ def show(heading, kind, columns):
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 2000
-    experiments = [classifiers, ratings, aspects, real_scores, neighbours]
+    experiments = [classifiers, ratings, aspects, gates, real_scores, neighbours]
     experiments = [each for each in experiments if each.__name__ in sys.argv[2:]] or experiments
     found = {name: simulate(experiments, world, runs) for name, world in WORLDS.items()}
     show("False positives (power), %", "test", found)

@@ -182,7 +182,6 @@ def export(shop):
 def llm(tmp_path, monkeypatch):
     """A stand-in for an LLM's server, on loopback, with a cache that holds none of its replies."""
     monkeypatch.setenv("TWOTHUMBS_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     source = runpy.run_path(str(Path(__file__).parent / "systems" / "llm" / "mock_server.py"))
     with source["serving"]() as server:

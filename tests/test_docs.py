@@ -1,16 +1,20 @@
 """Each page's examples run in order, beside examples/ and the sample as reviews.csv."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
+import twothumbs as tt
 from twothumbs.corpus.datasets import SAMPLE
 from twothumbs.judging.metrics import METRICS
 from twothumbs.study.file.load import load_study
@@ -69,3 +73,25 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_recipe_serves_a_model(sample, tmp_path):
+    (recipe,) = (code for _, code in examples(ROOT / "docs/llms.md") if "# serve.py" in code)
+    (tmp_path / "serve.py").write_text(recipe, "utf-8")
+    model = tt.train_model(SMALLEST_STUDY, "svm", jobs=1)
+    tt.save_model(model, tmp_path / "model.tt")
+    command = [sys.executable, "-m", "uvicorn", "serve:app", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            port = next(
+                found[1] for line in server.stderr if (found := re.search(r"\.1:(\d+)", line))
+            )
+            answers = []
+            for body in json.dumps({"texts": sample.texts[:5]}), "{", '{"texts": 3}':
+                with closing(HTTPConnection("127.0.0.1", int(port), timeout=60)) as connection:
+                    connection.request("POST", "/predict", body)
+                    answers.append(((reply := connection.getresponse()).status, json.load(reply)))
+        finally:
+            server.kill()
+    assert answers[0] == (200, {"labels": model.predict(sample.texts[:5])})
+    assert [status for status, _ in answers[1:]] == [400, 400]

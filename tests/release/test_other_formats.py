@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import twothumbs as tt
 from twothumbs.core.ledger import Ledger
@@ -47,3 +48,14 @@ def test_a_model_and_results_of_aspects_open_whole():
     stored = json.loads((folder / "results" / "results.json").read_text("utf-8"))
     assert holds(json.loads(results.to_json()), stored)
     assert len(results.aspect_predictions["all"]) == 2 * len(texts)
+
+
+def test_a_cascade_from_a_student_to_an_llm_opens_whole():
+    folder = FIXTURES / "cascade-3"
+    model, then = tt.load_model(folder / "model.tt"), pd.read_csv(folder / "model-predictions.csv")
+    (sender,) = model.senders
+    assert (sender.server.host, len(sender.prompts[0].examples)) == ("127.0.0.1", 2)
+    assert model.predict(then.text[~then.passed]) == then.predicted[~then.passed].tolist()
+    for text in then.text[then.passed]:
+        with pytest.raises(tt.InputError, match="allow_host"):
+            model.predict([text])

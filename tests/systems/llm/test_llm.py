@@ -11,6 +11,7 @@ import pytest
 import twothumbs as tt
 from twothumbs.core.tasks.cache import Cache
 from twothumbs.systems.llm.line import Line
+from twothumbs.systems.llm.server import Server
 
 pytestmark = pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
 HOST, KEY = "127.0.0.1", "sk-not-a-real-key-0123456789"
@@ -205,8 +206,6 @@ def test_bad_settings_are_refused(llm, keys):
 
 
 def test_the_usual_key_is_not_for_a_line_that_others_can_read(monkeypatch):
-    from twothumbs.systems.llm.server import Server
-
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     servers = (Server(model="m", base_url=f"{s}://llm.invalid") for s in ("http", "https"))
     assert list(map(Line()._key_for, servers)) == [None, KEY]
@@ -220,3 +219,10 @@ def test_aspects(llm):
     model = tt.train_model(study, corpus=corpus, jobs=1, allow_host=HOST)
     assert model.card.pair_f1 == 1 and len(llm.requests) == 120
     assert model.predict_aspects(["good"]) == {"plot": ["pos"], "cast": ["none"]}
+
+
+def test_what_is_meant_for_this_machine_takes_no_proxy(llm, monkeypatch):
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:1")
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(name, raising=False)
+    assert run(llm.system()).systems["llm"].accuracy == 1

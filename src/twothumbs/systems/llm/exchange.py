@@ -10,7 +10,7 @@ from twothumbs.systems.llm.prompt import Messages, Prompt
 from twothumbs.systems.llm.server import Server
 
 BYTES_A_TOKEN = 4
-_SHORTEST_TO_HALVE = 200
+_SHORTEST_TO_HALVE, _SHORTEST_KEY = 200, 8
 # OpenAI's code, and the words of vLLM, llama.cpp and others.
 _TOO_LONG = re.compile(r"context[_ ](length|size|window)|too long|too many tokens", re.IGNORECASE)
 _ADVICE = {
@@ -41,7 +41,10 @@ class Exchange:
             api_key=key or "none",
             timeout=server.timeout,
             max_retries=server.retries,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            # What is meant for this machine goes through no proxy.
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=not server.is_here
+            ),
         )
 
     def ask(self, prompt: Prompt, text: str) -> Reply:
@@ -120,7 +123,9 @@ class Exchange:
 
     def _without_key(self, text: str) -> str:
         # A short stand-in, such as "x" for a local server, is no secret, and may be in any word.
-        return text.replace(self._key if len(self._key or "") >= 8 and self._key else "\0", "…")
+        return (
+            text.replace(self._key, "…") if self._key and len(self._key) >= _SHORTEST_KEY else text
+        )
 
 
 def size_of(messages: Messages) -> int:

@@ -47,13 +47,16 @@ class Server(Settings):
         return urlsplit(self.base_url).hostname or ""
 
     @property
+    def is_here(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+    @property
     def is_private(self) -> bool:
         """Whether nobody on the way can read what is sent."""
-        try:
-            is_here = ipaddress.ip_address(self.host).is_loopback
-        except ValueError:
-            is_here = self.host == "localhost"
-        return is_here or urlsplit(self.base_url).scheme == "https"
+        return self.is_here or urlsplit(self.base_url).scheme == "https"
 
     def is_named_by(self, allowed: str) -> bool:
         """A host alone allows any port.
