@@ -1,3 +1,5 @@
+import io
+
 import pandas as pd
 import pytest
 
@@ -203,3 +205,19 @@ def test_aspects_are_suggested_named_and_marked_by_key(page, faults):
     press(page, "ArrowLeft")
     expect(page.locator("#marks")).to_contain_text("price: positive")
     assert faults(page) == []
+
+
+def test_an_llm_gives_the_first_guesses(label, open_page, llm, sample, save, tmp_path):
+    study = {"systems": {"llm": llm.system()}}
+    model = tt.train_model(study, "llm", corpus=sample, jobs=1, allow_host="127.0.0.1")
+    tt.save_model(model, tmp_path / "llm.tt")
+    save("new.txt", "".join(f"I love it, great and perfect, like Sinbad {n}\n" for n in range(20)))
+    asked, models = len(llm.requests), ["--model", "llm.tt", "--model", "ngrams"]
+    page = open_page(label("new.txt", *models, "--allow-host", "127.0.0.1", cwd=tmp_path)[1])
+    for _ in range(600):  # N-grams stand in, and say "pos", until the LLM has read them all.
+        sheet = io.BytesIO(page.request.get(f"{page.url}labelled.xlsx").body())
+        if guesses := set(pd.read_excel(sheet, engine="calamine").predicted) - {"pos"}:
+            break
+        page.wait_for_timeout(100)
+    assert guesses == {"neg"} and len(llm.requests) == asked + 20
+    assert tt.open_project(tmp_path / "new.labels").history().empty

@@ -48,6 +48,7 @@ def progress_bars() -> Iterator[Progress]:
         console=stderr,
         expand=True,
         transient=True,
+        redirect_stdout=False,  # Or results written meanwhile would go to the bars' stream.
         speed_estimate_period=600,
         disable=not stderr.is_terminal,
     )

@@ -226,3 +226,11 @@ def test_what_is_meant_for_this_machine_takes_no_proxy(llm, monkeypatch):
     for name in "no_proxy", "NO_PROXY":
         monkeypatch.delenv(name, raising=False)
     assert run(llm.system()).systems["llm"].accuracy == 1
+
+
+def test_labels_reach_their_file_while_bars_show(llm, command, twothumbs, tmp_path):
+    command(f"train study.toml --system llm --out m.tt --allow-host {HOST}")
+    as_a_terminal = os.environ | {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1"}
+    arguments = f"predict m.tt new.txt --allow-host {HOST}".split()
+    done = twothumbs(*arguments, cwd=tmp_path, env=as_a_terminal)
+    assert "\x1b[" in done.stderr and len(done.stdout.splitlines()) == 3

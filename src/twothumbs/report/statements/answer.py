@@ -251,7 +251,7 @@ def _cost(results: Results, ranking: Ranking) -> Point:
         brief = f"The cheapest system that is {near} is {ranking.quoted(cheaper)}."
         text += f" {brief[:-1]}, which {speed(cheaper, its)}."
     elif verdict.tied and verdict.within is not None:
-        brief = f"No much cheaper system is {near}."
+        brief = f"No system that saves much time or money is {near}."
         text += f" {brief}"
     return Point("What it costs", text, brief)
 

@@ -98,6 +98,10 @@ def costs_table(results: Results, ranking: Ranking) -> ReportTable:
         "Times are for one core and from raw text, as measured when the work was done, and are "
         "rough. Fitting leaves out tuning."
     ]
+    if any(cost and cost.usage for cost in costs):
+        notes.append(
+            "An LLM’s time and tokens are its server’s, and its cost is at the given price."
+        )
     if not all(cost and cost.bytes for cost in costs):
         notes.append("An empty cell could not be measured.")
     caption = f"Each system’s score{scored.in_unit} and its cost."

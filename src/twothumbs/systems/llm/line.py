@@ -50,7 +50,7 @@ class Line(OnlyHere):
     """Is told what some requests will cost, before they are sent."""
     spent: Usage = field(default_factory=Usage)
     _dearest: float = 0
-    _counting: threading.Lock = field(default_factory=threading.Lock)
+    _one_caller: threading.Lock = field(default_factory=threading.Lock)
 
     def allows(self, server: Server) -> bool:
         return any(map(server.is_named_by, self.options.allow_host))
@@ -77,7 +77,7 @@ class Line(OnlyHere):
         self.check([server])
         names, kept = list(map(_name_of, requests)), self.kept(server)
         # With a budget, callers on other threads wait, so that together they cannot pass it.
-        with nullcontext() if self.options.budget is None else self._counting:
+        with nullcontext() if self.options.budget is None else self._one_caller:
             found = kept.find(names)
             if new := {n: r for n, r in zip(names, requests, strict=True) if n not in found}:
                 self.announce(forecast_in_words(server, guess_usage(server, new.values())))
