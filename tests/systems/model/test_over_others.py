@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import twothumbs as tt
+from twothumbs.systems.features.contract import Vectorizer
 
 pytestmark = pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
 HOST = "127.0.0.1"
@@ -54,6 +55,19 @@ def test_a_cascade_passes_on_the_least_sure_and_pays_for_those_alone(shop, llm, 
     assert together == [model.predict([text])[0] for text in texts]
     with pytest.raises(tt.InputError, match="allow_host"):
         tt.load_model(tmp_path / "model.tt").predict(texts)
+
+
+def test_a_cascades_speed_counts_what_it_passes_on_of_new_texts(shop, monkeypatch):
+    """An SVM is sure of all its training texts, and those are most of the timed ones."""
+
+    def seconds(vectorizer, batch):
+        return len(batch.texts) * (vectorizer.checked_width() == 60)
+
+    monkeypatch.setattr(Vectorizer, "seconds_over", seconds)
+    sure = {"features": {"orders": [1, 2, 3]}, "classifier": {"c": 1000}}
+    systems = {"sure": sure, "slow": WEAK, "both": {"cascade": ["sure", "slow"]}}
+    results = run(systems, labelled(shop, 301))
+    assert 1 / results.systems["both"].cost.documents_a_second == pytest.approx(0.35, abs=0.05)
 
 
 def test_they_are_tuned_after_what_they_build_on_and_nest(shop, tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NoReturn, Self
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn, Self
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -16,7 +16,7 @@ from twothumbs.systems.classifiers.contract import Classifier, FittedClassifier
 from twothumbs.systems.classifiers.decisions import Answers, scores
 from twothumbs.systems.classifiers.linear import LinearClassifier
 from twothumbs.systems.features.contract import RowNumbers, Vectorizer
-from twothumbs.systems.kinds.contract import Method, ModelPart, Sender, size_of
+from twothumbs.systems.kinds.contract import Method, ModelPart, Sender, Unsaved, size_of
 from twothumbs.systems.kinds.workspace import Workspace
 from twothumbs.systems.llm.usage import total
 from twothumbs.systems.model.model import FittedSystem, Model
@@ -46,6 +46,7 @@ class CascadeOnRows(FittedClassifier):
     systems: tuple[SystemOnCorpus, SystemOnCorpus]
     fits: tuple[SystemFit, SystemFit]
     threshold: float
+    text_passed: float
 
     @property
     def converged(self) -> bool:  # type: ignore[override]
@@ -74,16 +75,20 @@ class CascadeLearner:
     second: SystemOnCorpus
     passed: float
     targets: Targets
+    lengths: np.ndarray
+    """Of the corpus's texts."""
 
     def fit(self, inputs: np.ndarray, labels: np.ndarray, seed: int) -> CascadeOnRows:
         """The threshold comes from folds of the training rows, since a system is surer of those
         that it was fitted on. So a text's answer does not depend on the texts beside it."""
         first, folds = self.first, self.targets.inner_folds(inputs, "a cascade")
         held_out = np.concatenate([first.decide(first.fit(rows), held) for rows, held in folds])
-        threshold = max(float(np.quantile(sureness(held_out, first.targets.asked), self.passed)), 0)
-        return CascadeOnRows(
-            (first, self.second), (first.fit(inputs), self.second.fit(inputs)), threshold
-        )
+        sure = sureness(held_out, first.targets.asked)
+        threshold = max(float(np.quantile(sure, self.passed)), 0)
+        lengths = self.lengths[np.concatenate([held for _, held in folds])]
+        text_passed = float(np.average(sure < threshold, weights=lengths + 1))
+        fits = first.fit(inputs), self.second.fit(inputs)
+        return CascadeOnRows((first, self.second), fits, threshold, text_passed)
 
 
 class CascadeMember(MemberOnCorpus):
@@ -95,7 +100,8 @@ class CascadeMember(MemberOnCorpus):
         )
         width = first.questions.width
         unchanged = LinearClassifier(np.eye(width), np.zeros(width))
-        return FittedSystem(TwoStages(first, second, fitted.threshold), unchanged)
+        stages = TwoStages(first, second, fitted.threshold, fitted.text_passed)
+        return FittedSystem(stages, unchanged)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,10 +113,13 @@ class TwoStages(Vectorizer):
     first: Model
     second: Model
     threshold: float
+    text_passed: Annotated[float, Unsaved] = 1.0
+    """The share of held-out texts' characters that go to the second."""
 
     def vectors(self, batch: TextBatch) -> np.ndarray:
         decisions = self.first.decide_batch(batch)
-        if len(passed := self._passed(decisions)):
+        sure = sureness(decisions, self.first.questions)
+        if len(passed := np.flatnonzero(sure < self.threshold)):
             decisions[passed] = self.second.decide_batch(batch.select(passed))
         return decisions
 
@@ -131,11 +140,9 @@ class TwoStages(Vectorizer):
         return self.first.members[0].count_words(batch)
 
     def seconds_over(self, batch: TextBatch) -> float:
-        """Timing asks no server, so after a first stage that has one, all count as passed."""
-        seconds = self.first.reading_seconds(batch)
-        if not self.first.senders:
-            batch = batch.select(self._passed(self.first.decide_batch(batch)))
-        return seconds + (self.second.reading_seconds(batch) if len(batch.texts) else 0)
+        """The timed texts may be its training texts, of which it would pass on too few."""
+        first, second = (each.reading_seconds(batch) for each in (self.first, self.second))
+        return first + self.text_passed * second
 
     def size(self) -> int | None:
         return size_of(self._parts)
@@ -155,9 +162,6 @@ class TwoStages(Vectorizer):
     @property
     def _parts(self) -> list[ModelPart]:
         return [*self.first.parts, *self.second.parts]
-
-    def _passed(self, decisions: np.ndarray) -> np.ndarray:
-        return np.flatnonzero(sureness(decisions, self.first.questions) < self.threshold)
 
 
 class Cascade(OverOthers, Classifier):
@@ -184,7 +188,10 @@ class Cascade(OverOthers, Classifier):
 
     def member(self, system: "System", assembly: "Assembly") -> Call:
         first, second = map(assembly.system, self.others)
-        learner = Call(CascadeLearner, [first, second, self.passed, assembly.targets_with_copies()])
+        lengths = np.array(list(map(len, assembly.workspace.corpus.texts)))
+        learner = Call(
+            CascadeLearner, [first, second, self.passed, assembly.targets_with_copies(), lengths]
+        )
         return Call(CascadeMember, [Call(RowNumbers, []), learner])
 
     @property
