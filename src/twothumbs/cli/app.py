@@ -8,6 +8,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer.core import TyperGroup
 
+from twothumbs.cli.interrupts import remember_interrupts
 from twothumbs.cli.streams import prepare_streams, why_output_was_lost
 from twothumbs.core.errors import InputError
 from twothumbs.core.garbage import collect_rarely
@@ -73,6 +74,7 @@ def main() -> None:
     warnings.showwarning = _show_warning
     prepare_streams()
     collect_rarely()
+    remember_interrupts()
     try:
         app(prog_name="twothumbs")
     except InputError as error:

@@ -17,6 +17,7 @@ from rich.progress import Progress as Bars
 from rich.table import Column
 from rich.text import Text
 
+from twothumbs.cli.interrupts import stop_if_interrupted
 from twothumbs.core.progress import Progress
 from twothumbs.report.escaping import printable
 from twothumbs.report.formats import duration
@@ -55,6 +56,7 @@ def progress_bars() -> Iterator[Progress]:
     shown: dict[str, TaskID] = {}
 
     def report(what: str, done: float) -> None:
+        stop_if_interrupted()
         if what not in shown:
             shown[what] = bars.add_task(printable(what), total=1)
         bars.update(shown[what], completed=done)
