@@ -30,6 +30,7 @@ MODELS = {
         name: Doc2VecSettings(architecture=name)
         for name in ["dbow-words", "dm-mean", "dm-sum", "dm-concat"]
     },
+    "dm-concat-hierarchical": Doc2VecSettings(architecture="dm-concat", objective="hierarchical"),
 }
 
 

@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/doc2vec_epochs.py IMDB [--reviews 10000]
 
-The times are processor time, and leave out tokenising and the vocabulary on both sides. The native
-engine shares negative samples among targets, and gensim does not.
+The times are processor time, and leave out tokenising, the vocabulary and the tree on both sides.
+Where words have vectors, the native engine shares negative samples among targets.
 """
 
 import argparse
@@ -27,7 +27,7 @@ def show(job, ours, theirs):
 
 def race(name, table, documents):
     settings, few = MODELS[name].model_copy(update={"epochs": 1}), table.select(range(500))
-    infer_vectors(train_doc2vec(few, settings, 0), few)  # Compiles, if need be.
+    infer_vectors(train_doc2vec(table, settings, 0), few)  # Compiles, if need be.
     ticks = []
     model = train_doc2vec(table, settings, 0, 1, lambda *_: ticks.append(time.process_time()))
     peer = Doc2Vec(**gensim_options(settings), workers=1)
@@ -35,7 +35,7 @@ def race(name, table, documents):
     theirs = processor_seconds(
         lambda: peer.train(documents, total_examples=len(documents), epochs=1)
     )
-    show(name, ticks[-1] - ticks[0], theirs)
+    show(name, ticks[-1] - ticks[1], theirs)
     if name == "dbow":
         theirs = processor_seconds(lambda: [peer.infer_vector(each.words) for each in documents])
         show("dbow, inference", processor_seconds(lambda: infer_vectors(model, table)), theirs)
@@ -45,6 +45,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("imdb")
     parser.add_argument("--reviews", type=int, default=10_000)
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
     options = parser.parse_args()
 
     corpus = read_corpus(options.imdb)
@@ -53,7 +54,7 @@ def main():
     )
     documents = [TaggedDocument(table.tokens(row), [row]) for row in range(len(table))]
     print("| An epoch | Native (s) | gensim (s) | Ratio |\n|---|--:|--:|--:|")
-    for name in MODELS:
+    for name in options.models:
         race(name, table, documents)
 
 

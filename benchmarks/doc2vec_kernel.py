@@ -7,14 +7,16 @@ last. For each row it does three multiplications and three additions for every d
 peaks are those of BLAS's matrix product, and of one pass through a large array.
 """
 
+from functools import partial
+
 import numpy as np
 from measuring import processor_seconds
 from threadpoolctl import threadpool_limits
 
 from twothumbs.systems.features.doc2vec.model import Weights, padded_width, zero_rows
 from twothumbs.systems.features.doc2vec.native.batches import Planner, Sample
-from twothumbs.systems.features.doc2vec.native.kernels import Updater
-from twothumbs.systems.features.doc2vec.settings import SHARED, Doc2VecSettings
+from twothumbs.systems.features.doc2vec.native.kernels import learn
+from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 
 DOCUMENTS, LENGTH = 1000, 100
 
@@ -39,9 +41,10 @@ def seconds_for_a_row(settings, megabytes):
 
     bounds = np.arange(DOCUMENTS + 1) * LENGTH
     sample = Sample(np.arange(DOCUMENTS), bounds, draw(bounds[-1]), np.empty(0, np.uint8))
-    batch = Planner(settings, np.empty(0), None, 0, False, SHARED.training).ask(sample, draw)
-    updater = Updater(settings, Weights(outputs[:0], outputs, None), documents, learning=True)
-    return processor_seconds(lambda: updater.learn(batch, 0.001), tries=7) / len(batch.questions)
+    batch = Planner(settings=settings, keep=np.empty(0), key=0).ask(sample.whole(), draw)
+    weights = Weights(outputs[:0], outputs, None)
+    job = partial(learn, settings, weights, documents, batch, 0.001, learning=True)
+    return processor_seconds(job, tries=7) / batch.edges[-1]
 
 
 def main():

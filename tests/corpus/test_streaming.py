@@ -56,7 +56,7 @@ def test_a_table_is_not_taken_for_lines(save):
 
 def test_an_endless_line_is_refused(save, monkeypatch):
     monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 100)
-    with pytest.raises(InputError, match="one of its lines"):
+    with pytest.raises(InputError, match="document 1: longer than the limit"):
         streamed(save("a.txt", "a" * 101))
 
 

@@ -5,7 +5,8 @@ import os
 import re
 import tarfile
 import zipfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -45,12 +46,18 @@ def members(path: Path) -> Iterator[StoredFile]:
             yield member._replace(name=member.name.encode(errors="backslashreplace").decode())
 
 
-def open_members(path: Path, names: Collection[str]) -> Iterator[tuple[str, IO[bytes]]]:
+def open_members(path: Path, names: Collection[str]) -> Generator[tuple[str, IO[bytes]]]:
     """Open the files with these names, one after another."""
     for member in members(path):
         if member.open and member.name in names:
             with member.open() as file:
                 yield member.name, file
+
+
+@contextmanager
+def open_member(path: Path, name: str) -> Iterator[IO[bytes]]:
+    with closing(open_members(path, [name])) as files:
+        yield next(files)[1]
 
 
 def _in_folder(root: Path) -> Iterator[StoredFile]:

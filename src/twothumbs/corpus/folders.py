@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import compress, takewhile, zip_longest
 from pathlib import Path
 from posixpath import basename, join
@@ -31,48 +32,65 @@ _LAST_WORD = re.compile(r"(?:^|[/._ -]|(?<=[a-z])(?=[A-Z][a-z]))([A-Z]?[a-z]+|[A
 _CLASS_WORDS = {*POLARITIES, *UNLABELLED, "pros", "cons"}
 _OPENING_TAG = re.compile(r"\s*<(\w+)>")
 _DIGITS = re.compile(r"[0-9]+")
-Files = dict[str, dict[str, bytes | None]]
-"""By folder and name: a text file's bytes, or None if it is too long for a document."""
+Files = dict[str, dict[str, Callable[[], bytes] | None]]
+"""By folder and name: what gives a text file's bytes, or None if it is too long for a document."""
+Hold = Callable[[bytes], Callable[[], bytes]]
+"""Keeps a file's bytes until they are wanted, since an archive can be read in one order only."""
 _EXTENSION = re.compile(r"\.[a-z]+$", re.IGNORECASE)
 _RATED = re.compile(r".*/\d+_([1-9]|10)")
 
 
-def read_folder(path: Path, reader: TableReader, progress: Progress) -> Corpus | Table:
-    """Every document, with an empty label where it has none; or the rows of the tables."""
-    folders, readable, others = _collect(path, progress)
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """What a folder or an archive holds. Class files come before tables, and those before files."""
+
+    path: Path
+    class_files: dict[str, str]
+    """Each one's class."""
+    tables: list[str]
+    are_parts: bool
+    folders: Files
+    places: dict[str, "Folder"]
+    notes: list[str]
+
+
+def survey(path: Path, progress: Progress, hold: Hold = lambda data: lambda: data) -> Contents:
+    folders, readable, others = _collect(path, progress, hold)
     places = place_folders(folders, archived=not path.is_dir()) if folders else {}
-    texts = used = {join(folder, name) for folder in places for name in folders[folder]}
+    texts = {join(folder, name) for folder in places for name in folders[folder]}
     classes = {place.label for place in places.values() if place.label}
     tables = sorted(filter(is_table_name, readable))
     parts = [] if len(classes) > 1 else _part_files(readable, tables, texts)
     if len(texts) == 1 and not (tables or classes or path.is_dir() or min(texts).endswith(".tag")):
         tables = list(texts)  # An archive of one text file is that file, compressed.
-    found: Corpus | Table
+    class_files = find_class_files(texts)
+    if class_files and (unnamed := listed(sorted(texts - class_files.keys()))):
+        remedy = "To make each file a class, name the files one by one."
+        warn(f"{path}: left out {unnamed}, whose name is no usual class. {remedy}")
+    chosen = parts or sorted(tables if len(texts) < 2 else (), key=natural)
+    skipped = sorted(map(basename, (readable | others).difference(class_files or chosen or texts)))
+    notes = [f"Skipped {counted(len(skipped), 'file')}: {listed(skipped, most=4)}."] * bool(skipped)
+    return Contents(path, class_files, chosen, bool(parts), folders, places, notes)
 
-    if class_files := find_class_files(texts):
-        used = set(class_files)
+
+def read_folder(path: Path, reader: TableReader, progress: Progress) -> Corpus | Table:
+    """Every document, with an empty label where it has none; or the rows of the tables."""
+    contents = survey(path, progress)
+    found: Corpus | Table
+    if contents.class_files:
         lines = {
             name: split_lines(reader.decoder.decode(read_whole(file, name), f"{path}/{name}"))
-            for name, file in open_members(path, used)
+            for name, file in open_members(path, contents.class_files)
         }
-        found = _class_file_documents(lines, class_files)
-        if unnamed := listed(sorted(texts - used)):
-            remedy = "To make each file a class, name the files one by one."
-            warn(f"{path}: left out {unnamed}, whose name is no usual class. {remedy}")
-    elif parts or (tables and len(texts) < 2):
-        chosen = parts or sorted(tables, key=natural)
-        used = set(chosen)
-        read = {
-            name: reader.read(file, f"{path}/{name}") for name, file in open_members(path, used)
-        }
-        if not parts:
-            _refuse_unlike_tables(read, str(path))
-        found = _joined_tables({name: read[name] for name in chosen}, str(path))
+        found = _class_file_documents(lines, contents.class_files)
+    elif contents.tables:
+        files = open_members(path, contents.tables)
+        read = {name: reader.read(file, f"{path}/{name}") for name, file in files}
+        check_tables_alike(contents, read)
+        found = _joined_tables({name: read[name] for name in contents.tables}, str(path))
     else:
-        found = read_files(path, folders, places, reader.decoder)
-
-    if skipped := sorted(map(basename, (readable | others) - used)):
-        found.notes.append(f"Skipped {counted(len(skipped), 'file')}: {listed(skipped, most=4)}.")
+        found = _read_files(contents, reader.decoder)
+    found.notes.extend(contents.notes)
     return found
 
 
@@ -92,31 +110,37 @@ def read_several(paths: Sequence[Path], reader: TableReader, place: str) -> Corp
     return _joined_tables(tables, place)
 
 
-def _refuse_unlike_tables(tables: dict[str, Table], place: str) -> None:
+def check_tables_alike(contents: Contents, tables: dict[str, Table]) -> None:
     """A folder's tables are one only if they have the same columns, and are not rival parts."""
     headers = {frozenset(map(plain, table.names)) for table in tables.values() if table.rows}
-    if len(headers) > 1 or len({PARTS.get(part_word(name)) for name in tables}) > 1:
+    rivals = len({PARTS.get(part_word(name)) for name in tables}) > 1
+    if (len(headers) > 1 or rivals) and not contents.are_parts:
         raise InputError(
-            f"{place}: holds several tables, {listed(sorted(tables))}, that are neither alike nor "
-            "one for each of train, dev and test. Name the ones to read, unpacked."
+            f"{contents.path}: holds several tables, {listed(sorted(tables))}, that are "
+            "neither alike nor one for each of train, dev and test. Name the ones to read, "
+            "unpacked."
         )
 
 
-def _joined_tables(tables: dict[str, Table], place: str) -> Table:
+def distinct_tables(tables: dict[str, Table]) -> dict[str, Table]:
     """A file that was downloaded twice, or saved in two formats, counts once."""
     kept: dict[str, Table] = {}
     for name, table in tables.items():
         rivals = (kept[other] for other in kept if part_word(other) == part_word(name))
-        if not any(table.rows and table.rows == other.rows for other in rivals):
+        if not any(table.has_the_rows_of(other) for other in rivals):
             kept[name] = table
-    whole = stacked(kept, place)
+    return kept
+
+
+def _joined_tables(tables: dict[str, Table], place: str) -> Table:
+    whole = stacked(kept := distinct_tables(tables), place)
     whole.notes.insert(0, f"Read {listed(list(kept))}.")
     if copies := [name for name in tables if name not in kept]:
         whole.notes.insert(1, f"Skipped {listed(copies)}, with the same rows as another file.")
     return whole
 
 
-def _collect(path: Path, progress: Progress) -> tuple[Files, set[str], set[str]]:
+def _collect(path: Path, progress: Progress, hold: Hold) -> tuple[Files, set[str], set[str]]:
     """The text files; the names of all files that could hold documents; and those of the rest."""
     folders: Files = defaultdict(dict)
     readable, others = set(), set()
@@ -131,7 +155,7 @@ def _collect(path: Path, progress: Progress) -> tuple[Files, set[str], set[str]]
         if _DOCUMENT.search(name):
             with member.open() as file:
                 short = member.size <= limits.MAX_DOCUMENT_BYTES
-                folders[folder][name] = file.read() if short else None
+                folders[folder][name] = hold(file.read()) if short else None
     return folders, readable, others
 
 
@@ -180,8 +204,8 @@ def _class_file_documents(lines: dict[str, list[str]], classes: dict[str, str]) 
     for name in sorted(classes, key=lambda n: (PARTS.get(part_word(n)) == "test", natural(n))):
         split, own = part_word(name), lines[name]
         # A tag around a class's every line would give the label away.
-        if tag := _wrapping_tag(own):
-            own = [line.strip().removeprefix(f"<{tag}>").removesuffix(f"</{tag}>") for line in own]
+        if tag := wrapping_tag(own):
+            own = unwrapped(own, tag)
             notes.append(f"Took <{tag}> off the lines of {basename(name)}.")
         ids += [join(split, f"{classes[name]}/{line + 1}") for line in range(len(own))]
         texts += own
@@ -190,7 +214,11 @@ def _class_file_documents(lines: dict[str, list[str]], classes: dict[str, str]) 
     return Corpus(ids, texts, labels, splits=splits, notes=notes)
 
 
-def _wrapping_tag(lines: list[str]) -> str | None:
+def unwrapped(lines: list[str], tag: str) -> list[str]:
+    return [line.strip().removeprefix(f"<{tag}>").removesuffix(f"</{tag}>") for line in lines]
+
+
+def wrapping_tag(lines: list[str]) -> str | None:
     """The tag that most of the lines begin with, if there is one."""
     tags = Counter(match[1] for match in map(_OPENING_TAG.match, lines) if match)
     filled = sum(map(bool, lines))
@@ -267,25 +295,33 @@ def _class_level(leaves: list[list[str]]) -> int:
     return 0
 
 
-def read_files(path: Path, folders: Files, places: dict[str, Folder], decoder: Decoder) -> Corpus:
-    ids, texts, labels, splits, tags = [], [], [], [], []
-    doubled = 0
-    for folder, place in sorted(places.items(), key=lambda item: item[1].order):
-        names = _name_documents(files := folders[folder])
-        doubled += len(files) - len(names)
+class Document(NamedTuple):
+    id: str
+    text: str
+    place: Folder
+    is_tokenised: bool
+    tags: str | None
+
+
+def each_document(contents: Contents, decoder: Decoder) -> Iterator[Document]:
+    """It takes each one's file out of the contents, and leaves those that give way to another."""
+    for folder, place in sorted(contents.places.items(), key=lambda item: item[1].order):
+        names = _name_documents(files := contents.folders[folder])
         for stem, name in sorted(names.items(), key=lambda item: natural(item[0])):
-            where = f"{path}/{join(folder, name)}"
+            where = f"{contents.path}/{join(folder, name)}"
             if (data := files.pop(name)) is None:
                 raise too_long(where)
-            text = decoder.decode(data, where)
-            if name.lower().endswith(".tag"):
-                text, its_tags = parse_tagged(text)
-                tags.append(its_tags)
-            ids.append(place.prefix + stem)
-            texts.append(text)
-        labels += [place.label] * len(names)
-        splits += [place.split] * len(names)
+            text, tokenised = decoder.decode(data(), where), name.lower().endswith(".tag")
+            text, tags = parse_tagged(text) if tokenised else (text, None)
+            yield Document(place.prefix + stem, text, place, tokenised, tags)
 
+
+def _read_files(contents: Contents, decoder: Decoder) -> Corpus:
+    documents, places = list(each_document(contents, decoder)), contents.places
+    ids, texts = [each.id for each in documents], [each.text for each in documents]
+    labels, splits = [d.place.label for d in documents], [d.place.split for d in documents]
+    tags = [each.tags for each in documents if each.is_tokenised]
+    doubled = sum(len(contents.folders[folder]) for folder in places)
     notes = []
     tokenized = len(tags) == len(ids)
     tagged = [its_tags for its_tags in tags if its_tags is not None]

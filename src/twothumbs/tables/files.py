@@ -56,15 +56,8 @@ def open_table(
     if not Path(path).is_file():  # A pipe can be read only once.
         return read_table(path, options, wanted)
     reader = TableReader.of(options, wanted)
-    file = reader.on_disk(Path(path))
     with reading(Path(path)):
-        table = _with_structure(format_for(file).read(file), file.place)
-
-    def blocks() -> Iterator[Block]:
-        yield from table.blocks
-        add_notes(table.notes, reader.decoder.notes)
-
-    return replace(table, blocks=Rereading(blocks))
+        return reader.stream(reader.on_disk(Path(path)))
 
 
 @dataclass(frozen=True)
@@ -89,13 +82,30 @@ class TableReader:
         table = format_for(source).read(source)
         return _with_structure(replace(table, blocks=list(table.blocks)), place)
 
+    def stream(self, file: TableFile) -> Table:
+        """Each pass over its blocks reads the file again."""
+        table = _with_structure(format_for(file).read(file), file.place)
+
+        def blocks() -> Iterator[Block]:
+            yield from table.blocks
+            add_notes(table.notes, self.decoder.notes)
+
+        return replace(table, blocks=Rereading(blocks))
+
     def on_disk(self, path: Path) -> TableFile:
+        return self.reopening(str(path), path, lambda: path.open("rb"))
+
+    def reopening(
+        self, place: str, path: Path, open_packed: Callable[[], AbstractContextManager[IO[bytes]]]
+    ) -> TableFile:
+        """A file that lies at `path`, or within it."""
+
         @contextmanager
         def opened() -> Iterator[IO[bytes]]:
-            with reading(path), path.open("rb") as packed:
-                yield unpacked(packed, path.name)
+            with reading(path), open_packed() as packed:
+                yield unpacked(packed, place)
 
-        return self._file(str(path), opened, held=False)
+        return self._file(place, opened, held=False)
 
     def _file(
         self, place: str, opened: Callable[[], AbstractContextManager[IO[bytes]]], held: bool

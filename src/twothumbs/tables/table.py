@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice
-from operator import itemgetter, length_hint
+from itertools import chain, islice, starmap, zip_longest
+from operator import eq, itemgetter, length_hint
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from twothumbs.core import limits
@@ -151,6 +151,15 @@ class Table:
 
     def number(self, position: int) -> int | str:
         return self.numbers[position] if position < len(self.numbers) else position + 1
+
+    def has_the_rows_of(self, other: "Table") -> bool:
+        """Whether it has documents, and just the other's. It stops at the first that differs."""
+
+        def rows(table: Table) -> Iterator[list[str]]:
+            blocks = map(_without_others, table.blocks)
+            return (list(map(cell, row)) for block in blocks for row in block.rows)
+
+        return bool(self.head(1).rows) and all(starmap(eq, zip_longest(rows(self), rows(other))))
 
     def head(self, documents: int) -> "Table":
         """The first documents. No more of the file is read than they need."""

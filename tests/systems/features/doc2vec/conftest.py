@@ -38,7 +38,7 @@ def architecture(request):
 
 @pytest.fixture(scope="session", params=["negative", "hierarchical"])
 def settings(request, architecture):
-    """Every kind of model. The tests keep to one width of row, as each has its own kernels."""
+    """Every kind of model."""
     return Doc2VecSettings(
         architecture=architecture,
         objective=request.param,

@@ -53,7 +53,7 @@ def test_ngrams_are_trained_as_targets(table):
 def test_the_huffman_tree_is_as_short_as_gensims(table):
     _, model = fit(table, GENSIM.model_copy(update={"objective": "hierarchical"}))
     counts = model.vocabulary.counts
-    ours, theirs = huffman_tree(counts), model.weights.tree
+    ours, theirs = huffman_tree(counts, [np.arange(len(counts))]), model.weights.tree
     assert np.diff(ours.offsets) @ counts == np.diff(theirs.offsets) @ counts
 
 

@@ -48,9 +48,18 @@ def test_settings_and_models_import_nothing_heavy():
 
 
 @pytest.mark.parametrize(
-    ("architecture", "rate", "shared"),
-    [("dbow", 0.05, 4), ("dbow", 0.1, 1), ("dm-concat", 0.025, 4), ("dm-concat", 0.05, 1)],
+    ("architecture", "rate", "targets", "shared"),
+    [
+        ("dbow", 0.025, 10**7, 1),
+        ("dm-mean", 0.05, 10**7, 5),
+        ("dm-mean", 0.05, 0, 1),
+        ("dm-mean", 0.1, 10**7, 1),
+        ("dm-sum", 0.025, 10**7, 5),
+        ("dm-sum", 0.05, 10**7, 1),
+    ],
 )
-def test_a_rate_that_sharing_could_make_unstable_shares_nothing(architecture, rate, shared):
+def test_negative_samples_are_shared_only_where_that_does_no_harm(
+    architecture, rate, targets, shared
+):
     settings = Doc2VecSettings(architecture=architecture, window=2, learning_rate=rate)
-    assert settings.sharing(10**7).training == shared
+    assert settings.sharing(targets) == shared

@@ -10,6 +10,7 @@ from sklearn.preprocessing import scale
 from twothumbs.core.errors import InputError
 from twothumbs.systems.features.doc2vec import text as pieces
 from twothumbs.systems.features.doc2vec.model import Tree
+from twothumbs.systems.features.doc2vec.native import fitting, schedule
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.systems.features.doc2vec.training import infer_vectors, train_doc2vec
 
@@ -50,12 +51,17 @@ def test_each_architecture_differs(engine, table):
         assert not np.array_equal(one.weights.outputs, other.weights.outputs)
 
 
-def test_sharded_training_learns_and_is_the_same_on_any_number_of_threads(make_table):
-    table, settings = make_table(1000, 200, 3000), changed(orders=(1, 2), epochs=4)
-    one, three = (train_doc2vec(table, settings, 0, threads) for threads in (1, 3))
-    assert np.array_equal(one.weights.outputs, three.weights.outputs)
-    assert one.losses == three.losses
-    assert topic_accuracy(one, make_table(100, 200, 3000, seed=1)) > 0.9
+def test_sixteen_shards_learn_and_give_the_same_bits_on_any_number_of_threads(
+    settings, make_table, monkeypatch
+):
+    monkeypatch.setattr(schedule, "LEAST_SHARD", 10)
+    monkeypatch.setattr(fitting, "deal_shards", lambda counts, _: schedule.deal_shards(counts, 256))
+    table, settings = make_table(200, 100, 400), settings.model_copy(update={"epochs": 4})
+    one, sixteen = (train_doc2vec(table, settings, 0, threads) for threads in (1, 16))
+    assert np.array_equal(one.weights.outputs, sixteen.weights.outputs)
+    assert np.array_equal(one.weights.inputs, sixteen.weights.inputs)
+    assert one.losses == sixteen.losses
+    assert topic_accuracy(one, make_table(100, 100, 400, seed=1)) > 0.9
 
 
 @pytest.mark.parametrize("engine", ["native", "gensim"])
@@ -74,10 +80,8 @@ def test_training_leaves_the_table_as_it_was(make_table):
     assert np.array_equal(table.ids, make_table(500, 200, 3000).ids)
 
 
-def test_only_a_large_text_shares_negative_samples(table, monkeypatch):
-    assert train_doc2vec(table, SMALL, 0).sharing == 2
-    monkeypatch.undo()
-    assert train_doc2vec(table, SMALL, 0).sharing == 1
+def test_inference_shares_no_negative_samples(settings, table):
+    assert train_doc2vec(table, settings.model_copy(update={"epochs": 1}), 0).sharing == 1
 
 
 def test_progress_rises_to_one(table):

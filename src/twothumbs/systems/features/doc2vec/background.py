@@ -14,7 +14,7 @@ from twothumbs.core.tasks.task import Task, dependency_versions
 from twothumbs.corpus.archives import has_members
 from twothumbs.corpus.copies import document_digests, text_digests, type_digests
 from twothumbs.corpus.corpus import Corpus, Texts
-from twothumbs.corpus.datasets import citation_for, content_hash, locate
+from twothumbs.corpus.datasets import citation_for, content_hash, landmarks_among, locate
 from twothumbs.corpus.streaming import stream_documents
 from twothumbs.corpus.tokens.corpus_tokens import Tokens, corpus_tokens
 from twothumbs.corpus.tokens.table import offsets_of
@@ -91,7 +91,7 @@ def find_overlap(workspace: Workspace, name: str | None) -> BackgroundOverlap:
 
 
 def read_background(file: BackgroundFile, progress: Progress = silent) -> Background:
-    """Of a file of lines, no more than a block is in memory at a time."""
+    """No more than a batch of texts is in memory at a time."""
     settings = CorpusSettings(path=file.path, **file.reading.model_dump())
     check_unpacked_size(Path(file.path).stat().st_size, file.path)
     return _tokenised(stream_documents(settings, progress), file)
@@ -99,11 +99,11 @@ def read_background(file: BackgroundFile, progress: Progress = silent) -> Backgr
 
 def _tokenised(batches: Iterable[Corpus], file: BackgroundFile) -> Background:
     tokeniser, ids, by_type = Tokeniser(), DiskArray.scratch(np.int32), type_digests([])
-    lengths, digests, notes, citation, size = [], [], [], None, 0
+    lengths, digests, notes, landmarks, size = [], [], [], [], 0
     for batch in batches:
         check_unpacked_size(size := size + sum(map(len, batch.texts)), file.path)
         notes += batch.notes
-        citation = citation_for(batch.ids)
+        landmarks += landmarks_among(batch.ids)
         for first in range(0, len(batch), _TEXTS_AT_ONCE):
             numbers, offsets = tokeniser.number(batch.texts[first : first + _TEXTS_AT_ONCE])
             by_type = np.append(by_type, type_digests(tokeniser.types[len(by_type) :]))
@@ -113,7 +113,9 @@ def _tokenised(batches: Iterable[Corpus], file: BackgroundFile) -> Background:
     if not lengths:
         raise InputError(f"{file.path}: holds no documents. Give a file with one on each line.")
     table = StoredTable(tokeniser.types, ids, offsets_of(np.concatenate(lengths)))
-    return Background(table, np.concatenate(digests), citation, notes)
+    return Background(
+        table, np.concatenate(digests), citation_for(landmarks), [*dict.fromkeys(notes)]
+    )
 
 
 def own_background(

@@ -1,17 +1,19 @@
 """A trained doc2vec model: all that is needed to infer a vector, whichever engine trained it."""
 
-import heapq
 import math
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from twothumbs.core.errors import InputError
 from twothumbs.corpus.tokens.table import offsets_of
-from twothumbs.systems.features.doc2vec.settings import SHARED, Doc2VecSettings
+from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 
 LANES = 16
 """Rows of weights are padded with zeros to a multiple of this many floats: one cache line."""
+_MOST_SHARING = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,9 @@ class Doc2VecModel:
     notes: list[str]
     """What happened in training that bears on the results."""
     sharing: int = 1
-    """How many targets share one set of negative samples, in inference."""
+    """How many targets share one set of negative samples, in inference.
+
+    Training gives 1. A file may say more, and then its classifier was fitted to such vectors."""
 
     def __post_init__(self) -> None:
         # The kernels check no bounds, and a model may come from a damaged file.
@@ -94,8 +98,16 @@ def padded_width(dimensions: int) -> int:
 
 def zero_rows(rows: int, dimensions: int) -> np.ndarray:
     """Make a padded matrix of zeros in which each row starts a cache line."""
-    width = padded_width(dimensions)
-    floats = np.zeros(rows * width + LANES, np.float32)
+    return _aligned(np.zeros, rows, padded_width(dimensions))
+
+
+def empty_rows(rows: int, dimensions: int) -> np.ndarray:
+    """As `zero_rows`, with no values set."""
+    return _aligned(np.empty, rows, padded_width(dimensions))
+
+
+def _aligned(make: Callable[..., np.ndarray], rows: int, width: int) -> np.ndarray:
+    floats = make(rows * width + LANES, np.float32)
     skip = -floats.ctypes.data // floats.itemsize % LANES
     return floats[skip : skip + rows * width].reshape(rows, width)
 
@@ -124,7 +136,7 @@ def _weights_fit(model: Doc2VecModel) -> bool:
 def _objective_fits(model: Doc2VecModel) -> bool:
     tree, targets = model.weights.tree, len(model.vocabulary.counts)
     if tree is None:
-        return model.settings.objective == "negative" and 1 <= model.sharing <= SHARED.training
+        return model.settings.objective == "negative" and 1 <= model.sharing <= _MOST_SHARING
     return (
         model.sharing == 1
         and _is_array(tree.offsets, np.int64, targets + 1)
@@ -144,22 +156,29 @@ def _are_indices(array: np.ndarray, limit: int) -> bool:
     return array.dtype == np.int32 and array.min(initial=0) >= 0 and array.max(initial=0) < limit
 
 
-def huffman_tree(counts: np.ndarray) -> Tree:
-    """Build the tree. Each path runs from its leaf up to the root.
+def huffman_tree(counts: np.ndarray, shards: Sequence[np.ndarray]) -> Tree:
+    """Build a tree for each shard of the targets. Each path runs from its leaf up to that root.
 
-    >>> np.diff(huffman_tree(np.array([8, 4, 2, 1])).offsets).tolist()
+    >>> np.diff(huffman_tree(np.array([8, 4, 2, 1]), [np.arange(4)]).offsets).tolist()
     [1, 2, 3, 3]
     """
     leaves = len(counts)
-    turn_into = np.full(2 * leaves - 1, -1, np.int32)  # From each node's parent; the root has none.
-    heap = sorted(zip(counts.tolist(), range(leaves), strict=True))
-    for inner in range(leaves - 1):
-        (left_count, left), (right_count, right) = heapq.heappop(heap), heapq.heappop(heap)
-        turn_into[left], turn_into[right] = 2 * inner, 2 * inner + 1
-        heapq.heappush(heap, (left_count + right_count, leaves + inner))
+    sizes, merged = [*counts.tolist(), math.inf], list[int]()
+    for shard in shards:
+        # Leaves wait in one queue and inner nodes in another, and both stay sorted.
+        waiting = deque([*shard[np.argsort(counts[shard], kind="stable")].tolist(), leaves])
+        made = deque[int]()
+        for _ in range(len(shard) - 1):
+            for _ in range(2):
+                inner_is_smaller = made and sizes[made[0]] < sizes[waiting[0]]
+                merged.append((made if inner_is_smaller else waiting).popleft())
+            made.append(len(sizes))
+            sizes.append(sizes[merged[-2]] + sizes[merged[-1]])
+    turn_into = np.full(len(sizes), -1, np.int32)  # From each node's parent; a root has none.
+    turn_into[merged] = np.arange(len(merged))
 
     levels = [turn_into[:leaves]]
     while (below := levels[-1]).max() >= 0:
-        levels.append(np.where(below >= 0, turn_into[leaves + below // 2], below))
+        levels.append(np.where(below >= 0, turn_into[leaves + 1 + below // 2], below))
     paths = np.column_stack(levels)
     return Tree(paths[paths >= 0], offsets_of(np.count_nonzero(paths >= 0, axis=1)))

@@ -1,5 +1,6 @@
 """What a doc2vec model is, and how it is trained."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -17,18 +18,29 @@ Order = Annotated[int, Field(ge=1, le=MAX_NGRAM_ORDER)]
 MAX_CONCATENATED_DIMENSIONS = 10_000
 LEAST_TEXT_TO_SHARE = 1_000_000
 """With fewer targets, training is quick anyway, and has too few steps to even out more noise."""
-MOST_RATE_TO_SHARE, MOST_STEP_TO_SHARE = 0.05, 0.125
 
 
-class Sharing(NamedTuple):
-    """How many targets in a row share one set of negative samples."""
+class Traits(NamedTuple):
+    """What sets an architecture apart, but for its kernel."""
 
-    training: int
-    inference: int
+    trains_words: bool
+    context_predicts: bool
+    """Whether a document's vector depends on those of the words."""
+    sharing: float
+    """In training, how many targets in a row may share one set of negative samples."""
+    most_rate_to_share: Callable[[int], float]
+    """By the window. A shared sample's step is larger, and so is one on a sum of many vectors."""
+    least_task: int
+    """With fewer targets in a task, handing it out costs more than it saves."""
 
 
-SHARED = Sharing(training=4, inference=2)
-"""Fewer in inference, where noise goes straight into a vector and costs accuracy."""
+_TRAITS: dict[Architecture, Traits] = {
+    "dbow": Traits(False, False, 1, lambda window: 0, 20_000),
+    "dbow-words": Traits(True, False, 2.5, lambda window: 0.05, 80_000),
+    "dm-mean": Traits(True, True, 5, lambda window: 0.05, 80_000),
+    "dm-sum": Traits(True, True, 5, lambda window: min(0.05, 0.1 / (1 + window)), 80_000),
+    "dm-concat": Traits(True, True, 5, lambda window: min(0.05, 0.275 / (1 + 2 * window)), 80_000),
+}
 
 
 class Doc2VecSettings(Settings):
@@ -53,14 +65,18 @@ class Doc2VecSettings(Settings):
     weight_decay: float = Field(default=0, ge=0, le=0.1)
 
     @property
+    def traits(self) -> Traits:
+        return _TRAITS[self.architecture]
+
+    @property
     def parallel(self) -> bool:
         """Whether training can use several threads. Inference always can."""
-        return (self.engine, self.architecture, self.objective) == ("native", "dbow", "negative")
+        return self.engine == "native"
 
     @property
     def trains_words(self) -> bool:
         """Whether words get input vectors of their own."""
-        return self.architecture != "dbow"
+        return self.traits.trains_words
 
     @property
     def slots(self) -> int:
@@ -71,13 +87,11 @@ class Doc2VecSettings(Settings):
         """An estimator that a user pickled with an earlier version has no weight decay."""
         super().__setstate__(state | {"__dict__": {"weight_decay": 0.0} | state["__dict__"]})
 
-    def sharing(self, targets: int) -> Sharing:
-        """For a training text of so many targets."""
-        can_share = (self.engine, self.objective) == ("native", "negative")
-        # A shared sample's step is larger, and so is one on a hidden layer of many vectors.
-        vectors = 1 + self.window if self.architecture == "dm-sum" else self.slots
-        stable = self.learning_rate <= min(MOST_RATE_TO_SHARE, MOST_STEP_TO_SHARE / vectors)
-        return SHARED if can_share and stable and targets >= LEAST_TEXT_TO_SHARE else Sharing(1, 1)
+    def sharing(self, targets: int) -> float:
+        """How many share one set of negative samples, in training on so many."""
+        stable = self.learning_rate <= self.traits.most_rate_to_share(self.window)
+        shares = self.objective == "negative" and stable and targets >= LEAST_TEXT_TO_SHARE
+        return self.traits.sharing if shares else 1
 
     @field_validator("window")
     @classmethod

@@ -52,8 +52,7 @@ def train_on_targets(
 
         weights, losses = fit_native(text, settings, seed, threads, report)
     refuse_divergence(settings, weights.inputs, weights.outputs)
-    sharing, notes = settings.sharing(len(text.targets)).inference, _notes(losses)
-    return Doc2VecModel(settings, seed, vocabulary, weights, losses, len(text), notes, sharing)
+    return Doc2VecModel(settings, seed, vocabulary, weights, losses, len(text), _notes(losses))
 
 
 def _notes(losses: list[float]) -> list[str]:

@@ -5,26 +5,30 @@ import pytest
 from scipy.special import expit
 
 from twothumbs.systems.features.doc2vec.model import Weights, zero_rows
-from twothumbs.systems.features.doc2vec.native.batches import TrainingBatch
-from twothumbs.systems.features.doc2vec.native.kernels import Updater
+from twothumbs.systems.features.doc2vec.native.batches import SLACK, TrainingBatch
+from twothumbs.systems.features.doc2vec.native.kernels import learn
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 
 WORDS, DIMENSIONS, WINDOW, RATE = 8, 40, 2, 0.1
-SHARING = 2
-TARGETS = [3, 0, 5, 6]
+SHARING = 2.5
 OUTPUTS, ANSWERS = np.array([0, 7, 2]), np.array([1, 0, 0])
 WEIGHTS = np.where(ANSWERS, 1, SHARING)
-# Only the second position asks anything. Its window overhangs the passage's start.
-LESSON = TrainingBatch(
-    owners=np.array([1]),
-    bounds=np.array([0, 4]),
-    targets=np.array(TARGETS, np.int32),
-    radii=np.full(4, WINDOW, np.uint8),
-    edges=np.array([0, 0, 3, 3, 3]),
-    questions=(2 * OUTPUTS + ANSWERS).astype(np.int32),
-    sharing=SHARING,
-)
 CONTEXT = [3, 5, 6]
+
+
+def lesson(architecture):
+    """One position, whose window overhangs the passage's start."""
+    context = [WORDS] * (architecture == "dm-concat") + CONTEXT
+    return TrainingBatch(
+        owners=np.array([1]),
+        bounds=np.array([0, 1]),
+        edges=np.array([0, 3]),
+        outputs=np.pad(OUTPUTS, (0, SLACK)).astype(np.int32),
+        answers=np.pad(ANSWERS, (0, SLACK)).astype(np.uint8),
+        weights=np.array([SHARING, 1], np.float32),
+        windows=np.array([0, len(context)]),
+        context=np.pad(context, (0, SLACK)).astype(np.int32),
+    )
 
 
 def descend(hidden, outputs, decay):
@@ -78,7 +82,8 @@ def test_a_step_follows_the_gradient(architecture, learning, decay):
     if not learning:
         expected[1:] = before[1:]
 
-    loss = Updater(settings, Weights(*found[1:], None), found[0], learning).learn(LESSON, RATE)
+    weights = Weights(*found[1:], None)
+    loss = learn(settings, weights, found[0], lesson(architecture), RATE, learning=learning)
 
     assert loss == pytest.approx(expected_loss, abs=0.025)
     for old, wanted, new in zip(before, expected, found, strict=True):

@@ -10,8 +10,10 @@ from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.systems.features.doc2vec.text import cut_passages
 
 
-def pairs(sample):
-    return list(zip(sample.owners.repeat(np.diff(sample.bounds)), sample.targets, strict=True))
+def pairs(lesson):
+    assert np.array_equal(lesson.sample.targets[lesson.places], lesson.targets)
+    owners = lesson.sample.owners.repeat(np.diff(lesson.bounds))
+    return list(zip(owners, lesson.targets, strict=True))
 
 
 @pytest.mark.parametrize("parallel", [True, False])
@@ -21,15 +23,15 @@ def test_an_epoch_meets_each_token_once_and_no_round_shares_a_row(parallel):
     targets = rng.integers(0, 2000, offsets[-1], dtype=np.int32)
     expected = Counter(zip(np.arange(52).repeat(np.diff(offsets)), targets, strict=True))
     counts = rng.integers(1, 999, 2000)
-    shards = deal_shards(counts, 10**6, parallel)
+    shards = deal_shards(counts, 50 if parallel else 3)
     assert len(shards) == (4 if parallel else 1)
-    planner = Planner(Doc2VecSettings(), keep_chances(counts, 0), None, 1, False, 1)
+    planner = Planner(settings=Doc2VecSettings(), keep=keep_chances(counts, 0), key=1)
     keep_all = partial(planner.subsample, epoch=0)
 
     seen, done = Counter(), 0
     schedule = Schedule(shards, 500, map)
     for tasks, size in schedule.rounds(cut_passages(targets, offsets), keep_all, rng):
-        owners = [owner for task in tasks for owner in set(task.owners)]
+        owners = [owner for task in tasks for owner in set(task.sample.owners)]
         assert len(owners) == len(set(owners))
         for task, shard in zip(tasks, shards, strict=True):
             assert set(task.targets) <= set(shard)

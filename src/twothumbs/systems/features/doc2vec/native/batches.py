@@ -5,13 +5,14 @@ That leaves the kernels with plain arithmetic, on rows that they can fetch ahead
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from twothumbs.systems.features.doc2vec.model import Tree, padded_width
+from twothumbs.systems.features.doc2vec.model import LANES, Tree, padded_width
 from twothumbs.systems.features.doc2vec.native.compiling import compiled, step
-from twothumbs.systems.features.doc2vec.native.simd import prefetch_item
+from twothumbs.systems.features.doc2vec.native.simd import copy_items, prefetch_item
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.systems.features.doc2vec.text import Passages
 
@@ -20,6 +21,8 @@ GOLDEN = 0x9E3779B97F4A7C15
 CERTAIN = 2**32
 """Chances are whole numbers out of this."""
 NOISE_POWER = 0.75
+SLACK = 24
+"""A batch's lists have this many spare entries, so that kernels may read ahead unchecked."""
 
 
 @step
@@ -78,42 +81,59 @@ def _draw(chances: np.ndarray, choices: np.ndarray, key: int, drawn: np.ndarray)
 
 
 class Sample(NamedTuple):
-    """What subsampling leaves of some passages. The fields are as in a batch."""
+    """What subsampling leaves of some passages."""
 
-    owners: np.ndarray
-    bounds: np.ndarray
-    targets: np.ndarray
-    radii: np.ndarray
-
-
-class TrainingBatch(NamedTuple):
     owners: np.ndarray
     """Each passage's document."""
     bounds: np.ndarray
     """Passage p is the positions from `bounds[p]` up to `bounds[p + 1]`."""
     targets: np.ndarray
-    """What is predicted at each position."""
     radii: np.ndarray
     """How far the window reaches at each position."""
+
+    def whole(self) -> "Lesson":
+        return Lesson(self, self.bounds, self.targets, np.arange(len(self.targets), dtype=np.int32))
+
+
+class Lesson(NamedTuple):
+    """The positions of a sample that one batch predicts."""
+
+    sample: Sample
+    bounds: np.ndarray
+    targets: np.ndarray
+    places: np.ndarray
+    """Where each lies in the sample."""
+
+
+class TrainingBatch(NamedTuple):
+    owners: np.ndarray
+    bounds: np.ndarray
     edges: np.ndarray
-    """Position i asks `questions[edges[i]:edges[i + 1]]`."""
-    questions: np.ndarray
-    """Twice an output's number, plus 1 where its score should be positive."""
-    sharing: int
-    """How many positions share one set of negative samples. Each sample counts that many times."""
+    """Position i asks the questions from `edges[i]` up to `edges[i + 1]`."""
+    outputs: np.ndarray
+    """The row that each question is about."""
+    answers: np.ndarray
+    """1 where its score should be positive, and otherwise 0."""
+    weights: np.ndarray
+    """How many times a question counts, for each answer."""
+    windows: np.ndarray
+    """Position i sees the inputs `context[windows[i]:windows[i + 1]]`."""
+    context: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Planner:
     settings: Doc2VecSettings
     keep: np.ndarray
     """From `keep_chances`."""
-    tree: Tree | None
     key: int
-    alone: bool
+    tree: Tree | None = None
+    alone: bool = False
     """Whether each passage gets the draws that it would get if it were the only one."""
-    sharing: int
-    """As in a batch. With a tree, it is 1."""
+    words: int | None = None
+    """How many words have inputs, if windows are read. The next input is for past a text's ends."""
+    sharing: float = 1
+    """How many positions share one set of negative samples, each of which counts that often."""
 
     def subsample(self, passages: Passages, epoch: int, shifts: np.ndarray | None = None) -> Sample:
         """`shifts` are a load's: a token's draws follow its place in the whole text."""
@@ -128,23 +148,47 @@ class Planner:
         compiled(_subsample)(text, dice, self.keep, self.settings.window, (bounds, targets, radii))
         return Sample(passages.owners, bounds, targets[: bounds[-1]], radii[: bounds[-1]])
 
-    def ask(self, sample: Sample, draw: Callable[[int], np.ndarray]) -> TrainingBatch:
+    def ask(self, lesson: Lesson, draw: Callable[[int], np.ndarray]) -> TrainingBatch:
         """Settle each position's questions. `draw(n)` gives at least n negative samples."""
-        targets = sample.targets
+        targets = lesson.targets
+        edges = np.zeros(len(targets) + 1, np.int64)
         if self.tree is not None:
-            edges, paths = np.zeros(len(targets) + 1, np.int64), np.empty(len(targets), np.int64)
+            paths = np.empty(len(targets), np.int64)
             compiled(_find_paths)(targets, self.tree.offsets, paths, edges)
-            questions = np.empty(edges[-1], np.int32)
-            compiled(_ask_paths)(self.tree.turns, paths, edges, questions)
+            questions = _questions(edges[-1])
+            compiled(_ask_paths)(self._turns, paths, edges, questions)
         else:
             # The negatives start again at each of these positions.
-            spans = sample.bounds if self.alone else sample.bounds[[0, -1]]
-            ratio = self.settings.negative, self.sharing
-            needed = -(-np.diff(spans) * self.settings.negative // self.sharing)
-            edges = np.zeros(len(targets) + 1, np.int64)
-            questions = np.empty(len(targets) + needed.sum(), np.int32)
-            compiled(_ask_negatives)(targets, spans, draw(needed.max()), ratio, edges, questions)
-        return TrainingBatch(*sample, edges, questions, self.sharing)
+            spans = lesson.bounds if self.alone else lesson.bounds[[0, -1]]
+            ratio = self.settings.negative, float(self.sharing)
+            needed = np.ceil(np.diff(spans) * ratio[0] / ratio[1]).astype(np.int64)
+            questions = _questions(len(targets) + needed.sum())
+            compiled(_ask_negatives)(targets, spans, draw(needed.max()), ratio, edges, *questions)
+        owners, weights = lesson.sample.owners, np.array([self.sharing, 1], np.float32)
+        return TrainingBatch(
+            owners, lesson.bounds, edges, *questions, weights, *self._context(lesson)
+        )
+
+    @cached_property
+    def _turns(self) -> tuple[np.ndarray, np.ndarray]:
+        """As outputs and answers, with room to read past the last path."""
+        assert self.tree
+        turns = np.pad(self.tree.turns, (0, LANES))
+        return turns >> 1, (turns & 1).astype(np.uint8)
+
+    def _context(self, lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
+        positions = 0 if self.words is None else len(lesson.targets)
+        window, outside = self.settings.window, self.words if self.settings.slots > 1 else -1
+        windows = np.zeros(positions + 1, np.int64)
+        context = np.empty(2 * window * positions + SLACK, np.int32)
+        if positions:
+            compiled(_list_context)(lesson, window, outside, windows, context)
+        context[windows[-1] : windows[-1] + SLACK] = 0
+        return windows, context[: windows[-1] + SLACK]
+
+
+def _questions(count: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.zeros(count + SLACK, np.int32), np.zeros(count + SLACK, np.uint8)
 
 
 def keep_chances(counts: np.ndarray, subsample: float) -> np.ndarray:
@@ -184,20 +228,21 @@ def _ask_negatives(
     targets: np.ndarray,
     spans: np.ndarray,
     negatives: np.ndarray,
-    ratio: tuple[int, int],
+    ratio: tuple[int, float],
     edges: np.ndarray,
-    questions: np.ndarray,
+    outputs: np.ndarray,
+    answers: np.ndarray,
 ) -> None:
     """Deal `negative` samples among every `sharing` positions, each after a position's target."""
     negative, sharing = ratio
     one, asked = np.uint64(1), np.uint64(0)
     for span in range(len(spans) - 1):
-        owed, used = 0, np.uint64(0)
+        owed, used = 0.0, np.uint64(0)
         for position in range(np.uint64(spans[span]), np.uint64(spans[span + 1])):
-            questions[asked] = 2 * targets[position] + 1
+            outputs[asked], answers[asked] = targets[position], 1
             asked, owed = asked + one, owed + negative
             while owed > 0:
-                questions[asked] = 2 * negatives[used]
+                outputs[asked] = negatives[used]
                 asked, used, owed = asked + one, used + one, owed - sharing
             edges[position + one] = asked
 
@@ -210,13 +255,37 @@ def _find_paths(
         edges[position + 1] = edges[position] + offsets[target + 1] - offsets[target]
 
 
-def _ask_paths(
-    turns: np.ndarray, paths: np.ndarray, edges: np.ndarray, questions: np.ndarray
-) -> None:
+def _ask_paths(turns: tuple, paths: np.ndarray, edges: np.ndarray, questions: tuple) -> None:
     for position in range(len(paths)):
-        prefetch_item(turns, paths[min(position + 8, len(paths) - 1)])
-        turn, question = np.uint64(paths[position]), np.uint64(edges[position])
-        # A `while`, as a path is too short to repay the set-up of a vectorised loop.
-        while question != np.uint64(edges[position + 1]):
-            questions[question] = turns[turn]
-            turn, question = turn + np.uint64(1), question + np.uint64(1)
+        coming = paths[min(position + 8, len(paths) - 1)]
+        prefetch_item(turns[0], coming)
+        prefetch_item(turns[1], coming)
+        turn, question = paths[position], edges[position]
+        # The next path overwrites the excess. A branch on this one's length could not be predicted.
+        while question < edges[position + 1]:
+            copy_items(questions[0], question, turns[0], turn)
+            copy_items(questions[1], question, turns[1], turn)
+            turn, question = turn + LANES, question + LANES
+
+
+def _list_context(
+    lesson: Lesson, window: int, outside: int, windows: np.ndarray, context: np.ndarray
+) -> None:
+    """With an input for what lies `outside`, every window is whole. Without, that is -1."""
+    sample, listed = lesson.sample, 0
+    for passage in range(len(sample.owners)):
+        first, last = sample.bounds[passage], sample.bounds[passage + 1]
+        for position in range(lesson.bounds[passage], lesson.bounds[passage + 1]):
+            place = lesson.places[np.uint64(position)]
+            radius = sample.radii[np.uint64(place)]
+            before, after = min(radius, place - first), min(radius, last - place - 1)
+            if outside >= 0:
+                before = after = window
+            for start, count in ((place - before, before), (place + 1, after)):
+                # The excess is overwritten, since a branch on `count` could not be predicted.
+                for offset in range(window):
+                    inside = first <= start + offset < last
+                    word = sample.targets[np.uint64(start + offset)] if inside else outside
+                    context[np.uint64(listed + offset)] = word
+                listed += count
+            windows[np.uint64(position + 1)] = listed

@@ -1,10 +1,11 @@
 """How kernels are compiled (on first use, and then kept on disk) and run on several threads."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from itertools import cycle, product
 from pathlib import Path
 from threading import Lock
 from types import FunctionType
@@ -25,19 +26,18 @@ def step(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(**options)(function)
 
 
-def compiled(kernel: Callable[..., Any], width: int = 0) -> Callable[..., Any]:
-    """The compiled form of a kernel, for rows of the given width. It releases the GIL."""
+def compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
+    """The compiled form of a kernel. It releases the GIL."""
     with _lock:
-        return _compile(kernel, width)
+        return _compile(kernel)
 
 
 @cache
-def _compile(kernel: Callable[..., Any], width: int) -> Callable[..., Any]:
+def _compile(kernel: Callable[..., Any]) -> Callable[..., Any]:
     # numba names its cache files after the function, and watches only that function's own source
-    # file. This name makes it notice changes to the steps too, and keeps processes that compile
-    # different widths at once from writing to one file.
+    # file. This name makes it notice changes to the steps too.
     named = FunctionType(kernel.__code__, kernel.__globals__)
-    named.__qualname__ = f"{kernel.__name__}_{width}_{_source_digest()}"
+    named.__qualname__ = f"{kernel.__name__}_{_source_digest()}"
     return numba_kernel(named, **_OPTIONS)
 
 
@@ -49,12 +49,21 @@ def _source_digest() -> str:
 
 @contextmanager
 def threaded_map(threads: int) -> Iterator[Callable[..., Iterator]]:
-    """A `map` that keeps its order. On Ctrl-C it drops the tasks that have not begun."""
+    """A `map` that keeps its order. On Ctrl-C it drops the tasks that have not begun.
+
+    An item's place decides its thread, so the rows that it uses stay in that core's caches.
+    """
     if threads <= 1:
         yield map
         return
-    pool = ThreadPoolExecutor(threads)
+    pools = [ThreadPoolExecutor(1) for _ in range(threads)]
+
+    def each(function: Callable[..., Any], *columns: Iterable[Any]) -> Iterator:
+        dealt = zip(cycle(pools), *columns, strict=False)
+        return map(Future.result, [pool.submit(function, *item) for pool, *item in dealt])
+
     try:
-        yield pool.map
+        yield each
     finally:
-        pool.shutdown(cancel_futures=True)
+        for wait, pool in product([False, True], pools):
+            pool.shutdown(wait, cancel_futures=True)

@@ -2,29 +2,31 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from twothumbs.core.disk_array import DiskArray
 from twothumbs.systems.features.doc2vec.model import (
-    Vocabulary,
     Weights,
     huffman_tree,
     padded_width,
     zero_rows,
 )
 from twothumbs.systems.features.doc2vec.native.batches import (
+    CERTAIN,
+    Lesson,
     Noise,
     Planner,
-    Sample,
     batch_size,
     keep_chances,
     noise_over,
 )
 from twothumbs.systems.features.doc2vec.native.compiling import threaded_map
-from twothumbs.systems.features.doc2vec.native.kernels import Updater
+from twothumbs.systems.features.doc2vec.native.kernels import learn
 from twothumbs.systems.features.doc2vec.native.schedule import Schedule, deal_shards
+from twothumbs.systems.features.doc2vec.native.word_copies import WordCopies
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings, rate_at, refuse_divergence
 from twothumbs.systems.features.doc2vec.text import Load, TrainingText
 
@@ -83,55 +85,82 @@ def fit_native(
     report: Callable[[float], None],
 ) -> tuple[Weights, list[float]]:
     """Train, and give the weights with each epoch's loss."""
-    rng, counts = np.random.default_rng(seed % 2**64), text.vocabulary.counts
-    width, total = padded_width(settings.dimensions), len(text.targets)
-    documents = DocumentVectors(len(text), settings.dimensions, rng)
-    weights = _initial_weights(text.vocabulary, settings, rng)
-    keep, sharing = keep_chances(counts, settings.subsample), settings.sharing(total).training
-    planner = Planner(settings, keep, weights.tree, int(rng.integers(2**63)), False, sharing)
-    shards = deal_shards(counts, total // text.count_loads(width), settings.parallel)
-    noises = [noise_over(targets, counts) for targets in shards]
-    done = 0.0
-
-    def teach(updater: Updater, rate: float, task: Sample, noise: Noise, key: int) -> Outcome:
-        batch = planner.ask(task, partial(_draw_pools, noise, key, settings))
-        return updater.learn(batch, rate), len(batch.targets)
-
-    def learn_load(load: Load, epoch: int, vectors: np.ndarray) -> Iterator[Outcome]:
-        nonlocal done
-        updater = Updater(settings, weights, vectors, learning=True)
-        subsample = partial(planner.subsample, epoch=epoch, shifts=load.shifts)
-        for tasks, size in schedule.rounds(load.passages, subsample, rng):
-            share = float(size) / total / settings.epochs
-            rate = rate_at(settings, done + share / 2)
-            keys = rng.integers(2**63, size=len(tasks)).tolist()
-            yield from each(partial(teach, updater, rate), tasks, noises, keys)
-            done += share
-            report(min(1.0, round(done, 9)))
-        refuse_divergence(settings, vectors)
-
-    losses = []
-    with threaded_map(min(threads, len(shards))) as each:
-        schedule = Schedule(shards, batch_size(settings), each)
-        for epoch in range(settings.epochs):
-            outcomes: list[Outcome] = []
-            for load in text.loads(width, rng):
-                with documents.lent(load, first_time=epoch == 0) as vectors:
-                    outcomes += learn_load(load, epoch, vectors)
-            loss, targets = np.sum(outcomes, axis=0)
-            losses.append(float(loss / max(1, targets)))
-    return weights, losses
+    trainer = _Trainer(text, settings, np.random.default_rng(seed % 2**64), report)
+    report(0.0)
+    with threaded_map(min(threads, len(trainer.shards))) as each:
+        return trainer.weights, [trainer.epoch(number, each) for number in range(settings.epochs)]
 
 
-def _initial_weights(
-    vocabulary: Vocabulary, settings: Doc2VecSettings, rng: np.random.Generator
-) -> Weights:
-    inputs = len(vocabulary.words) + 1 if settings.trains_words else 0
-    return Weights(
-        random_rows(inputs, settings.dimensions, rng),
-        zero_rows(len(vocabulary.counts) * settings.slots, settings.dimensions),
-        huffman_tree(vocabulary.counts) if settings.objective == "hierarchical" else None,
-    )
+class _Trainer:
+    def __init__(
+        self,
+        text: TrainingText,
+        settings: Doc2VecSettings,
+        rng: np.random.Generator,
+        report: Callable[[float], None],
+    ) -> None:
+        self._text, self._settings, self._rng, self._report = text, settings, rng, report
+        self._width, self._done = padded_width(settings.dimensions), 0.0
+        counts, words, total = text.vocabulary.counts, len(text.vocabulary.words), len(text.targets)
+        load = total // text.count_loads(self._width)
+        work = load * (2 if settings.objective == "hierarchical" else 1)
+        self.shards = deal_shards(counts, work // settings.traits.least_task)
+        keep = keep_chances(counts, settings.subsample)
+        kept = counts * (keep[:-1] / CERTAIN)
+        self.weights = Weights(
+            random_rows(words + 1 if settings.trains_words else 0, settings.dimensions, rng),
+            zero_rows(len(counts) * settings.slots, settings.dimensions),
+            huffman_tree(kept, self.shards) if settings.objective == "hierarchical" else None,
+        )
+        self._planner = Planner(
+            settings=settings,
+            keep=keep,
+            key=int(rng.integers(2**63)),
+            tree=self.weights.tree,
+            words=words if settings.trains_words else None,
+            sharing=settings.sharing(total),
+        )
+        self._documents = DocumentVectors(len(text), settings.dimensions, rng)
+        self._noises = [noise_over(targets, counts) for targets in self.shards]
+        self._copies = None
+        if settings.trains_words and len(self.shards) > 1:
+            self._copies = WordCopies(self.weights.inputs, len(self.shards))
+            self._frequencies = np.append(kept, len(text) * settings.window) / total
+
+    def epoch(self, number: int, each: Callable[..., Iterator]) -> float:
+        """Give the mean loss for a target."""
+        schedule, outcomes = Schedule(self.shards, batch_size(self._settings), each), []
+        for load in self._text.loads(self._width, self._rng):
+            subsample = partial(self._planner.subsample, epoch=number, shifts=load.shifts)
+            with self._documents.lent(load, first_time=number == 0) as vectors:
+                for lessons, size in schedule.rounds(load.passages, subsample, self._rng):
+                    outcomes += self._round(vectors, lessons, size, each)
+                refuse_divergence(self._settings, vectors)
+        loss, targets = np.sum(outcomes, axis=0)
+        return float(loss / max(1, targets))
+
+    def _round(
+        self, vectors: np.ndarray, lessons: list[Lesson], size: float, each: Callable[..., Iterator]
+    ) -> list[Outcome]:
+        settings, copies = self._settings, self._copies
+        share = float(size) / len(self._text.targets) / settings.epochs
+        rate = rate_at(settings, self._done + share / 2)
+
+        def teach(shard: int, lesson: Lesson, key: int) -> Outcome:
+            draw = partial(_draw_pools, self._noises[shard], key, settings)
+            batch, weights = self._planner.ask(lesson, draw), self.weights
+            if copies:
+                weights = replace(weights, inputs=copies.take(shard, batch.context))
+            loss = learn(settings, weights, vectors, batch, rate, learning=True)
+            return loss, len(lesson.targets)
+
+        keys = self._rng.integers(2**63, size=len(lessons)).tolist()
+        outcomes = list(each(teach, range(len(lessons)), lessons, keys))
+        if copies:
+            copies.merge(size * self._frequencies, rate, each)
+        self._done += share
+        self._report(min(1.0, round(self._done, 9)))
+        return outcomes
 
 
 def _draw_pools(noise: Noise, key: int, settings: Doc2VecSettings, count: int) -> np.ndarray:

@@ -22,7 +22,7 @@ from twothumbs.systems.features.doc2vec.native.batches import (
     noise_over,
 )
 from twothumbs.systems.features.doc2vec.native.compiling import threaded_map
-from twothumbs.systems.features.doc2vec.native.kernels import Updater
+from twothumbs.systems.features.doc2vec.native.kernels import learn
 from twothumbs.systems.features.doc2vec.settings import rate_at
 from twothumbs.systems.features.doc2vec.text import Passages
 
@@ -61,7 +61,6 @@ def _fit(
     report: Callable[[float], None],
 ) -> None:
     settings = model.settings
-    updater = Updater(settings, model.weights, vectors, learning=False)
     epochs, size = settings.infer_epochs or settings.epochs, batch_size(settings)
     keys = np.random.default_rng(planner.key).integers(2**63, size=epochs).tolist()
     abandoned = Event()
@@ -70,8 +69,9 @@ def _fit(
         for (epoch, key), run in product(enumerate(keys), share.runs(size)):
             if abandoned.is_set():
                 return
-            batch = planner.ask(planner.subsample(run, epoch), partial(noise.draw, key=key))
-            updater.learn(batch, rate_at(settings, (epoch + 0.5) / epochs))
+            batch = planner.ask(planner.subsample(run, epoch).whole(), partial(noise.draw, key=key))
+            rate = rate_at(settings, (epoch + 0.5) / epochs)
+            learn(settings, model.weights, vectors, batch, rate, learning=False)
 
     shares = passages.runs(min(size, SHARE_FLOATS // vectors.shape[1]), whole_documents=True)
     with threaded_map(min(threads, len(shares))) as each:
@@ -87,7 +87,14 @@ def _prepare(model: Doc2VecModel) -> tuple[Planner, Noise]:
     if model not in _prepared:
         counts = model.vocabulary.counts
         keep = keep_chances(counts, model.settings.subsample)
-        tree, key = model.weights.tree, model.seed % 2**63
-        planner = Planner(model.settings, keep, tree, key, alone=True, sharing=model.sharing)
+        planner = Planner(
+            settings=model.settings,
+            keep=keep,
+            key=model.seed % 2**63,
+            tree=model.weights.tree,
+            alone=True,
+            words=len(model.words) if model.settings.traits.context_predicts else None,
+            sharing=model.sharing,
+        )
         _prepared[model] = planner, noise_over(np.arange(len(counts)), counts)
     return _prepared[model]

@@ -1,180 +1,188 @@
 """One kernel for each architecture. Each works through a batch and returns its total loss."""
 
+import math
+
 import numpy as np
 
-from twothumbs.systems.features.doc2vec.model import Weights
+from twothumbs.systems.features.doc2vec.model import LANES, Weights, zero_rows
 from twothumbs.systems.features.doc2vec.native.batches import TrainingBatch
 from twothumbs.systems.features.doc2vec.native.compiling import compiled, step
 from twothumbs.systems.features.doc2vec.native.simd import (
-    Matrix,
+    Row,
     add_scaled,
-    dot,
-    load,
-    prefetch,
-    store,
-    zero,
+    cut_short,
+    exchange,
+    prefetch_item,
+    row_of,
+    rows_of,
 )
 from twothumbs.systems.features.doc2vec.native.steps import (
+    CHANGE,
+    HIDDEN,
+    WASTE,
+    ZEROS,
     Network,
-    Row,
     asked,
     correct,
-    fetch_ahead,
     judge,
-    output_of,
     predict,
+    score,
 )
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 
-JOINED_AHEAD = 4
-"""How many questions ahead `dm-concat` fetches its outputs, which are several rows each."""
+_POSITIONS_IN_A_STEP = 4
+"""In training plain DBOW, so that the processor need not wait for each one's scores."""
+_MOST_RATE_FOR_LONG_STEPS = 0.05
+_LARGEST_GROUP = 6
+"""A target and five negative samples, whose sums just fill the registers."""
+_WORDS_AHEAD = 12
+_PAIR = (0, 0)
+"""DM takes a window's words two at a time."""
 
 
-class Updater:
-    """Applies batches to the documents' vectors and, if `learning`, to the weights."""
+def learn(
+    settings: Doc2VecSettings,
+    weights: Weights,
+    documents: np.ndarray,
+    batch: TrainingBatch,
+    rate: float,
+    *,
+    learning: bool,
+) -> float:
+    """Apply a batch to the documents' vectors and, if `learning`, to the weights."""
+    kernel = {
+        "dbow": _dbow,
+        # Fixed word vectors have no bearing on a document's.
+        "dbow-words": _dbow_words if learning else _dbow,
+        "dm-mean": _dm,
+        "dm-sum": _dm,
+        "dm-concat": _dm_concat,
+    }[settings.architecture]
+    group = 1 + math.ceil((_LARGEST_GROUP - 1) / batch.weights[0])
+    network = Network(
+        documents,
+        np.ascontiguousarray(weights.inputs),
+        np.ascontiguousarray(weights.outputs).reshape(-1, settings.slots * documents.shape[1]),
+        zero_rows(WASTE + 1, settings.dimensions),
+        np.empty((1, len(batch.outputs)), np.float32),
+        (0,) * group,
+        (0,) * math.ceil(group / 2),
+        settings.architecture == "dm-mean",
+        learning,
+        np.float32(rate),
+        np.float32(settings.weight_decay),
+    )
+    return compiled(kernel)(network, batch)
 
-    def __init__(
-        self, settings: Doc2VecSettings, weights: Weights, documents: np.ndarray, learning: bool
-    ) -> None:
-        kernel = {
-            "dbow": _dbow,
-            # Fixed word vectors have no bearing on a document's.
-            "dbow-words": _dbow_words if learning else _dbow,
-            "dm-mean": _dm,
-            "dm-sum": _dm,
-            "dm-concat": _dm_concat,
-        }[settings.architecture]
-        self._kernel = compiled(kernel, documents.shape[1])
-        self._network = Network(
-            Matrix.of(documents),
-            Matrix.of(weights.inputs),
-            Matrix.of(weights.outputs),
-            settings.window,
-            settings.architecture == "dm-mean",
-            learning,
-            np.float32(settings.weight_decay),
-        )
 
-    def learn(self, batch: TrainingBatch, rate: float) -> float:
-        moves = np.zeros(len(batch.questions), np.float32)
-        return self._kernel(self._network, batch, np.float32(rate), moves)
-
-
-def _dbow(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
+def _dbow(network: Network, batch: TrainingBatch) -> float:
     """The document predicts each target. Those that share their negatives make one step."""
-    total = 0.0
+    total, stride = 0.0, int(batch.weights[0])
+    if network.learning and network.rate <= _MOST_RATE_FOR_LONG_STEPS:
+        stride = _POSITIONS_IN_A_STEP
     for passage in range(len(batch.owners)):
-        document, first, last = _open(network, batch, passage)
-        for position in range(first, last, batch.sharing):
-            questions = asked(batch, position, min(position + batch.sharing, last))
-            change, loss = predict(network, batch, questions, document, rate, moves)
-            document = add_scaled(document, 1, change)
-            total += loss
-        store(network.documents, batch.owners[passage], document)
+        document, position, last = _open(network, batch, passage)
+        while position < last:
+            following = min(position + stride, last)
+            total += predict(network, batch, asked(batch, position, following), document)
+            position = following
     return total
 
 
-def _dbow_words(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
+def _dbow_words(network: Network, batch: TrainingBatch) -> float:
     """Each word in the window predicts the target, and then the document does."""
     total = 0.0
     for passage in range(len(batch.owners)):
         document, first, last = _open(network, batch, passage)
         for position in range(first, last):
             questions = asked(batch, position, position + 1)
-            for neighbour in _window(network, batch, position, first, last):
-                if neighbour != position:
-                    word = load(network.inputs, batch.targets[neighbour])
-                    change, _ = predict(network, batch, questions, word, rate, moves)
-                    store(network.inputs, batch.targets[neighbour], add_scaled(word, 1, change))
-            change, loss = predict(network, batch, questions, document, rate, moves)
-            document = add_scaled(document, 1, change)
-            total += loss
-        store(network.documents, batch.owners[passage], document)
+            for neighbour in _window(batch, position):
+                _fetch(network.inputs, batch.context[neighbour + _WORDS_AHEAD])
+                word = _word(network, batch, neighbour)
+                predict(network, batch, questions, word)
+            total += predict(network, batch, questions, document)
     return total
 
 
-def _dm(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
+def _dm(network: Network, batch: TrainingBatch) -> float:
     """The mean or sum of the document and the window predicts the target."""
+    total, width = 0.0, network.documents.shape[1]
+    hidden, change = row_of(network.scratch, HIDDEN), row_of(network.scratch, CHANGE)
+    for passage in range(len(batch.owners)):
+        document, first, last = _open(network, batch, passage)
+        for position in range(first, last):
+            window = _window(batch, position)
+            # As in gensim, either the hidden layer or its step is divided among the inputs.
+            share = 1 / (1 + window.stop - window.start)
+            forward, backward = (share, 1.0) if network.averaged else (1.0, share)
+            sums = hidden, np.float32(forward), document
+            for neighbour in range(window.start, max(window.stop, window.start + 1), len(_PAIR)):
+                coming = rows_of(network.inputs, batch.context, neighbour + _WORDS_AHEAD, _PAIR, 0)
+                words = _pair(network, batch, neighbour, window.stop, ZEROS)
+                exchange(words, forward, sums, (), (width, coming))
+                sums = hidden, np.float32(1), hidden
+            questions = asked(batch, position, position + 1)
+            score(network, batch, questions, hidden, 0)
+            loss, shrink = judge(network, batch, questions)
+            total += loss
+            correct(network, batch, questions, hidden, 0, change, -shrink)
+            add_scaled(document, backward, change, (width, ()))
+            if network.learning:
+                for neighbour in range(window.start, window.stop, len(_PAIR)):
+                    words = _pair(network, batch, neighbour, window.stop, WASTE)
+                    exchange(words, backward, (), (change,), (width, ()))
+    return total
+
+
+def _dm_concat(network: Network, batch: TrainingBatch) -> float:
+    """The document and the window, side by side, predict the target."""
     total = 0.0
     for passage in range(len(batch.owners)):
         document, first, last = _open(network, batch, passage)
         for position in range(first, last):
-            window = _window(network, batch, position, first, last)
-            # As in gensim, either the hidden layer or its step is divided among the inputs.
-            share = 1 / (window.stop - window.start)
-            forward, backward = (share, 1.0) if network.averaged else (1.0, share)
-            hidden = add_scaled(zero(network.inputs), forward, document)
+            questions, window = asked(batch, position, position + 1), _window(batch, position)
+            score(network, batch, questions, document, 0)
             for neighbour in window:
-                if neighbour != position:
-                    word = load(network.inputs, batch.targets[neighbour])
-                    hidden = add_scaled(hidden, forward, word)
-            questions = asked(batch, position, position + 1)
-            change, loss = predict(network, batch, questions, hidden, rate, moves)
-            document = add_scaled(document, backward, change)
+                _fetch(network.inputs, batch.context[neighbour + _WORDS_AHEAD])
+                word, slot = _word(network, batch, neighbour), 1 + neighbour - window.start
+                score(network, batch, questions, word, slot)
+            loss, shrink = judge(network, batch, questions)
             total += loss
-            for neighbour in window:
-                if network.learning and neighbour != position:
-                    word = load(network.inputs, batch.targets[neighbour])
-                    store(
-                        network.inputs,
-                        batch.targets[neighbour],
-                        add_scaled(word, backward, change),
-                    )
-        store(network.documents, batch.owners[passage], document)
-    return total
-
-
-def _dm_concat(network: Network, batch: TrainingBatch, rate: float, moves: np.ndarray) -> float:
-    """The document and the window, side by side, predict the target."""
-    total, slots = 0.0, 1 + 2 * network.window
-    for passage in range(len(batch.owners)):
-        for position in range(batch.bounds[passage], batch.bounds[passage + 1]):
-            questions = asked(batch, position, position + 1)
-            for slot in range(slots):
-                matrix, row = _slot(network, batch, passage, position, slot)
-                part = load(matrix, row)
-                for question in questions:
-                    fetch_ahead(network, batch, question + JOINED_AHEAD, slot, slots)
-                    output = load(network.outputs, output_of(batch, question, slot, slots))
-                    moves[question] += dot(part, output)
-            for question in questions:
-                moves[question], loss = judge(batch, question, moves[question], rate)
-                total += loss
-            for slot in range(slots if network.learning else 1):
-                matrix, row = _slot(network, batch, passage, position, slot)
-                part = load(matrix, row)
-                change = correct(network, batch, questions, part, rate, moves, slot, slots)
-                store(matrix, row, add_scaled(part, 1, change))
+            correct(network, batch, questions, document, 0, document, 1 - shrink)
+            if network.learning:
+                for neighbour in window:
+                    word, slot = _word(network, batch, neighbour), 1 + neighbour - window.start
+                    correct(network, batch, questions, word, slot, word, 1 - shrink)
     return total
 
 
 @step
 def _open(network: Network, batch: TrainingBatch, passage: int) -> tuple[Row, int, int]:
     """A passage's document, and its span of positions."""
-    if passage + 1 < len(batch.owners):
-        prefetch(network.documents, batch.owners[passage + 1])
-    document = load(network.documents, batch.owners[passage])
+    _fetch(network.documents, batch.owners[min(passage + 1, len(batch.owners) - 1)])
+    document = row_of(network.documents, batch.owners[passage])
     return document, batch.bounds[passage], batch.bounds[passage + 1]
 
 
 @step
-def _window(network: Network, batch: TrainingBatch, position: int, first: int, last: int) -> range:
-    """The positions within reach of this one, itself included."""
-    coming = position + network.window + 2
-    if coming < len(batch.targets):
-        prefetch(network.inputs, batch.targets[coming])
-    radius = batch.radii[position]
-    return range(max(first, position - radius), min(last, position + radius + 1))
+def _window(batch: TrainingBatch, position: int) -> range:
+    return range(batch.windows[np.uint64(position)], batch.windows[np.uint64(position + 1)])
 
 
 @step
-def _slot(
-    network: Network, batch: TrainingBatch, passage: int, position: int, slot: int
-) -> tuple[Matrix, int | np.int64]:
-    """Where a slot's vector lies: the document's, then the window's from left to right."""
-    if slot == 0:
-        return network.documents, batch.owners[passage]
-    neighbour = position - network.window + slot - (slot <= network.window)
-    if batch.bounds[passage] <= neighbour < batch.bounds[passage + 1]:
-        return network.inputs, np.int64(batch.targets[neighbour])
-    return network.inputs, len(network.inputs.values) - 1
+def _word(network: Network, batch: TrainingBatch, neighbour: int) -> Row:
+    return row_of(network.inputs, batch.context[np.uint64(neighbour)])
+
+
+@step
+def _pair(
+    network: Network, batch: TrainingBatch, neighbour: int, last: int, spare: int
+) -> tuple[Row, Row]:
+    words = rows_of(network.inputs, batch.context, neighbour, _PAIR, 0)
+    return cut_short(words, last - neighbour, row_of(network.scratch, spare))
+
+
+@step
+def _fetch(matrix: np.ndarray, row: int) -> None:
+    for column in range(0, matrix.shape[1], LANES):
+        prefetch_item(matrix, row * matrix.shape[1] + column)

@@ -10,21 +10,22 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from twothumbs.corpus.tokens.table import offsets_of
-from twothumbs.systems.features.doc2vec.native.batches import Sample
+from twothumbs.systems.features.doc2vec.native.batches import Lesson, Sample
 from twothumbs.systems.features.doc2vec.native.compiling import compiled
 from twothumbs.systems.features.doc2vec.text import Passages
 
 MAX_SHARDS = 16
-LEAST_TASK = 20_000
-"""With fewer targets than this in a task, handing it out costs more than sharing saves."""
 LEAST_SHARD = 500
 """A shard needs enough targets to offer varied negative samples."""
 
 
-def deal_shards(counts: np.ndarray, load: int, parallel: bool) -> list[np.ndarray]:
-    """Deal the targets, by frequency, into a power of two of shards. `load` is a load's size."""
-    most = min(MAX_SHARDS, math.isqrt(load // LEAST_TASK), len(counts) // LEAST_SHARD)
-    shards = 2 ** int(math.log2(most)) if parallel and most else 1
+def deal_shards(counts: np.ndarray, tasks: int) -> list[np.ndarray]:
+    """Deal the targets, by frequency, into a power of two of shards.
+
+    A load is cut into the square of that many `tasks`, at most.
+    """
+    most = min(MAX_SHARDS, math.isqrt(tasks), len(counts) // LEAST_SHARD)
+    shards = 2 ** int(math.log2(most)) if most else 1
     rank = np.arange(len(counts))
     # Each deal starts one shard later: rows a power of two apart would contend for cache sets.
     shard_of_rank = (rank + rank // shards) % shards
@@ -43,12 +44,12 @@ class Schedule:
 
     def rounds(
         self, passages: Passages, subsample: Callable[[Passages], Sample], rng: np.random.Generator
-    ) -> Iterator[tuple[list[Sample], float]]:
+    ) -> Iterator[tuple[list[Lesson], float]]:
         """A task for each shard, and how many targets the round stands for before subsampling."""
         shards = self._shards
         if shards == 1:
             for run in passages.shuffled(rng).runs(self._size):
-                yield [subsample(run)], run.lengths.sum()
+                yield [subsample(run).whole()], run.lengths.sum()
             return
         total = passages.lengths.sum()
         sweeps = math.ceil(total / (self._size * shards**2))
@@ -60,16 +61,15 @@ class Schedule:
                 met = enumerate(cells[shift:] + cells[:shift])
                 yield [block[shard] for shard, block in met], total / len(blocks)
 
-    def _by_shard(self, sample: Sample) -> list[Sample]:
-        """Each shard's part of a sample. Only DBOW has shards, and it has no use for radii."""
+    def _by_shard(self, sample: Sample) -> list[Lesson]:
         sizes = np.zeros((self._shards, len(sample.owners)), np.int64)
         compiled(_count_by_shard)(sample.bounds, sample.targets, self._shard_of, sizes)
         starts = offsets_of(sizes.sum(axis=1))
-        targets = np.empty_like(sample.targets)
-        compiled(_sort_by_shard)(sample.targets, self._shard_of, starts.copy(), targets)
+        ordered = np.empty((2, len(sample.targets)), np.int32)
+        compiled(_sort_by_shard)(sample.targets, self._shard_of, starts.copy(), *ordered)
         return [
-            Sample(sample.owners, offsets_of(lengths), part, sample.radii[:0])
-            for lengths, part in zip(sizes, np.split(targets, starts[1:-1]), strict=True)
+            Lesson(sample, offsets_of(lengths), *part)
+            for lengths, part in zip(sizes, np.split(ordered, starts[1:-1], axis=1), strict=True)
         ]
 
 
@@ -91,9 +91,14 @@ def _count_by_shard(
 
 
 def _sort_by_shard(
-    targets: np.ndarray, shard_of: np.ndarray, places: np.ndarray, ordered: np.ndarray
+    targets: np.ndarray,
+    shard_of: np.ndarray,
+    ends: np.ndarray,
+    ordered: np.ndarray,
+    places: np.ndarray,
 ) -> None:
-    for target in targets:
+    for place, target in enumerate(targets):
         shard = shard_of[np.uint32(target)]
-        ordered[np.uint64(places[shard])] = target
-        places[shard] += 1
+        end = np.uint64(ends[shard])
+        ordered[end], places[end] = target, place
+        ends[shard] += 1

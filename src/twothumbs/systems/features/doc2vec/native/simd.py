@@ -1,10 +1,14 @@
-"""A row of weights as a value that kernels hold in registers, and the arithmetic on it.
+"""The arithmetic on rows of weights, as SIMD code.
 
-A row's width is part of its type, so each operation unrolls into straight SIMD code. LLVM splits
-the 16-float pieces to fit narrower processors.
+A row is a bare pointer to `width` floats, which are worked through a cache line at a time. LLVM
+splits a line to fit narrower processors. Several outputs are met in one pass, so the hidden layer
+is read once for them all, and no width overflows the registers. A pass's `span` is its width
+and the rows that are coming, which it fetches meanwhile.
 """
 
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -12,77 +16,66 @@ from numba import extending
 from numba.core import cgutils, types
 
 from twothumbs.systems.features.doc2vec.model import LANES
+from twothumbs.systems.features.doc2vec.native.compiling import step
+
+Row = Any
 
 _INT = ir.IntType(32)
-_PIECE = ir.VectorType(ir.FloatType(), LANES)
+_LINE = ir.VectorType(ir.FloatType(), LANES)
+_ROW = types.CPointer(types.float32)
 _FUSE = ("contract",)
 
 # Callers leave out an intrinsic's first parameter, which numba's annotations do not allow for.
 intrinsic: Any = extending.intrinsic
 
 
-class Matrix(NamedTuple):
-    """Padded rows. `pieces` has an item for every 16 floats: a tuple's length is in its type."""
-
-    values: np.ndarray
-    pieces: tuple[int, ...]
-
-    @classmethod
-    def of(cls, values: np.ndarray) -> Self:
-        return cls(np.ascontiguousarray(values), (0,) * (values.shape[1] // LANES))
-
-
-class _Row(types.Type):
-    def __init__(self, pieces: int) -> None:
-        self.pieces = pieces
-        super().__init__(f"Row{pieces}")
-
-
-@extending.register_model(_Row)
-class _RowModel(extending.models.PrimitiveModel):
-    def __init__(self, manager: Any, row: _Row) -> None:
-        super().__init__(manager, row, ir.ArrayType(_PIECE, row.pieces))
-
-
 @intrinsic
-def zero(typing: Any, matrix: Any) -> Any:
-    """A row of zeros, as wide as the matrix."""
-    row = _Row(len(matrix[1]))
-    return row(matrix), lambda context, *_: context.get_constant_null(row)
-
-
-@intrinsic
-def load(typing: Any, matrix: Any, index: Any) -> Any:
+def row_of(typing: Any, matrix: Any, index: Any) -> Any:
     """`matrix[index]`"""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointers = _locate(context, builder, signature, values)
-        return cgutils.pack_array(builder, [builder.load(at, align=4) for at in pointers])
+        return _locate(context, builder, matrix, *values)
 
-    return _Row(len(matrix[1]))(matrix, types.intp), emit
-
-
-@intrinsic
-def store(typing: Any, matrix: Any, index: Any, row: Any) -> Any:
-    """`matrix[index] = row`"""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pointers = _locate(context, builder, signature, values)
-        for at, piece in zip(pointers, cgutils.unpack_tuple(builder, values[2]), strict=True):
-            builder.store(piece, at, align=4)
-
-    return types.void(matrix, types.intp, row), emit
+    return _ROW(matrix, types.intp), emit
 
 
 @intrinsic
-def prefetch(typing: Any, matrix: Any, index: Any) -> Any:
-    """Start to bring `matrix[index]` into the cache."""
+def rows_of(typing: Any, matrix: Any, listed: Any, first: Any, group: Any, column: Any) -> Any:
+    """`matrix[listed[first : first + len(group)], column:]`, as a tuple's length is in its type."""
+    rows = types.UniTuple(_ROW, len(group))
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        for at in _locate(context, builder, signature, values):
-            _fetch(builder, at)
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        found = []
+        for offset in range(len(group)):
+            place = builder.add(values[2], cgutils.intp_t(offset))
+            index = builder.load(_locate(context, builder, listed, values[1], place))
+            index = builder.zext(index, cgutils.intp_t)
+            row = _locate(context, builder, matrix, values[0], index)
+            found.append(builder.gep(row, [values[4]]))
+        return context.make_tuple(builder, rows, found)
 
-    return types.void(matrix, types.intp), emit
+    return rows(matrix, listed, types.intp, group, types.intp), emit
+
+
+@intrinsic
+def cut_short(typing: Any, rows: Any, count: Any, spare: Any) -> Any:
+    """The first `count` rows, and the `spare` one in place of each of the others."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        counts = map(cgutils.intp_t, range(len(rows)))
+        chosen = [
+            builder.select(builder.icmp_signed(">", values[1], before), row, values[2])
+            for before, row in zip(counts, cgutils.unpack_tuple(builder, values[0]), strict=True)
+        ]
+        return context.make_tuple(builder, rows, chosen)
+
+    return rows(rows, types.intp, spare), emit
+
+
+@intrinsic
+def advance(typing: Any, row: Any, floats: Any) -> Any:
+    """`row[floats:]`"""
+    return row(row, types.intp), lambda _, builder, __, values: builder.gep(values[0], values[1:])
 
 
 @intrinsic
@@ -97,52 +90,139 @@ def prefetch_item(typing: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def add_scaled(typing: Any, row: Any, scale: Any, other: Any) -> Any:
-    """`row + scale * other`"""
+def copy_items(typing: Any, into: Any, at: Any, source: Any, first: Any) -> Any:
+    """`into[at : at + LANES] = source[first : first + LANES]`"""
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first_lane = builder.insert_element(_PIECE(None), values[1], _INT(0))
-        scales = _pick(builder, first_lane, [0] * LANES)
-        rows, others = (cgutils.unpack_tuple(builder, values[i]) for i in (0, 2))
-        sums = [
-            builder.fadd(a, builder.fmul(scales, b, flags=_FUSE), flags=_FUSE)
-            for a, b in zip(rows, others, strict=True)
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        ends = [
+            _locate(context, builder, into, *values[:2]),
+            _locate(context, builder, source, *values[2:]),
         ]
-        return cgutils.pack_array(builder, sums)
+        target, origin = (
+            builder.bitcast(end, ir.VectorType(end.type.pointee, LANES).as_pointer())
+            for end in ends
+        )
+        builder.store(builder.load(origin, align=1), target, align=1)
 
-    return row(row, types.float32, other), emit
+    return types.void(into, types.intp, source, types.intp), emit
 
 
 @intrinsic
-def dot(typing: Any, row: Any, other: Any) -> Any:
-    """`row @ other`, always summed in the same order."""
+def dots(typing: Any, into: Any, adding: Any, rows: Any, hidden: Any, span: Any) -> Any:
+    """`into[:] = rows @ hidden`, or `+=` if `adding`. The sums are always in the same order."""
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        rows, others = (cgutils.unpack_tuple(builder, value) for value in values)
-        terms = [builder.fmul(a, b, flags=_FUSE) for a, b in zip(rows, others, strict=True)]
-        # Two running sums, so that each addition need not wait for the one before.
-        sums = terms[:2]
-        for index, term in enumerate(terms[2:]):
-            sums[index % 2] = builder.fadd(sums[index % 2], term, flags=_FUSE)
-        total = builder.fadd(*sums) if len(sums) == 2 else sums[0]
-        while half := total.type.count // 2:
-            lanes = list(range(2 * half))
-            halves = _pick(builder, total, lanes[:half]), _pick(builder, total, lanes[half:])
-            total = builder.fadd(*halves)
-        return builder.extract_element(total, _INT(0))
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        into, adding, rows, hidden, span = values
+        rows = cgutils.unpack_tuple(builder, rows)
+        sums = [cgutils.alloca_once_value(builder, _LINE(None)) for _ in rows]
+        with _lines(builder, *cgutils.unpack_tuple(builder, span)) as line:
+            shared = line.load(hidden)
+            for row, at in zip(rows, sums, strict=True):
+                builder.store(_add_product(builder, builder.load(at), shared, line.load(row)), at)
+        for index, at in enumerate(sums):
+            total, place = _total(builder, builder.load(at)), builder.gep(into, [_INT(index)])
+            added = builder.fadd(builder.load(place), total)
+            builder.store(builder.select(adding, added, total), place)
 
-    return types.float32(row, other), emit
+    return types.void(into, types.boolean, rows, hidden, span), emit
 
 
-def _locate(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
-    """Point to each piece of `matrix[index]`, checking the index if numba checks bounds."""
-    array_type, pieces = signature.args[0]
-    array = context.make_array(array_type)(context, builder, builder.extract_value(values[0], 0))
+@intrinsic
+def exchange(typing: Any, rows: Any, moves: Any, sums: Any, pulls: Any, span: Any) -> Any:
+    """Step one or both sides of some dot products, each by the other's old value.
+
+    `moves` has a number for each row, or is one for all. `span` is `(width, coming)`.
+    If `sums` is `(into, scale, base)`, then `into[:] = scale * base + moves @ rows`.
+    If `pulls` is `(hidden,)`, each row gains `move * hidden`. If it is `(hidden, a, b)`, the first
+    row is multiplied by `a` before that, and the others by `b`. Either may be `()`.
+    """
+    one_move = moves != _ROW
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        rows, sums, pulls, span = (cgutils.unpack_tuple(builder, values[i]) for i in (0, 2, 3, 4))
+        moves = [
+            values[1] if one_move else builder.load(builder.gep(values[1], [_INT(index)]))
+            for index in range(len(rows))
+        ]
+        with _lines(builder, *span) as line:
+            total = sums and builder.fmul(_spread(builder, sums[1]), line.load(sums[2]))
+            hidden = pulls and line.load(pulls[0])
+            for place, (row, move) in enumerate(zip(rows, moves, strict=True)):
+                old, move = line.load(row), _spread(builder, move)
+                if sums:
+                    total = _add_product(builder, total, move, old)
+                if pulls:
+                    keep = pulls[1:] and _spread(builder, pulls[2 if place else 1])
+                    kept = builder.fmul(keep, old) if keep else old
+                    line.store(row, _add_product(builder, kept, move, hidden))
+            if sums:
+                line.store(sums[0], total)
+
+    return types.void(rows, types.float32 if one_move else moves, sums, pulls, span), emit
+
+
+@step
+def set_scaled(into: Row, scale: float, row: Row, span: tuple) -> None:
+    """`into[:] = scale * row`"""
+    exchange((), 0, (into, np.float32(scale), row), (), span)
+
+
+@step
+def add_scaled(into: Row, scale: float, row: Row, span: tuple) -> None:
+    """`into += scale * row`"""
+    exchange((into,), scale, (), (row,), span)
+
+
+def _locate(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    """Point to `array[index]`, checking the index if numba checks bounds."""
+    array = context.make_array(kind)(context, builder, array)
+    length, *width = cgutils.unpack_tuple(builder, array.shape)
     if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, values[1], builder.extract_value(array.shape, 0))
-    first = builder.mul(values[1], cgutils.intp_t(len(pieces)))
-    row = builder.gep(builder.bitcast(array.data, _PIECE.as_pointer()), [first])
-    return [builder.gep(row, [_INT(piece)]) for piece in range(len(pieces))]
+        cgutils.do_boundscheck(context, builder, index, length)
+    return builder.gep(array.data, [builder.mul(index, *width) if width else index])
+
+
+class _Line:
+    """The same cache line of any row."""
+
+    def __init__(self, builder: Any, first: Any) -> None:
+        self._builder, self._first = builder, first
+
+    def of(self, row: Any) -> Any:
+        return self._builder.bitcast(self._builder.gep(row, [self._first]), _LINE.as_pointer())
+
+    def load(self, row: Any) -> Any:
+        return self._builder.load(self.of(row), align=4)
+
+    def store(self, row: Any, value: Any) -> None:
+        self._builder.store(value, self.of(row), align=4)
+
+
+@contextmanager
+def _lines(builder: Any, width: Any, coming: Any) -> Iterator[_Line]:
+    """A loop over a row. Fetches are spread along it, since a burst of them would stall."""
+    builder.assume(builder.icmp_signed(">", width, width.type(0)))
+    with cgutils.for_range_slice(builder, width.type(0), width, width.type(LANES)) as (first, _):
+        line = _Line(builder, first)
+        for row in cgutils.unpack_tuple(builder, coming):
+            _fetch(builder, line.of(row))
+        yield line
+
+
+def _add_product(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    return builder.fadd(total, builder.fmul(a, b, flags=_FUSE), flags=_FUSE)
+
+
+def _spread(builder: Any, number: Any) -> Any:
+    return _pick(builder, builder.insert_element(_LINE(None), number, _INT(0)), [0] * LANES)
+
+
+def _total(builder: Any, vector: Any) -> Any:
+    while half := vector.type.count // 2:
+        lanes = list(range(2 * half))
+        halves = _pick(builder, vector, lanes[:half]), _pick(builder, vector, lanes[half:])
+        vector = builder.fadd(*halves)
+    return builder.extract_element(vector, _INT(0))
 
 
 def _fetch(builder: Any, pointer: Any) -> None:

@@ -11,19 +11,14 @@ import numpy as np
 from twothumbs.systems.features.doc2vec.native.batches import TrainingBatch
 from twothumbs.systems.features.doc2vec.native.compiling import step
 from twothumbs.systems.features.doc2vec.native.simd import (
-    Matrix,
-    add_scaled,
-    dot,
-    load,
-    prefetch,
-    store,
-    zero,
+    Row,
+    advance,
+    cut_short,
+    dots,
+    exchange,
+    row_of,
+    rows_of,
 )
-
-Row = Any
-
-AHEAD = 12
-"""How many questions ahead outputs are fetched."""
 
 # The logistic function is tabulated between -REACH and REACH, and is flat beyond.
 _REACH, _STEPS_PER_UNIT = np.float32(8), np.float32(64)
@@ -31,110 +26,119 @@ _SCORES = np.arange(-_REACH, _REACH + 1, 1 / _STEPS_PER_UNIT) + 0.5 / _STEPS_PER
 _ERRORS = (np.array([0, 1]) - 1 / (1 + np.exp(-_SCORES[:, None]))).astype(np.float32).ravel()
 _LOSSES = np.logaddexp(0, _SCORES[:, None] * [1, -1]).astype(np.float32).ravel()
 
+_GROUPS_AHEAD = 2
+"""How far ahead outputs are fetched."""
+
+HIDDEN, CHANGE, ZEROS, WASTE = range(4)
+"""The rows of a network's scratch. The last two fill a group that is short, to read or to write."""
+
 
 class Network(NamedTuple):
-    documents: Matrix
-    inputs: Matrix
-    outputs: Matrix
-    window: int
+    documents: np.ndarray
+    inputs: np.ndarray
+    outputs: np.ndarray
+    """A row is as wide as the hidden layer."""
+    scratch: np.ndarray
+    moves: np.ndarray
+    """One row, with room for a step's questions."""
+    group: tuple[int, ...]
+    """An item for each question that is taken at once."""
+    fetched: tuple[int, ...]
+    """An item for each row that a pass over a group fetches ahead."""
     averaged: bool
     """Whether DM takes the mean of its inputs, or their sum."""
     learning: bool
     """Whether inputs and outputs move. Documents always do."""
+    rate: np.float32
     decay: np.float32
     """Each question adds half this times the squares of its two vectors to what is minimised."""
 
 
-@step
-def predict(
-    network: Network,
-    batch: TrainingBatch,
-    questions: range,
-    hidden: Row,
-    rate: float,
-    moves: np.ndarray,
-) -> tuple[Row, np.float32]:
-    """Take one step on some questions' outputs. Give the hidden layer's step, and the loss."""
-    loss = np.float32(0)
-    for question in questions:
-        fetch_ahead(network, batch, question + AHEAD, 0, 1)
-        score = dot(hidden, load(network.outputs, output_of(batch, question, 0, 1)))
-        moves[question], surprise = judge(batch, question, score, rate)
-        loss += surprise
-    return correct(network, batch, questions, hidden, rate, moves, 0, 1), loss
+Questions = tuple[int, int]
+"""The first, and the one after the last."""
 
 
 @step
-def judge(batch: TrainingBatch, question: int, score: float, rate: float) -> tuple[float, float]:
-    """How far to move along a question's gradient, and its loss."""
-    # Written so that a score of NaN, too, stays inside the table.
-    floored = score if score > -_REACH else -_REACH
-    clamped = floored if floored < _REACH else _REACH
-    level = np.int32((clamped + _REACH) * _STEPS_PER_UNIT)
-    entry = np.uint64(2 * level + (batch.questions[question] & 1))
-    weight = weight_of(batch, question)
-    return rate * weight * _ERRORS[entry], weight * _LOSSES[entry]
+def asked(batch: TrainingBatch, first: int, last: int) -> Questions:
+    """The questions of the positions from `first` up to `last`."""
+    # Unsigned indices spare numba's test for negative ones.
+    return batch.edges[np.uint64(first)], batch.edges[np.uint64(last)]
 
 
 @step
-def weight_of(batch: TrainingBatch, question: int) -> np.float32:
-    """A negative sample counts once for each target that shares it."""
-    return np.float32(batch.sharing - (batch.questions[question] & 1) * (batch.sharing - 1))
+def predict(network: Network, batch: TrainingBatch, questions: Questions, hidden: Row) -> float:
+    """Move a hidden layer and its outputs one step, and give the loss."""
+    score(network, batch, questions, hidden, 0)
+    loss, shrink = judge(network, batch, questions)
+    correct(network, batch, questions, hidden, 0, hidden, 1 - shrink)
+    return loss
+
+
+@step
+def score(
+    network: Network, batch: TrainingBatch, questions: Questions, hidden: Row, slot: int
+) -> None:
+    """Find what one slot of the hidden layer adds to each score. The first slot starts them."""
+    (first, last), width = questions, network.documents.shape[1]
+    question, column = first, slot * width
+    while question < last:
+        outputs = rows_of(network.outputs, batch.outputs, question, network.group, column)
+        ahead = question + _GROUPS_AHEAD * len(outputs)
+        coming = rows_of(network.outputs, batch.outputs, ahead, network.fetched, column)
+        scores = advance(row_of(network.moves, 0), question - first)
+        dots(scores, slot > 0, outputs, hidden, (width, coming))
+        question += len(outputs)
+
+
+@step
+def judge(network: Network, batch: TrainingBatch, questions: Questions) -> tuple[Any, Any]:
+    """Turn each score into how far to move along its gradient.
+
+    Give the loss, and the share of itself that the hidden layer loses to weight decay.
+    """
+    (first, last), moves = questions, row_of(network.moves, 0)
+    loss, total = np.float32(0), np.float32(0)
+    for index in range(last - first):
+        answer = batch.answers[np.uint64(first + index)]
+        # In this order, a score of NaN too stays inside the table.
+        clamped = min(_REACH, max(-_REACH, moves[index]))
+        entry = np.uint32(2 * np.int32((clamped + _REACH) * _STEPS_PER_UNIT) + answer)
+        weight = batch.weights[answer]
+        moves[index] = network.rate * weight * _ERRORS[entry]
+        loss, total = loss + weight * _LOSSES[entry], total + weight
+    for index in range(len(network.group) - 1):
+        moves[last - first + index] = 0
+    return loss, network.rate * network.decay * total
 
 
 @step
 def correct(
     network: Network,
     batch: TrainingBatch,
-    questions: range,
+    questions: Questions,
     hidden: Row,
-    rate: float,
-    moves: np.ndarray,
     slot: int,
-    slots: int,
-) -> Row:
-    """Move one slot of each question's output, and give that slot of the hidden step."""
-    change, shrink, total = zero(network.outputs), rate * network.decay, np.float32(0)
-    # A loop for each case: across a branch, a wide row would not fit in the registers.
-    if not network.learning:
-        for question in questions:
-            output = load(network.outputs, output_of(batch, question, slot, slots))
-            change = add_scaled(change, moves[question], output)
-    elif not network.decay:
-        for question in questions:
-            index, move = output_of(batch, question, slot, slots), moves[question]
-            output = load(network.outputs, index)
-            change = add_scaled(change, move, output)
-            store(network.outputs, index, add_scaled(output, move, hidden))
-    else:
-        for question in questions:
-            index, move = output_of(batch, question, slot, slots), moves[question]
-            output = load(network.outputs, index)
-            change = add_scaled(change, move, output)
-            output = add_scaled(output, -shrink * weight_of(batch, question), output)
-            store(network.outputs, index, add_scaled(output, move, hidden))
-    if network.decay:
-        for question in questions:
-            total += shrink * weight_of(batch, question)
-        change = add_scaled(change, -total, hidden)
-    return change
-
-
-@step
-def asked(batch: TrainingBatch, first: int, last: int) -> range:
-    """The questions of the positions from `first` up to `last`."""
-    # Unsigned indices spare numba's test for negative ones.
-    return range(np.uint64(batch.edges[np.uint64(first)]), np.uint64(batch.edges[np.uint64(last)]))
-
-
-@step
-def output_of(batch: TrainingBatch, question: int, slot: int, slots: int) -> int:
-    return (batch.questions[np.uint64(question)] >> 1) * slots + slot
-
-
-@step
-def fetch_ahead(
-    network: Network, batch: TrainingBatch, question: int, slot: int, slots: int
+    into: Row,
+    scale: float,
 ) -> None:
-    if question < len(batch.questions):
-        prefetch(network.outputs, output_of(batch, question, slot, slots))
+    """Move one slot of each output. `into` becomes `scale * hidden`, plus that slot's step."""
+    (first, last), width = questions, network.documents.shape[1]
+    question, column = first, slot * width
+    sums, shrink = (into, np.float32(scale), hidden), network.rate * network.decay
+    while question < last:
+        outputs = rows_of(network.outputs, batch.outputs, question, network.group, column)
+        outputs = cut_short(outputs, last - question, row_of(network.scratch, ZEROS))
+        # The half of a later group that `score` left unfetched.
+        ahead = question + (_GROUPS_AHEAD + 1) * len(outputs) - len(network.fetched)
+        span = width, rows_of(network.outputs, batch.outputs, ahead, network.fetched, column)
+        moves = advance(row_of(network.moves, 0), question - first)
+        if not network.learning:
+            exchange(outputs, moves, sums, (), span)
+        elif network.decay:
+            # Where weights differ, only a step's first question is about a target.
+            own, others = batch.weights[batch.answers[np.uint64(question)]], batch.weights[0]
+            keeps = np.float32(1 - shrink * own), np.float32(1 - shrink * others)
+            exchange(outputs, moves, sums, (hidden, keeps[0], keeps[1]), span)
+        else:
+            exchange(outputs, moves, sums, (hidden,), span)
+        sums, question = (into, np.float32(1), into), question + len(outputs)
