@@ -20,8 +20,8 @@ from sklearn.linear_model import LogisticRegression
 
 import twothumbs as tt
 from twothumbs.labelling.shares.analysis import analyse_shares
+from twothumbs.labelling.shares.checked import Answered, CheckedReviews
 from twothumbs.labelling.shares.grouping import PERIOD, Calendar, Grouping
-from twothumbs.labelling.shares.sheets import Answered, CheckedReviews
 from twothumbs.stats.shares import UNCHECKED, Sample
 
 ANSWERS, TRAINING = 600, 3000

@@ -20,9 +20,9 @@ from sklearn.naive_bayes import MultinomialNB
 
 import twothumbs as tt
 from twothumbs.labelling.shares.analysis import analyse_shares
+from twothumbs.labelling.shares.checked import CheckedReviews
 from twothumbs.labelling.shares.draws import strata_of
 from twothumbs.labelling.shares.grouping import PERIOD, Calendar, Grouping
-from twothumbs.labelling.shares.sheets import CheckedReviews
 from twothumbs.stats.shares import UNCHECKED, Sample, estimate_shares
 
 DRAWS, RUNS, SAMPLE, TRAINING = 1000, 400, 600, 3000

@@ -8,7 +8,8 @@ from typing import Any
 from twothumbs.core.errors import InputError
 from twothumbs.core.progress import Progress, silent
 from twothumbs.labelling.project.project import Project
-from twothumbs.labelling.shares.sheets import CheckedReviews, read_reviews
+from twothumbs.labelling.shares.checked import CheckedReviews
+from twothumbs.labelling.shares.joining import read_reviews
 from twothumbs.project.file import check_project, is_project
 from twothumbs.project.store import Store
 from twothumbs.tables.options import TextOptions

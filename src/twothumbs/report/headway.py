@@ -8,7 +8,7 @@ from twothumbs.core.wording import counted
 from twothumbs.labelling.project.asking import PICKED_PART
 from twothumbs.labelling.project.headway import Headway
 from twothumbs.labelling.project.wishes import Goal
-from twothumbs.labelling.shares.sheets import chosen_class
+from twothumbs.labelling.shares.checked import chosen_class
 from twothumbs.report.figures.figure import IntervalPlot
 from twothumbs.report.shares.exhibits import class_titles, in_a_sentence, share_row, shares_caption
 from twothumbs.report.statements.parts import PlainAnswer, Point

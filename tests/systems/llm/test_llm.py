@@ -234,3 +234,11 @@ def test_labels_reach_their_file_while_bars_show(llm, command, twothumbs, tmp_pa
     arguments = f"predict m.tt new.txt --allow-host {HOST}".split()
     done = twothumbs(*arguments, cwd=tmp_path, env=as_a_terminal)
     assert "\x1b[" in done.stderr and len(done.stdout.splitlines()) == 3
+
+
+def test_predict_says_once_what_a_whole_file_will_take(llm, command, tmp_path):
+    command(f"train study.toml --system llm --out m.tt --allow-host {HOST}")
+    rows = ["good"] * 10_000 + ["bad", "awful"]  # Two batches, when whole rows come back.
+    (tmp_path / "many.txt").write_text("\n".join(rows), encoding="utf-8")
+    said = command(f"predict m.tt many.txt --keep-columns --allow-host {HOST}").stderr
+    assert said.count("will take") == 1 and "will take 3 requests" in said

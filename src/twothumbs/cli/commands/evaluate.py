@@ -38,7 +38,7 @@ def evaluate(
     from twothumbs.study.analysis.audit import audit_corpus
 
     pairs, settings = label_mapping(mapping), reading.settings(paths)
-    with model_in_use(model_file, sending) as model:
+    with model_in_use(model_file, sending) as (model, _):
         with progress_bars() as progress:
             corpus = load_corpus(settings, progress, model.joined_columns, model.aspects)
         scores = deploy(model, with_answers(corpus, model.questions, pairs)).scores

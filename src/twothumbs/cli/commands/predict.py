@@ -52,7 +52,7 @@ def predict(
     else:
         check_standard_output([model_file, *paths])
     written_as = format_of(out) if out else CSV
-    with model_in_use(model_file, sending) as model:
+    with model_in_use(model_file, sending) as (model, foretell):
         work = start_labelling(
             model,
             reading.settings(paths),
@@ -62,6 +62,8 @@ def predict(
             seed=seed,
             check_length=written_as.check_length,
         )
+        if not isinstance(work.reviews.batches, Iterator):
+            foretell(map(work.texts_of, work.reviews.batches))
         said: set[str] = set()
         blocks = map(Block, _remarking(work.rows(), work.notes, said))
         whole = keep_columns or sample is not None

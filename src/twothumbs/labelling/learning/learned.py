@@ -11,7 +11,7 @@ from twothumbs.corpus.tokens.words import Convention
 from twothumbs.labelling.learning.start import converted
 from twothumbs.labelling.learning.taught import FOLDS, Prior, Taught
 from twothumbs.labelling.learning.views import View
-from twothumbs.labelling.shares.sheets import Answered
+from twothumbs.labelling.shares.checked import Answered
 from twothumbs.project.sample import RandomSample
 from twothumbs.project.standing import POLARITIES, Standing
 from twothumbs.stats.shares import UNCHECKED, Sample

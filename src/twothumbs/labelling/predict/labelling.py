@@ -82,6 +82,9 @@ class Labelling:
     def notes(self) -> list[str]:
         return self.reviews.notes
 
+    def texts_of(self, batch: Batch) -> TextBatch:
+        return TextBatch(batch.texts, self.reviews.pretokenized, self.model.convention)
+
     def rows(self) -> Iterator[list[Row]]:
         for batch in self.reviews.batches:
             added = zip(*(cells for _, _, cells in self._added(batch)), strict=True)
@@ -127,7 +130,7 @@ class Labelling:
 
     def _added(self, batch: Batch) -> _Added:
         """It counts the batch's rows too."""
-        texts = TextBatch(batch.texts, self.reviews.pretokenized, self.model.convention)
+        texts = self.texts_of(batch)
         said, blank = self.model.classify_batches([texts]), texts.blank
         no_words = said.known_words == 0
 

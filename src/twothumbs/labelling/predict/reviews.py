@@ -4,18 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from twothumbs.core import limits
-from twothumbs.core.errors import InputError
 from twothumbs.core.files import STANDARD_INPUT
 from twothumbs.corpus.archives import has_members
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import locate
+from twothumbs.corpus.table_texts import documents_among, text_and_id, text_of
 from twothumbs.project.file import is_project
-from twothumbs.tables.columns import Columns
 from twothumbs.tables.files import open_table
 from twothumbs.tables.options import CorpusSettings
-from twothumbs.tables.table import BLOCK_ROWS, Column, NoDocument, Rereading, Row, Table, cell
+from twothumbs.tables.table import BLOCK_ROWS, Column, Rereading, Row, Table, cell
 
-_ROWS_TO_CHOOSE_BY = 20_000
 _BATCH_ROWS, _BATCH_CHARACTERS = 4 * BLOCK_ROWS, 40_000_000
 """Where only ids are held. Batches are large, since a model looks up each one's words anew."""
 _ID, _TEXT = Column("id"), Column("text")
@@ -94,17 +92,17 @@ def _as_batch(documents: Corpus, with_text: bool, part: slice) -> Batch:
 def _from_table(
     table: Table, settings: CorpusSettings, joined: Sequence[str], whole: bool, pretokenized: bool
 ) -> Reviews:
-    text_at, id_at = _text_and_id(table, settings, joined, needs_id=not whole)
+    text_at, id_at = text_and_id(table, settings, joined, needs_id=not whole)
     numbered = whole and table.plain_lines
 
     def blocks() -> Iterator[Batch]:
         done = 0
         for block in table.blocks:
-            rows = block.rows if whole else _documents(block.rows)
+            rows = block.rows if whole else documents_among(block.rows)
             if table.plain_lines:
                 texts = [text for (text,) in rows]
             else:
-                texts = [_joined(row, text_at) for row in rows]
+                texts = [text_of(row, text_at) for row in rows]
             numbers = range(done + 1, (done := done + len(rows)) + 1)
             limits.check_documents(texts, settings.place, numbers)
             if numbered:
@@ -117,37 +115,6 @@ def _from_table(
     columns = [_ID, _TEXT] if numbered else table.columns if whole else [_ID]
     batches = Rereading(blocks if whole else lambda: _enlarged(blocks()))
     return Reviews(settings.place, columns, batches, pretokenized, table.notes)
-
-
-def _text_and_id(
-    table: Table, settings: CorpusSettings, joined: Sequence[str], needs_id: bool
-) -> tuple[list[int], int | None]:
-    """Which columns hold them."""
-    if table.plain_lines and not settings.for_tables:
-        table.notes.clear()  # There is nothing to choose, and so nothing to say.
-        return [0], None
-    if not (head := table.head(_ROWS_TO_CHOOSE_BY)).rows:
-        raise InputError(f"{settings.place}: holds no documents. Give a table with a row for each.")
-
-    def cells(at: int) -> Iterator[str]:
-        return (cell(row[at]) for block in table.blocks for row in _documents(block.rows))
-
-    columns = Columns(head, settings, joined)
-    chosen = columns.text(), columns.id(cells, table.notes) if needs_id else None
-    table.notes.extend(columns.describe())
-    return chosen
-
-
-def _documents(rows: list[Row]) -> list[Row]:
-    return [row for row in rows if not isinstance(row, NoDocument)]
-
-
-def _joined(row: Row, columns: list[int]) -> str:
-    if isinstance(row, NoDocument):
-        return ""
-    if len(columns) == 1:
-        return cell(row[columns[0]])
-    return "\n".join(filter(None, (cell(row[at]) for at in columns)))
 
 
 def _enlarged(batches: Iterator[Batch]) -> Iterator[Batch]:

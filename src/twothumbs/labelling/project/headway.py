@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from twothumbs.labelling.learning.learned import Learned
-from twothumbs.labelling.shares.analysis import Share, accuracy_of, shares_in
-from twothumbs.labelling.shares.sheets import Answered
+from twothumbs.labelling.shares.checked import Answered
+from twothumbs.labelling.shares.findings import Share
+from twothumbs.labelling.shares.tallies import accuracy_of, shares_in
 from twothumbs.stats.shares import UNCHECKED, Sample, estimate_shares
 
 _FEWEST_TO_JUDGE_BY = 30

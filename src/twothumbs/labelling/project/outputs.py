@@ -9,8 +9,9 @@ import numpy as np
 from twothumbs.corpus.tokens.batch import TextBatch
 from twothumbs.labelling.learning.learned import Learned
 from twothumbs.labelling.learning.learner import Pool
-from twothumbs.labelling.shares.analysis import accuracy_of
-from twothumbs.labelling.shares.sheets import CheckedReviews, LabelledSheet
+from twothumbs.labelling.shares.checked import CheckedReviews
+from twothumbs.labelling.shares.sheets import LabelledSheet
+from twothumbs.labelling.shares.tallies import accuracy_of
 from twothumbs.project.store import Store
 from twothumbs.project.table import ProjectTable
 from twothumbs.systems.model.card import Card

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from twothumbs.labelling.learning.learner import Learner
     from twothumbs.labelling.project.headway import Headway
     from twothumbs.labelling.project.uncovered import Uncovered
-    from twothumbs.labelling.shares.sheets import CheckedReviews
+    from twothumbs.labelling.shares.checked import CheckedReviews
     from twothumbs.systems.model.model import Model
 
 Models = StrPath | Iterable[StrPath]
@@ -75,7 +75,7 @@ def open_project(
     with changing(Path(path).expanduser(), classes, aspects, model) as store:
         line = Line(picked(SendingOptions, options), progress=progress)
         if model and (saved := ModelChoice.of(store).saved_model()):
-            line.check(each.server for each in saved.senders)
+            line.check(saved.servers, path)
         return Project(Store(store.path), seed, progress, line)
 
 

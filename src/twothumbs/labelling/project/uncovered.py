@@ -13,7 +13,7 @@ from twothumbs.core.wording import excerpt
 from twothumbs.corpus.tokens.words import strip_markup
 from twothumbs.labelling.learning.learned import FIRST_PICKED_TURN, Learned
 from twothumbs.labelling.learning.learner import Pool
-from twothumbs.labelling.shares.sheets import chosen_class
+from twothumbs.labelling.shares.checked import chosen_class
 from twothumbs.labelling.words import word_uses
 from twothumbs.project.store import Store
 from twothumbs.stats.shares import UNCHECKED

@@ -14,7 +14,8 @@ from twothumbs.core.limits import MAX_GROUPS
 from twothumbs.core.options import Flag
 from twothumbs.core.settings import Settings
 from twothumbs.core.wording import counted, listed
-from twothumbs.labelling.shares.sheets import CheckedReviews, LabelledSheet
+from twothumbs.labelling.shares.checked import CheckedReviews
+from twothumbs.labelling.shares.sheets import LabelledSheet
 from twothumbs.tables.cells import read_column
 from twothumbs.tables.dates import PERIODS, DateOrder, PeriodName, date_column, period_starts
 from twothumbs.tables.labels import merge_spellings

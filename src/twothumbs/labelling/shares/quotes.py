@@ -7,8 +7,9 @@ from scipy.sparse import csr_array
 
 from twothumbs.core.wording import excerpt, listed
 from twothumbs.corpus.tokens.words import strip_markup
+from twothumbs.labelling.shares.checked import Answered, CheckedReviews, chosen_class
 from twothumbs.labelling.shares.grouping import PERIOD, Grouping, Groups
-from twothumbs.labelling.shares.sheets import Answered, CheckedReviews, LabelledSheet, chosen_class
+from twothumbs.labelling.shares.sheets import LabelledSheet
 from twothumbs.labelling.words import telling_words, word_uses
 from twothumbs.stats.shares import UNCHECKED
 from twothumbs.tables.columns import Columns

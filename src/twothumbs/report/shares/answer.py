@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from twothumbs.core.wording import counted, joined, listed, percent
-from twothumbs.labelling.shares.analysis import (
+from twothumbs.labelling.shares.findings import (
     MOST_COMPARED,
     Breakdown,
     Change,

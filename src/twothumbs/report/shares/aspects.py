@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from twothumbs.core.wording import excerpt, joined, percent, quoted
 from twothumbs.corpus.tokens.words import strip_markup
-from twothumbs.labelling.shares.analysis import (
+from twothumbs.labelling.shares.findings import (
     MOST_COMPARED,
     Change,
     Contrast,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from twothumbs.core.wording import percent, quoted
-from twothumbs.labelling.shares.analysis import (
+from twothumbs.labelling.shares.findings import (
     MOST_COMPARED,
     Change,
     Contrast,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from twothumbs.core.wording import counted
-from twothumbs.labelling.shares.analysis import Shares, Tally
+from twothumbs.labelling.shares.findings import Shares, Tally
 from twothumbs.labelling.shares.grouping import PERIOD
 from twothumbs.labelling.shares.quotes import SheetReviews
 from twothumbs.report.formats import capitalised

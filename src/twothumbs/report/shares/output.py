@@ -10,7 +10,7 @@ from rich.console import Console, Group, RenderableType
 
 from twothumbs.core.files import StrPath, write_text
 from twothumbs.core.outputs import writing_folder
-from twothumbs.labelling.shares.analysis import MOST_COMPARED, Contrast, Share, Shares
+from twothumbs.labelling.shares.findings import MOST_COMPARED, Contrast, Share, Shares
 from twothumbs.report.shares import aspects, exhibits
 from twothumbs.report.shares.answer import (
     MOST_NAMED,

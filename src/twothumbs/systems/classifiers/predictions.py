@@ -52,9 +52,10 @@ class AnswerSheet(FittedClassifier):
 
 @dataclass(frozen=True, eq=False)
 class _GivenAnswers:
-    said: list[str | None]
-    """For each document, its answer as it was written, or None if it was never asked."""
-    chosen: np.ndarray
+    sheet: AnswerSheet | AspectSheet
+    right: np.ndarray
+    """For each document, whether all of its answers are."""
+    unasked: list[int]
     notes: list[str]
 
 
@@ -92,38 +93,15 @@ class OutsideAnswers(FileOptions, Classifier):
         return [] if self.path or self.column is None else [self.column]
 
     def unasked_rows(self, workspace: Workspace) -> list[int]:
-        if workspace.corpus.aspects:
-            return self._of_aspects(workspace).unasked if self.common_rows else []
-        said = self._given(workspace).said if self.common_rows else []
-        return [row for row, answer in enumerate(said) if answer is None]
+        return self._given(workspace).unasked if self.common_rows else []
 
     def check(self, workspace: Workspace) -> None:
-        corpus, tested = workspace.corpus, workspace.tested.tolist()
-        if corpus.aspects:
-            unasked = set(self._of_aspects(workspace).unasked).intersection(tested)
-            pairing.check_covered(
-                self._source, [corpus.ids[r] for r in sorted(unasked)], len(tested)
-            )
-            return
-        given = self._given(workspace)
-        if (given.chosen[tested] == NO_CLASS).all():
-            said = list(count_strays(filter(None, (given.said[row] for row in tested))))
-            if not said:
-                raise InputError(f"{self._source} has no answer for any document that is tested.")
-            raise InputError(
-                f"{self._source} has the answers {listed(said, 5)}, but the classes are "
-                f'{listed(corpus.classes)}. Name them with map = {{ "{said[0]}" = "..." }}.'
-            )
-        missing = [corpus.ids[row] for row in sorted(tested) if given.said[row] is None]
-        pairing.check_covered(self._source, missing, len(tested))
+        tested = workspace.tested.tolist()
+        unasked = sorted(set(self._given(workspace).unasked).intersection(tested))
+        pairing.check_covered(self.source, [workspace.corpus.ids[r] for r in unasked], len(tested))
 
     def learner(self, workspace: Workspace) -> AnswerSheet | AspectSheet:
-        if workspace.corpus.aspects:
-            return self._of_aspects(workspace)
-        given = self._given(workspace)
-        unanswered = np.flatnonzero(given.chosen == NO_CLASS).tolist()
-        strays = {row: given.said[row] or "" for row in unanswered}
-        return AnswerSheet(len(workspace.corpus.classes), given.chosen, strays)
+        return self._given(workspace).sheet
 
     @property
     def name(self) -> str:
@@ -131,7 +109,7 @@ class OutsideAnswers(FileOptions, Classifier):
 
     @property
     def definition(self) -> str:
-        return self._with_settings(f"answers from {self._source}", "column", "path")
+        return self._with_settings(f"answers from {self.source}", "column", "path")
 
     @classmethod
     def method(cls, used: Sequence[Self], training_documents: int) -> Method:
@@ -146,25 +124,21 @@ class OutsideAnswers(FileOptions, Classifier):
             "the answers were made elsewhere: we cannot know what made them or what it was "
             "trained on, and it may have seen these documents and their labels"
         ]
-        if workspace.corpus.aspects:
-            right = self._of_aspects(workspace).right
-        else:
-            right = self._given(workspace).chosen == workspace.corpus.question.numbers
-        if right[workspace.tested].all():
-            doubt = "every answer is right, so check that they are not the true labels themselves"
+        if self._given(workspace).right[workspace.tested].all():
+            doubt = (
+                f"every answer is right in {self.source}, so check that they are not the true "
+                "labels themselves"
+            )
             clauses.insert(0, doubt)
         return clauses
 
     def notes(self, workspace: Workspace, seed: int) -> list[str]:
-        return [] if workspace.corpus.aspects else self._given(workspace).notes
+        return self._given(workspace).notes
 
     @property
-    def _source(self) -> str:
+    def source(self) -> str:
         column = f"the column {quoted(self.column)}" if self.column else ""
         return " of ".join(filter(None, [column, self.path and Path(self.path).name])) or "columns"
-
-    def _of_aspects(self, workspace: Workspace) -> AspectSheet:
-        return workspace.once(_read_aspects, self.model_dump_json())
 
     def _given(self, workspace: Workspace) -> _GivenAnswers:
         return workspace.once(_read, self.model_dump_json())
@@ -191,18 +165,37 @@ def corpus_items(corpus: Corpus) -> Items:
 
 def _read(workspace: Workspace, settings: str) -> _GivenAnswers:
     """The `settings` come as JSON, which can be a key of `Workspace.once`."""
-    its, corpus = OutsideAnswers.model_validate_json(settings), workspace.corpus
+    read = _read_aspects if workspace.corpus.aspects else _read_labels
+    return read(OutsideAnswers.model_validate_json(settings), workspace)
+
+
+def _read_labels(its: OutsideAnswers, workspace: Workspace) -> _GivenAnswers:
+    corpus, tested = workspace.corpus, workspace.tested.tolist()
     check_map_targets(its.map.values(), corpus.classes)
     find = ClassFinder(corpus.classes, its.map)
     if its.path:
         said, notes = _from_file(its, Path(workspace.path(its.path)), corpus_items(corpus), find)
     else:
         said, notes = _from_column(corpus, str(its.column)), []
-    return _GivenAnswers(said, np.array(find.each([each or "" for each in said])), notes)
+    chosen = np.array(find.each([each or "" for each in said]))
+    if (chosen[tested] == NO_CLASS).all():
+        if not (common := list(count_strays(filter(None, (said[row] for row in tested))))):
+            raise InputError(f"{its.source} has no answer for any document that is tested.")
+        raise InputError(
+            f"{its.source} has the answers {listed(common, 5)}, but the classes are "
+            f'{listed(corpus.classes)}. Name them with map = {{ "{common[0]}" = "..." }}.'
+        )
+    strays = {row: said[row] or "" for row in np.flatnonzero(chosen == NO_CLASS).tolist()}
+    return _GivenAnswers(
+        AnswerSheet(len(corpus.classes), chosen, strays),
+        chosen == corpus.question.numbers,
+        [row for row, answer in enumerate(said) if answer is None],
+        notes,
+    )
 
 
-def _read_aspects(workspace: Workspace, settings: str) -> AspectSheet:
-    its, corpus = OutsideAnswers.model_validate_json(settings), workspace.corpus
+def _read_aspects(its: OutsideAnswers, workspace: Workspace) -> _GivenAnswers:
+    corpus = workspace.corpus
     columns: Mapping[str, Sequence[str | None]] = corpus.columns
     if its.path:
         options = AnswerOptions(**its.model_dump(include=set(AnswerOptions.model_fields)))
@@ -211,7 +204,8 @@ def _read_aspects(workspace: Workspace, settings: str) -> AspectSheet:
         pairing.check_known(table.place, paired, items, items.unlisted)
         columns = {name: paired.pick(table.cells(at)) for at, name in enumerate(table.names)}
     named = AnswerColumns(columns, its.path or corpus.name, its.column, its.aspects, its.tags)
-    return read_aspect_sheet(named, corpus, its.map)
+    sheet = read_aspect_sheet(named, corpus, its.map)
+    return _GivenAnswers(sheet, sheet.right, sheet.unasked, [])
 
 
 def _from_column(corpus: Corpus, column: str) -> list[str | None]:

@@ -6,7 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from twothumbs.core.progress import Progress, silent
-from twothumbs.core.vectors import dot_products
+from twothumbs.core.vectors import MOST_FOR_ALL_DOTS, dot_products
 from twothumbs.corpus.questions import UNKNOWN, Query, Questions
 from twothumbs.systems.classifiers.contract import (
     AnyFittedClassifier,
@@ -20,7 +20,6 @@ from twothumbs.systems.kinds.contract import same_shape, size_of
 
 _NEVER_SEEN = -5.0
 """The decision for a class that no training document has."""
-_MOST_WITH_SHARED_DOTS = 4_000
 
 
 @runtime_checkable
@@ -115,7 +114,7 @@ class EachQuestion:
         if isinstance(self.learner, LearnsTogether):
             return self.learner.fit_together(inputs, self.questions, labels, seed, progress)
         shares_dots = isinstance(self.learner, LearnsFromDotProducts)
-        shares_dots &= len(labels) <= _MOST_WITH_SHARED_DOTS
+        shares_dots &= len(labels) <= MOST_FOR_ALL_DOTS
         dots, parts = dot_products(inputs, inputs) if shares_dots else None, []
         for query, own in zip(self.questions.each, labels.T, strict=True):
             parts.append(self._fit_one(query, inputs, own, seed, dots))

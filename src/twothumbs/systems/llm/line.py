@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
 from importlib.util import find_spec
 
 from twothumbs.core.errors import HaltError
@@ -16,16 +15,20 @@ from twothumbs.core.progress import Progress, silent
 from twothumbs.core.tasks.cache import Cache
 from twothumbs.core.tasks.kept_answers import KeptAnswer, KeptAnswers
 from twothumbs.core.tasks.task import OnlyHere
-from twothumbs.systems.llm.exchange import BYTES_A_TOKEN, Exchange, Reply, size_of
+from twothumbs.systems.llm.exchange import Exchange, Reply
 from twothumbs.systems.llm.options import SendingOptions
-from twothumbs.systems.llm.prompt import Prompt
+from twothumbs.systems.llm.requests import (
+    Request,
+    forecast_in_words,
+    guess_usage,
+    most_money,
+    name_of,
+    usage_of,
+)
 from twothumbs.systems.llm.server import Server
 from twothumbs.systems.llm.usage import Usage, amount
 
-Request = tuple[Prompt, str]
 _USUAL_KEY = "OPENAI_API_KEY"
-_USUAL_REPLY = 5
-_TOKENS_AROUND_A_MESSAGE, _MOST_AROUND_A_MESSAGE = 8, 64
 _RESUMES = "The replies so far are kept, so the same command goes on from there."
 
 
@@ -55,27 +58,33 @@ class Line(OnlyHere):
     def allows(self, server: Server) -> bool:
         return any(map(server.is_named_by, self.options.allow_host))
 
-    def check(self, servers: Iterable[Server]) -> None:
-        """Refuse, before any work, what could not be sent."""
+    def check(self, servers: Iterable[Server], place: object) -> None:
+        """Refuse, before any work, what could not be sent. `place` names what would send it."""
         for server in servers:
-            if not self.allows(server):
-                raise HaltError(
-                    "this would send the text of the reviews, with the prompt and its labelled "
-                    f"examples and your key, to {server.base_url}. If you trust it, add "
-                    f'--allow-host {server.host} (in Python, allow_host="{server.host}").'
-                )
-            if reason := why_no_extra():
-                raise HaltError(reason)
-            if self.options.budget is not None and not server.price:
-                raise HaltError(
-                    f'--budget needs the price of "{server.model}". In the study, give it '
-                    "price = { input = 0.15, output = 0.6 }, for a million tokens."
-                )
-            self._key_for(server)
+            try:
+                self._check(server)
+            except HaltError as error:
+                raise HaltError(f"{place}: {error}") from None
+
+    def _check(self, server: Server) -> None:
+        if not self.allows(server):
+            raise HaltError(
+                "this would send the text of the reviews, with the prompt and its labelled "
+                f"examples and your key, to {server.base_url}. If you trust it, add "
+                f'--allow-host {server.host} (in Python, allow_host="{server.host}").'
+            )
+        if reason := why_no_extra():
+            raise HaltError(reason)
+        if self.options.budget is not None and not server.price:
+            raise HaltError(
+                f'--budget needs the price of "{server.model}". In the study, give it '
+                "price = { input = 0.15, output = 0.6 }, for a million tokens."
+            )
+        self._key_for(server)
 
     def ask(self, server: Server, requests: Sequence[Request]) -> Replies:
-        self.check([server])
-        names, kept = list(map(_name_of, requests)), self.kept(server)
+        self._check(server)
+        names, kept = list(map(name_of, requests)), self.kept(server)
         # With a budget, callers on other threads wait, so that together they cannot pass it.
         with nullcontext() if self.options.budget is None else self._one_caller:
             found = kept.find(names)
@@ -83,7 +92,7 @@ class Line(OnlyHere):
                 self.announce(forecast_in_words(server, guess_usage(server, new.values())))
                 found |= self._send(server, new, kept)
         replies = [Reply(**json.loads(found[name].value)) for name in names]
-        usage = sum((_usage_of(server, each) for each in replies), Usage())
+        usage = sum((usage_of(server, each) for each in replies), Usage())
         return Replies(replies, usage, sum(found[name].seconds for name in names))
 
     def kept(self, server: Server) -> KeptAnswers:
@@ -109,7 +118,7 @@ class Line(OnlyHere):
                 # The very first goes alone, to find a wrong key once, and what a reply costs.
                 room = min(server.concurrency, len(requests)) if self.spent.requests else 1
                 while waiting and not failure and len(flying) < room:
-                    most = max(_most_money(server, requests[waiting[-1]]), self._dearest)
+                    most = max(most_money(server, requests[waiting[-1]]), self._dearest)
                     if not self._affords(most + sum(each for _, each in flying.values())):
                         failure = None if flying else self._out_of_money(len(waiting))
                         break
@@ -119,7 +128,7 @@ class Line(OnlyHere):
                     name, _ = flying.pop(future)
                     try:
                         found[name] = future.result()
-                        self._count(_usage_of(server, Reply(**json.loads(found[name].value))))
+                        self._count(usage_of(server, Reply(**json.loads(found[name].value))))
                     except HaltError as error:
                         failure = failure or error
         self.progress(label, 1)
@@ -149,59 +158,3 @@ class Line(OnlyHere):
         if not (key.isascii() and key.isprintable()):
             raise HaltError(f"{variable}: holds characters that no key has. Set it again.")
         return key or None
-
-
-class Rehearsal(Line):
-    """Sends nothing, and notes what a line with this cache would have to."""
-
-    def __init__(self, cache: Cache) -> None:
-        super().__init__(cache=cache)
-        self._new: dict[Server, Usage] = {}
-        self._seen: set[tuple[str, bytes]] = set()
-
-    def ask(self, server: Server, requests: Sequence[Request]) -> Replies:
-        maker = str(server.maker)
-        unseen = {n: r for r in requests if (maker, n := _name_of(r)) not in self._seen}
-        self._seen.update((maker, name) for name in unseen)
-        found = self.kept(server).find(unseen)
-        new = guess_usage(server, (each for name, each in unseen.items() if name not in found))
-        self._new[server] = self._new.get(server, Usage()) + new
-        return Replies([Reply("", "whole", 0, 0)] * len(requests), Usage(), 0)
-
-    @property
-    def forecasts(self) -> list[str]:
-        return [forecast_in_words(server, usage) for server, usage in self._new.items()]
-
-
-def guess_usage(server: Server, requests: Iterable[Request]) -> Usage:
-    sizes = [_tokens(each, BYTES_A_TOKEN, _TOKENS_AROUND_A_MESSAGE) for each in requests]
-    tokens = sum(sizes), len(sizes) * min(_USUAL_REPLY, server.max_tokens)
-    return Usage(len(sizes), *tokens, server.money(*tokens))
-
-
-def forecast_in_words(server: Server, usage: Usage) -> str:
-    whom = f'"{server.model}" at {server.host}'
-    if not usage.requests:
-        return f"Every reply of {whom} is kept already."
-    unpriced = "" if server.price else " Give its price to know the cost."
-    return f"Asking {whom} will take {usage.in_words('about ')}.{unpriced}"
-
-
-def _most_money(server: Server, request: Request) -> float:
-    """No token is shorter than a byte."""
-    return server.money(_tokens(request, 1, _MOST_AROUND_A_MESSAGE), server.max_tokens) or 0
-
-
-def _tokens(request: Request, bytes_each: int, around: int) -> int:
-    messages = request[0].messages(request[1])
-    return size_of(messages) // bytes_each + around * len(messages)
-
-
-def _name_of(request: Request) -> bytes:
-    return sha256(json.dumps(request[0].messages(request[1])).encode()).digest()
-
-
-def _usage_of(server: Server, reply: Reply) -> Usage:
-    tokens = reply.input_tokens, reply.output_tokens
-    faults = reply.ending == "cut off", reply.ending == "refused", reply.shortened, reply.estimated
-    return Usage(1, *tokens, server.money(*tokens), *map(int, faults))
