@@ -110,7 +110,8 @@ def side_by_side(ours, peer, name, rounds=ROUNDS):
     mine, theirs = (sorted(each, key=lambda cost: cost.seconds)[rounds // 2] for each in runs)
     print(f"  twothumbs: {mine}\n  {name}: {theirs}")
     spread = f"{min(ratios):.2f} to {max(ratios):.2f} in single rounds"
-    print(f"  {mine.seconds / theirs.seconds:.2f} of its time ({spread})", flush=True)
+    print(f"  {mine.seconds / theirs.seconds:.2f} of its time ({spread})")
+    print(f"  {mine.gigabytes / theirs.gigabytes:.2f} of its memory", flush=True)
     return mine, theirs
 
 

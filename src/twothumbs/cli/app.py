@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from twothumbs.cli.interrupts import remember_interrupts
 from twothumbs.cli.streams import prepare_streams, why_output_was_lost
 from twothumbs.core.errors import InputError
-from twothumbs.core.garbage import collect_rarely
+from twothumbs.core.garbage import manage_garbage
 from twothumbs.version import __version__
 
 COMMANDS = {
@@ -73,7 +73,7 @@ def main() -> None:
     """Run the command, turning a user's mistake into one message and exit status 2."""
     warnings.showwarning = _show_warning
     prepare_streams()
-    collect_rarely()
+    manage_garbage()
     remember_interrupts()
     try:
         app(prog_name="twothumbs")

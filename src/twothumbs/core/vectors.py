@@ -16,8 +16,11 @@ from twothumbs.core.machine_code import Float64s, Int32s, Int64s, kernel
 SparseMatrix: TypeAlias = "scipy.sparse.csr_array"
 Matrix: TypeAlias = "np.ndarray | scipy.sparse.csr_array"
 
+MOST_FOR_ALL_DOTS = 2_000
+"""With more rows, an SVM is solved sooner without the dot product of every pair."""
 _DENSE_SHARE = 0.04
 _ROWS_AT_ONCE = 4_000
+_ROWS_TO_SQUARE = 256
 _PLAINLY_UP_TO = 1 << 15
 """NumPy multiplies so few values before a kernel would have loaded."""
 
@@ -44,7 +47,7 @@ class SparseRows:
     def times(self, weights: np.ndarray, normalize: bool) -> np.ndarray:
         """Their product with a matrix, summed in the order of `unit_length` and SciPy."""
         sizes = np.diff(self.offsets)
-        squares = sum_pieces(self.values**2, self.offsets) if normalize else np.ones(len(sizes))
+        squares = _sum_squares(self.values, self.offsets) if normalize else np.ones(len(sizes))
         lengths = _lengths(squares)
         if len(self.values) > _PLAINLY_UP_TO:
             return self._times_in_kernel(lengths, np.ascontiguousarray(weights, np.float64))
@@ -93,12 +96,25 @@ def sum_pieces(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 def squared_lengths(vectors: Matrix) -> np.ndarray:
     if isinstance(vectors, np.ndarray):
         return np.einsum("ij,ij->i", vectors, vectors)
-    return sum_pieces(vectors.data**2, vectors.indptr)
+    return _sum_squares(vectors.data, vectors.indptr)
+
+
+def _sum_squares(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Some rows at a time, since all the squares would take as much memory as the matrix."""
+    cuts = (
+        offsets[at : at + _ROWS_TO_SQUARE + 1] for at in range(0, len(offsets), _ROWS_TO_SQUARE)
+    )
+    return np.concatenate([sum_pieces(values[c[0] : c[-1]] ** 2, c - c[0]) for c in cuts])
+
+
+def lengths_to_divide_by(vectors: Matrix) -> np.ndarray:
+    """1 stands for 0."""
+    return _lengths(squared_lengths(vectors))
 
 
 def unit_length(vectors: Matrix) -> Matrix:
     """Scale each row to length 1. A zero row stays zero."""
-    lengths = _lengths(squared_lengths(vectors))
+    lengths = lengths_to_divide_by(vectors)
     if isinstance(vectors, np.ndarray):
         return vectors / lengths[:, None]
     scaled = np.repeat(lengths, np.diff(vectors.indptr))
@@ -182,7 +198,6 @@ def with_values(pattern: SparseMatrix, values: np.ndarray) -> SparseMatrix:
 
 
 def _lengths(squares: np.ndarray) -> np.ndarray:
-    """To divide by, so 1 stands for 0."""
     lengths = np.sqrt(squares)
     lengths[lengths == 0] = 1
     return lengths

@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from twothumbs.core.tasks.cores import map_on_cores
-from twothumbs.corpus.minhash import candidates, overlap, signatures_of
+from twothumbs.corpus.minhash import HASHES, candidates, overlap, signatures_of
 from twothumbs.corpus.tokens.corpus_tokens import Tokens
 from twothumbs.corpus.tokens.integer_keys import first_places
 from twothumbs.corpus.tokens.table import TokenTable
@@ -54,16 +54,16 @@ def find_copies(plain: TokenTable) -> Copies:
         # A text with no word is known by its signs.
         return chosen.keep_tokens(kept | np.repeat(words.lengths == 0, chosen.lengths))
 
-    def summarise(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def summarise(rows: np.ndarray) -> None:
         words = words_of(rows)
-        return words.lengths, signatures_of(words)
+        lengths[rows], signatures[rows] = words.lengths, signatures_of(words)
 
     every_row = np.arange(len(plain))
-    summaries = zip(*map_on_cores(summarise, _batches(every_row)), strict=True)
-    lengths, signatures = map(np.concatenate, summaries)
+    lengths, signatures = np.empty_like(every_row), np.empty((len(plain), HASHES), np.uint32)
+    list(map_on_cores(summarise, _batches(every_row)))
     same = first_alike(first_places(signatures.sum(axis=1, dtype=np.int64)), words_of)
     rows = np.flatnonzero((same == every_row) & (lengths >= _FEWEST_SHARED_PAIRS))
-    return Copies(same, _joined_when_near(same, rows, signatures[rows], words_of))
+    return Copies(same, _joined_when_near(same, rows, signatures, words_of))
 
 
 def first_alike(sets: np.ndarray, tokens_of: Callable[[np.ndarray], TokenTable]) -> np.ndarray:
@@ -119,10 +119,10 @@ def _joined_when_near(
     words_of: Callable[[np.ndarray], TokenTable],
 ) -> np.ndarray:
     tried: set[int] = set()  # Two texts that are not quite near meet in several bands.
-    for first, later in candidates(signatures):
-        pairs = np.column_stack([first, later])[sets[rows[first]] != sets[rows[later]]]
+    for first, later in candidates(signatures, rows):
+        pairs = np.column_stack([first, later])[sets[first] != sets[later]]
         agreement = (signatures[pairs[:, 0]] == signatures[pairs[:, 1]]).mean(axis=1)
-        likely = rows[pairs[agreement >= _LEAST_AGREEMENT]]
+        likely = pairs[agreement >= _LEAST_AGREEMENT]
         keys = (likely @ [len(sets), 1]).tolist()
         likely = likely[np.fromiter((key not in tried for key in keys), bool)]
         tried.update(keys)

@@ -101,6 +101,12 @@ def citation_for(ids: list[str]) -> str | None:
     return next((s.citation for s in NAMED_SETS.values() if present.issuperset(s.landmarks)), None)
 
 
+def landmarks_among(ids: list[str]) -> list[str]:
+    """Those that bear on `citation_for`."""
+    landmarks = {each for named in NAMED_SETS.values() for each in named.landmarks}
+    return [each for each in ids if each.lower() in landmarks]
+
+
 def content_hash(path: Path, progress: Progress = silent) -> str:
     """The SHA-256 of a file, or one of the names and contents of a folder's files."""
     what = f"Checking {path.name}"

@@ -10,8 +10,8 @@ from twothumbs.corpus.tokens.table import TokenTable
 
 # Texts at the threshold meet in a band with probability 1 - (1 - 0.5**3)**40 = 0.995.
 _BANDS, _HASHES_A_BAND = 40, 3
-_HASHES = _BANDS * _HASHES_A_BAND
-_FACTORS = np.random.default_rng(0).integers(2**32, size=_HASHES, dtype=np.uint32) | np.uint32(1)
+HASHES = _BANDS * _HASHES_A_BAND
+_FACTORS = np.random.default_rng(0).integers(2**32, size=HASHES, dtype=np.uint32) | np.uint32(1)
 _BASE, _MIXER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
 _HALF = np.uint64(32)
 _IN_FIRST, _IN_SECOND, _IN_BOTH = 1, 2, 3
@@ -31,21 +31,22 @@ def shingles(words: TokenTable, order: int) -> tuple[UInt32s, Int64s]:
 def signatures_of(words: TokenTable) -> UInt32s:
     """A row for each document. Two agree in about the share of their word pairs that they share."""
     pairs, offsets = shingles(words, 2)
-    least = np.full((len(words), _HASHES), 2**32 - 1, np.uint32)
+    least = np.full((len(words), HASHES), 2**32 - 1, np.uint32)
     _lower_to_least(pairs, offsets, len(words), _FACTORS, least)
     return least
 
 
-def candidates(signatures: UInt32s) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each band, the rows that an earlier one agrees with, after the first such row of each.
+def candidates(signatures: UInt32s, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each band, those of the rows that an earlier one agrees with, after the first such one.
 
     A row is paired with that one alone, so a crowded bucket stays linear.
     """
     keys = np.empty((_BANDS, len(signatures)), np.int64)
     _key_bands(signatures, len(signatures), keys)
-    for firsts in map(first_places, keys):
+    for band in keys:
+        firsts = first_places(band[rows])
         later = np.flatnonzero(firsts != np.arange(len(firsts)))
-        yield firsts[later], later
+        yield rows[firsts[later]], rows[later]
 
 
 @kernel
@@ -74,10 +75,10 @@ def _lower_to_least(
 ) -> int:
     """For each document and factor, find the least product of the factor with a shingle."""
     for document in range(documents):
-        first = document * _HASHES
+        first = document * HASHES
         for at in range(offsets[document], offsets[document + 1]):
             shingle = shingles[at]
-            for each in range(_HASHES):
+            for each in range(HASHES):
                 least[first + each] = min(least[first + each], np.uint32(shingle * factors[each]))
     return documents
 
@@ -86,7 +87,7 @@ def _lower_to_least(
 def _key_bands(signatures: UInt32s, documents: int, keys: Int64s) -> int:
     for document in range(documents):
         for band in range(_BANDS):
-            first, key = document * _HASHES + band * _HASHES_A_BAND, np.int64(0)
+            first, key = document * HASHES + band * _HASHES_A_BAND, np.int64(0)
             for each in range(_HASHES_A_BAND):
                 key += np.int64(signatures[first + each]) << 16 * each
             keys[band * documents + document] = key

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from operator import call
 from typing import Any, TypeVar
 
+from twothumbs.core.garbage import give_back_memory
 from twothumbs.core.progress import silent
 from twothumbs.core.tasks.cores import map_on_cores, usable_cores
 from twothumbs.core.tasks.runner import Runner
@@ -11,7 +12,7 @@ from twothumbs.core.tasks.task import Task
 from twothumbs.core.timing import Stopwatch
 from twothumbs.corpus.copies import Copies, corpus_copies
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.corpus.tokens.corpus_tokens import corpus_tokens
+from twothumbs.corpus.tokens.corpus_tokens import tokenising
 
 T = TypeVar("T")
 
@@ -26,7 +27,7 @@ class CopySearch:
 
     @staticmethod
     def task(corpus: Corpus) -> Task[Copies]:
-        tokens = Task("Tokenising the corpus", corpus_tokens, corpus.without_labels)
+        tokens = tokenising(corpus.without_labels)
         cost = sum(map(len, corpus.texts)) / 6e7
         return Task("Finding copies", corpus_copies, tokens, cost=cost, here=True)
 
@@ -42,17 +43,17 @@ class CopySearch:
         copies = self.task(corpus)
         jobs: list[Callable[[], object]] = [self._store]
         if not (self._runner.is_done(copies) or self._runner.is_done(copies.needs[0])):
-            tokens = self._result(copies.needs[0], lambda: corpus.without_labels)
-            jobs.append(lambda: tokens.plain)  # For the search. Writing leaves a core free.
+            self._result(copies.needs[0], lambda: corpus.without_labels)
         jobs.append(corpus.cache_identity)  # Hashing, like writing, lets another thread run.
         list(map_on_cores(call, jobs))
+        give_back_memory()
 
     def _store(self) -> None:
         assert self._runner
         while self._unstored:
             task, seconds = self._unstored.pop(0)
-            self._runner.cache.store(task.reference, self._found[task], seconds)
-            self._runner.cache.in_memory[task.reference] = self._found[task]
+            self._runner.cache.store(task.reference, value := self._found.pop(task), seconds)
+            self._runner.cache.in_memory[task.reference] = value
 
     def _result(self, task: Task[T], argument: Callable[[], object]) -> T:
         if task in self._found:
@@ -61,6 +62,7 @@ class CopySearch:
             return self._runner.result(task)
         given, progress = argument(), self._runner.progress if self._runner else silent
         progress(task.label, 0)
+        give_back_memory()
         watch = Stopwatch(usable_cores())
         self._found[task] = task.call.function(given)
         self._unstored.append((task, watch.seconds))

@@ -7,7 +7,7 @@ import numpy as np
 from twothumbs.core.tasks.task import Call
 from twothumbs.study.experiment import Experiment
 from twothumbs.systems.classifiers.questions import EachQuestion
-from twothumbs.systems.llm.line import Rehearsal
+from twothumbs.systems.llm.rehearsal import Rehearsal
 from twothumbs.systems.model.system import System
 from twothumbs.systems.model.targets import Targets
 

@@ -67,7 +67,10 @@ class Graph:
             measuring = measured and some[0] is splits[0]
             texts = self._for_timing if measuring else []
             system = self.on_corpus(systems, seed, measuring, [split.train for split in some])
-            return Task(label, cross_validate, system, some, *texts, cost=cost * len(some))
+            here = self.inputs.study.has_one_candidate and cheap
+            return Task(
+                label, cross_validate, system, some, *texts, cost=cost * len(some), here=here
+            )
 
         if cheap or len(splits) == 1:
             return task(label, splits)
@@ -75,7 +78,14 @@ class Graph:
         return Task(label, pool_folds, by_fold, cost=0.1)
 
     def suspects(self, judges: list[Task[HeldOut]]) -> Task[SuspectRows]:
-        return Task("Finding suspect labels", find_suspects, self._targets.labels, judges, cost=0.1)
+        return Task(
+            "Finding suspect labels",
+            find_suspects,
+            self._targets.labels,
+            judges,
+            cost=0.1,
+            here=True,
+        )
 
     def deployed(self, label: str, systems: Sequence[System], test_set: str) -> Task[TestSetRun]:
         study, rows = self.inputs.study, self.inputs.dealt.reportable

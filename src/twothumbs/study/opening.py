@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain
 
-from twothumbs.core.errors import HaltError, InputError
+from twothumbs.core.errors import InputError
 from twothumbs.core.progress import Progress
 from twothumbs.core.tasks.cache import Cache
 from twothumbs.core.tasks.cores import MOST_THREADS, limited_to
@@ -49,13 +49,13 @@ def opened(
     if not options.allow_code:
         _refuse_code(study)
     line = Line(options, Cache.at(options.cache), progress)
-    if not dry_run:
-        _refuse_sending(study, line)
+    for name, candidate in () if dry_run else study.candidates():
+        line.check(candidate.servers, f"systems.{name}")
     with ExitStack() as stack:
         cores = cores_for(options.jobs)
         background_tasks = chain([_load_special_functions], meanwhile)
         stack.enter_context(limited_to(min(cores, MOST_THREADS)))
-        has_workers = cores > 1 and not (options.scheduler or dry_run)
+        has_workers = cores > 1 and not (options.scheduler or dry_run or study.has_one_candidate)
         if options.scheduler:
             if not find_spec("distributed"):
                 raise InputError("--scheduler needs Dask. Install twothumbs's extra `cluster`.")
@@ -88,14 +88,6 @@ def _slow_imports(experiment: Experiment) -> list[str]:
     size = experiment.workspace.most_training_rows
     classifiers = [system.classifier for _, system in experiment.study.candidates()]
     return list(dict.fromkeys(name for each in classifiers for name in each.slow_imports(size)))
-
-
-def _refuse_sending(study: Study, line: Line) -> None:
-    for name, system in study.candidates():
-        try:
-            line.check(system.servers)
-        except HaltError as error:
-            raise InputError(f"systems.{name}: {error}") from None
 
 
 def _refuse_code(study: Study) -> None:

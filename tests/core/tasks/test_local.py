@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import pairwise
 
 import loky
 import pytest
@@ -101,3 +102,20 @@ def test_background_tasks_are_done_only_while_a_core_is_free(toys, cache):
     assert not done
     runner.run([Task("", toys.occupy, 1)])
     assert done == [1]
+
+
+def test_tasks_that_would_load_much_between_them_take_turns(toys, cache, monkeypatch):
+    monkeypatch.setattr("twothumbs.core.tasks.local._BYTES_FOR_A_CORE", 1)
+    tasks = [Task("", toys.occupy, Task("", toys.add, number)) for number in range(3)]
+    runner = Runner(cache, local_executor(2))
+    runner.run(tasks)
+    spans = sorted(runner.result(task) for task in tasks)
+    assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
+
+
+def test_a_quick_study_of_one_system_starts_no_worker(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr("twothumbs.core.tasks.workers.submit", None)
+    monkeypatch.setattr("twothumbs.core.tasks.local.submit", None)
+    study = {"systems": {"svm": {}}}
+    results = run_study(study, corpus=sample, jobs=2, cache=tmp_path, analysis=False)
+    assert results.systems["svm"].accuracy > 0.6

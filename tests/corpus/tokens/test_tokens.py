@@ -46,18 +46,21 @@ def test_so_they_are_on_real_corpora(real_data, file):
 
 
 @pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
-def test_a_study_tokenises_its_corpus_once(sample, monkeypatch, tmp_path):
+@pytest.mark.parametrize("stem", [False, True])
+def test_a_study_tokenises_its_corpus_once_and_again_if_it_needs_case(
+    sample, monkeypatch, tmp_path, stem
+):
     whole = text_digests(tokenize(sample.texts))
     tables, tabulate = [], Tokeniser.table
     monkeypatch.setattr(Tokeniser, "table", lambda *a: tables.append(t := tabulate(*a)) or t)
     doc2vec = {"features": {"kind": "doc2vec", "dimensions": 8, "epochs": 2}}
-    study = {"systems": {"svm": {}, "nb": {"features": {"stem": True}}, "doc2vec": doc2vec}}
+    study = {"systems": {"svm": {}, "nb": {"features": {"stem": stem}}, "doc2vec": doc2vec}}
     study["protocol"] = {"duplicates": "together"}
     # The cost of labelling is timed on raw text, which has to be tokenised for that.
     monkeypatch.setattr("twothumbs.judging.cost._SAMPLE_SIZES", (2,))
     tt.run_study(study, corpus=sample, jobs=1, cache=tmp_path)
     made = [text_digests(table.map_types(str.lower)) for table in tables]
-    assert sum(np.isin(whole, digests).mean() > 0.5 for digests in made) == 1
+    assert sum(np.isin(whole, digests).mean() > 0.5 for digests in made) == 1 + stem
 
 
 @pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")

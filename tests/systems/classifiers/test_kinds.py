@@ -12,6 +12,7 @@ from twothumbs.systems.classifiers.majority import Majority
 from twothumbs.systems.classifiers.maxent import MaxEnt
 from twothumbs.systems.classifiers.naive_bayes import NaiveBayes
 from twothumbs.systems.classifiers.nbsvm import Nbsvm
+from twothumbs.systems.classifiers.svm import decomposition
 from twothumbs.systems.classifiers.svm import kind as svm
 from twothumbs.systems.classifiers.svm.kind import Svm
 
@@ -74,8 +75,17 @@ def test_default_c_is_one_over_the_squared_mean_length(data):
     np.testing.assert_allclose(decide(Svm(normalize=False), data), given, atol=1e-3)
 
 
+@pytest.mark.parametrize("settings", [Svm(), Svm(c=0.1, class_weight="balanced")])
+def test_a_middling_linear_svm_builds_no_kernel_and_is_libsvm_s(data, monkeypatch, settings):
+    exact = decide(settings, data)
+    monkeypatch.setattr(svm, "MOST_FOR_ALL_DOTS", 10)
+    monkeypatch.delattr(svm, "dot_products")
+    np.testing.assert_allclose(decide(settings, data), exact, atol=0.005)
+
+
 def test_a_large_linear_svm_builds_no_kernel_and_agrees(data, monkeypatch):
     exact = winners(decide(Svm(), data))
+    monkeypatch.setattr(svm, "MOST_FOR_ALL_DOTS", 10)
     monkeypatch.setattr(svm, "EXACT_UP_TO", 10)
     monkeypatch.delattr(svm, "dot_products")
     assert (winners(decide(Svm(), data)) == exact).mean() >= 0.95
@@ -86,18 +96,18 @@ def test_a_large_kernel_svm_needs_part_of_its_matrix_and_is_libsvm_s(class_weigh
     rng = np.random.default_rng(0)
     labels = np.maximum(rng.integers(-1, 3, 600), 0)
     vectors = rng.normal(size=(600, 3)) + 3 * np.eye(3)[labels]
-    sizes, fit = [], SVC.fit
     peer = OneVsRestClassifier(SVC(gamma=0.2, class_weight=class_weight)).fit(vectors, labels)
-    monkeypatch.setattr(svm, "WHOLE_KERNEL_UP_TO", 10)
-    monkeypatch.setattr(SVC, "fit", lambda *a, **k: sizes.append(len(a[1])) or fit(*a, **k))
+    monkeypatch.setattr(svm, "MOST_FOR_ALL_DOTS", 10)
+    monkeypatch.setattr(decomposition, "WORKING_SET", 64)
+    monkeypatch.delattr(svm, "dot_products")
     settings = Svm(kernel="rbf", gamma=0.2, c=1, normalize=False, class_weight=class_weight)
     found = settings.fit(vectors, labels, 0).decide(vectors)
     np.testing.assert_allclose(found, peer.decision_function(vectors), atol=0.01)
-    assert max(sizes) < 400
 
 
 def test_non_convergence_is_recorded(data, monkeypatch):
     train, labels, _ = data
+    monkeypatch.setattr(svm, "MOST_FOR_ALL_DOTS", 10)
     monkeypatch.setattr(svm, "EXACT_UP_TO", 10)
     assert Svm().fit(train, labels, 0).converged
     assert not Svm(c=1e6).fit(train[:, :5], labels, 0).converged

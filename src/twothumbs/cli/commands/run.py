@@ -1,6 +1,5 @@
 """`twothumbs run`: a study, from raw text to reports."""
 
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,18 +40,7 @@ def run(
     if dry_run:
         _list_tasks(request, not no_analysis)
         return
-    with _first_worker(options):
-        _run(request, out or Path("results", Path(study).stem), not no_analysis, verbose)
-
-
-def _first_worker(options: RunOptions) -> AbstractContextManager[None]:
-    """Start it at once, so that it imports twothumbs while this process does."""
-    from twothumbs.core.tasks.local import cores_for
-    from twothumbs.core.tasks.workers import importing_meanwhile
-
-    if options.scheduler or cores_for(options.jobs) == 1:
-        return nullcontext()
-    return importing_meanwhile(["twothumbs.judging.cross_validation"])
+    _run(request, out or Path("results", Path(study).stem), not no_analysis, verbose)
 
 
 def _list_tasks(request: Request, analyse: bool) -> None:

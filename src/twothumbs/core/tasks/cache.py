@@ -63,6 +63,10 @@ class Cache:
             return float(storage.read_header(self._path(reference))["seconds"])
         return 0
 
+    def bytes_loaded(self, reference: Reference) -> int:
+        """About how much memory the entry takes."""
+        return total_size([self._path(reference)])
+
     def read_entry(self, reference: Reference) -> bytes:
         """The entry as it is stored, for sending to another cache."""
         with self._reading(reference) as path:

@@ -12,6 +12,7 @@ import loky
 
 from twothumbs.core.errors import InputError
 from twothumbs.core.files import writing
+from twothumbs.core.garbage import give_back_memory
 from twothumbs.core.progress import Progress, silent
 from twothumbs.core.tasks.cache import Cache
 from twothumbs.core.tasks.cores import MOST_THREADS
@@ -28,6 +29,8 @@ from twothumbs.core.tasks.task import Task
 from twothumbs.core.tasks.workers import Worker, read_gauge, submit, work
 
 _SECONDS_TO_HAND_OVER = 3
+_BYTES_FOR_A_CORE = 750_000_000
+"""Tasks that would load more than this between them take turns, so that a laptop can run them."""
 _KILLED = Failure("its process was killed twice, most likely for lack of memory. Try --jobs 1.")
 
 
@@ -61,8 +64,12 @@ class _Running:
 class _Schedule:
     def __init__(self, tasks: list[Task[Any]], cache: Cache, progress: Progress, cores: int):
         self.tasks, self.cache, self.progress, self.cores = tasks, cache, progress, cores
+        self._shared = not all(task.here and task.cost < _SECONDS_TO_HAND_OVER for task in tasks)
+        """Whether a worker is needed at all. Each loads the libraries and the data anew."""
         # Long tasks go first so that short ones fill the gaps; those that share out go before all.
         self.waiting = sorted(tasks, key=lambda task: (not task.parallel, -task.cost))
+        if not self._shared:  # What is in memory can then go before the rest is loaded.
+            self.waiting.sort(key=lambda task: not self._is_at_hand(task))
         self.unfinished = set(tasks)
         self.running: dict[Future[None], _Running] = {}
         self.failures: Failures = {}
@@ -111,8 +118,11 @@ class _Schedule:
 
     def _is_quicker_here(self, task: Task[Any]) -> bool:
         """Whether it would be done before a worker had started, and been given what it needs."""
-        at_hand = any(need.reference in self.cache.in_memory for need in task.needs)
-        return task.here and at_hand and task.cost < _SECONDS_TO_HAND_OVER
+        at_hand = self._is_at_hand(task)
+        return task.here and task.cost < _SECONDS_TO_HAND_OVER and (at_hand or not self._shared)
+
+    def _is_at_hand(self, task: Task[Any]) -> bool:
+        return any(need.reference in self.cache.in_memory for need in task.needs)
 
     def _run_here(self, task: Task[Any]) -> None:
         self.progress(task.label, 0)
@@ -123,6 +133,13 @@ class _Schedule:
         self.progress(task.label, 1)
         self.waiting.remove(task)
         self.unfinished.remove(task)
+        self._forget_unneeded()
+
+    def _forget_unneeded(self) -> None:
+        needed = {need.reference for task in self.waiting if task.here for need in task.needs}
+        for reference in self.cache.in_memory.keys() - needed:
+            del self.cache.in_memory[reference]
+        give_back_memory()
 
     @property
     def _free(self) -> int:
@@ -133,9 +150,15 @@ class _Schedule:
         running, free = self.running.values(), self._free
         if task in self.killed:
             return 0 if running else self.cores
+        held = sum(self._bytes_loaded(each.task) for each in running)
+        if held and held + self._bytes_loaded(task) > self.cores * _BYTES_FOR_A_CORE:
+            return 0
         wanted = min(self.cores, MOST_THREADS) if task.parallel else 1
         soon_free = all(10 * each.task.cost < task.cost for each in running)
         return 0 if free < wanted and soon_free else min(free, wanted)
+
+    def _bytes_loaded(self, task: Task[Any]) -> int:
+        return sum(map(self.cache.bytes_loaded, {need.reference for need in task.needs}))
 
     def _finish(self, finished: _Running, error: BaseException | None) -> None:
         task = finished.task

@@ -14,7 +14,7 @@ from typing import Any
 
 import loky
 
-from twothumbs.core.garbage import collect_rarely
+from twothumbs.core.garbage import manage_garbage
 from twothumbs.core.tasks.cache import Cache
 from twothumbs.core.tasks.runner import perform
 from twothumbs.core.tasks.task import Call, Reference
@@ -97,7 +97,7 @@ def start_worker(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
-    collect_rarely()
+    manage_garbage()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":  # Windows neither re-parents orphans nor starts workers directly.
         threading.Thread(target=follow_parent, daemon=True).start()

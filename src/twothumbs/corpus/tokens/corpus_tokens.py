@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from twothumbs.core.progress import Progress, silent
+from twothumbs.core.tasks.task import Task
 from twothumbs.corpus.corpus import Texts
 from twothumbs.corpus.tokens.table import TokenTable, offsets_of
-from twothumbs.corpus.tokens.tokenize import split_tokens, tokenize
+from twothumbs.corpus.tokens.tokenize import LOWER_CASE, split_tokens, tokenize
 from twothumbs.corpus.tokens.words import Convention, strip_markup
 
 CASED = Convention()
@@ -17,7 +18,7 @@ CASED = Convention()
 @dataclass(frozen=True, eq=False)
 class Tokens:
     words: TokenTable
-    """With their case. Tokens that came with the corpus are kept as they are."""
+    """With their case, if that was asked for. Those that came with the corpus are as they came."""
     convention: Convention
     """How to tokenise raw text so that it matches `words`."""
     tags: TokenTable | None = None
@@ -35,9 +36,16 @@ class Tokens:
         return self.folded if self.retokenised is None else self.retokenised
 
 
-def corpus_tokens(corpus: Texts, progress: Progress = silent) -> Tokens:
+def tokenising(corpus: Texts, *, cased: bool = False) -> Task[Tokens]:
+    """Most work has no use for case, and is spared a second table of tokens."""
+    if cased and not corpus.pretokenized:
+        return Task("Tokenising the corpus with its case", corpus_tokens, corpus, True)
+    return Task("Tokenising the corpus", corpus_tokens, corpus)
+
+
+def corpus_tokens(corpus: Texts, cased: bool = False, progress: Progress = silent) -> Tokens:
     if not corpus.pretokenized:
-        return Tokens(tokenize(corpus.texts, CASED, progress), CASED)
+        return Tokens(tokenize(corpus.texts, CASED if cased else LOWER_CASE, progress), CASED)
     words = split_tokens(corpus.texts)
     tags = split_tokens(corpus.tags) if corpus.tags else None
     convention = Convention.of(words.types)

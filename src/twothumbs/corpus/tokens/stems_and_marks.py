@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import snowballstemmer
 
-from twothumbs.corpus.tokens.table import TokenTable
+from twothumbs.corpus.tokens.table import Block, TokenTable, blocks_of, looked_up
 
 _NEGATIONS = {"not", "no", "never", "cannot"}
 _CLAUSE_ENDS = ".,;:!?"
@@ -25,14 +25,19 @@ def is_negation(token: str) -> bool:
 
 def negated(table: TokenTable) -> np.ndarray:
     """For each token, whether it lies between a negation and the next clause's punctuation."""
-    opens = table.where(is_negation)
-    closes = table.where(lambda name: not name.strip(_CLAUSE_ENDS))
-    places = np.arange(len(table.ids))
-    last_opened = np.maximum.accumulate(np.where(opens, places, -1))
-    last_closed = np.maximum.accumulate(np.where(closes, places, -1))
-    opened_before = np.concatenate([[-1], last_opened])[:-1]
-    document_start = np.repeat(table.offsets[:-1], table.lengths)
-    return (opened_before > last_closed) & (opened_before >= document_start)
+    opens = np.fromiter(map(is_negation, table.types), bool)
+    closes = np.fromiter((not name.strip(_CLAUSE_ENDS) for name in table.types), bool)
+
+    def in_block(block: Block) -> np.ndarray:
+        ids = table.ids[block.tokens]
+        places = np.arange(len(ids))
+        last_opened = np.maximum.accumulate(np.where(opens[ids], places, -1))
+        last_closed = np.maximum.accumulate(np.where(closes[ids], places, -1))
+        opened_before = np.concatenate([[-1], last_opened])[:-1]
+        document_start = np.repeat(block.offsets[:-1], np.diff(block.offsets))
+        return (opened_before > last_closed) & (opened_before >= document_start)
+
+    return np.concatenate([*map(in_block, blocks_of(table.offsets))])
 
 
 def quarters(table: TokenTable) -> np.ndarray:
@@ -44,9 +49,13 @@ def quarters(table: TokenTable) -> np.ndarray:
 
 def mark(table: TokenTable, marks: np.ndarray, affixes: Sequence[tuple[str, str]]) -> TokenTable:
     """Put each token between the prefix and the suffix that its mark indexes."""
-    pairs, ids = np.unique(table.ids.astype(np.int64) * len(affixes) + marks, return_inverse=True)
+    pairs = table.ids * np.int64(len(affixes))
+    pairs += marks
+    occurs = np.zeros(len(table.types) * len(affixes), bool)
+    occurs[pairs] = True
     names = [
         table.types[type_id].join(affixes[affix])
-        for type_id, affix in zip(*np.divmod(pairs, len(affixes)), strict=True)
+        for type_id, affix in zip(*np.divmod(np.flatnonzero(occurs), len(affixes)), strict=True)
     ]
+    ids = looked_up(np.cumsum(occurs, dtype=np.int32) - 1, pairs)
     return TokenTable.from_names(names, ids, table.offsets)

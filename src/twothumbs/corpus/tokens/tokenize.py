@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from twothumbs.core.garbage import give_back_memory
 from twothumbs.core.machine_code import Int32s, Int64s, kernel
 from twothumbs.core.progress import Progress, silent
 from twothumbs.core.tasks.cores import map_on_cores
@@ -19,6 +20,7 @@ LOWER_CASE = Convention(lowercase=True)
 _PLAINLY_UP_TO = 1 << 14
 """So few bytes are tokenised in plain Python before the kernels would have loaded."""
 _BATCH_BYTES = 1 << 21
+_MANY_BATCHES = 16
 _END = b"\xff"  # Ends each document: no UTF-8 text holds this byte.
 
 
@@ -63,6 +65,8 @@ class Tokeniser:
         order, spelt = self._types.nearly_sorted(start=1)
         tokens = order.argsort()[np.asarray(self._tokens)]
         by_chunk = TokenTable.from_names(_names(spelt), tokens, np.array(self._starts))
+        if len(scanned) > _MANY_BATCHES:
+            give_back_memory()
         return _expanded(scanned, by_chunk)
 
     def number(self, texts: Iterable[str]) -> tuple[Int32s, Int64s]:
@@ -103,11 +107,12 @@ class Tokeniser:
             self._learn(_names(self._chunks.spelt(known)))
         return scanned
 
-    def _scan(self, batch: bytes) -> tuple[bytes, Int32s, Int64s]:
+    def _scan(self, batch: bytes) -> tuple[bytes, np.ndarray, Int64s]:
         table = ChunkTable(self._cutting)
         table.number(_END)
         numbers = table.number(batch)
-        return table.spelt(), numbers, np.bincount(numbers, minlength=1)
+        narrow = numbers.astype(np.min_scalar_type(len(table)))
+        return table.spelt(), narrow, np.bincount(numbers, minlength=1)
 
     def _learn(self, chunks: list[str]) -> None:
         """Each chunk's tokens are written as a short text, whose words are numbered in turn."""
@@ -125,8 +130,8 @@ class _ScannedBatch:
     chunks: Int32s
     """The distinct ones, by the tokeniser's numbers. The first is `_END`."""
     occurrences: Int64s
-    text: Int32s
-    """As indices into `chunks`."""
+    text: np.ndarray
+    """As indices into `chunks`, of as few bytes as will do."""
 
 
 def _names(spelt: bytes) -> list[str]:
@@ -134,18 +139,22 @@ def _names(spelt: bytes) -> list[str]:
 
 
 def _expanded(batches: list[_ScannedBatch], by_chunk: TokenTable) -> TokenTable:
-    """The texts in tokens, given a table that has a document for each chunk."""
+    """The texts in tokens, given a table that has a document for each chunk.
+
+    It takes each batch out of the list, so that the two forms are never both whole in memory.
+    """
     lengths = by_chunk.lengths
     starts = offsets_of([lengths[batch.chunks] @ batch.occurrences for batch in batches])
     ids = np.empty(starts[-1], np.int32)
 
     def write(batch: _ScannedBatch, start: int) -> Int64s:
         sizes, firsts = lengths[batch.chunks], by_chunk.offsets[batch.chunks]
-        ends, text = np.empty(batch.occurrences[0], np.int64), batch.text
+        ends, text = np.empty(batch.occurrences[0], np.int64), batch.text.astype(np.int32)
         _write_tokens(text, len(text), firsts, sizes, by_chunk.ids, ids[start:], ends)
         return start + ends
 
-    ends = map_on_cores(lambda pair: write(*pair), zip(batches, starts, strict=False))
+    batches.reverse()
+    ends = map_on_cores(lambda pair: write(*pair), ((batches.pop(), at) for at in starts[:-1]))
     return TokenTable(by_chunk.types, ids, np.concatenate([starts[:1], *ends]))
 
 

@@ -51,6 +51,11 @@ class Study:
     left_out: dict[str, str] = field(default_factory=dict)
     """Each optional system that cannot run here, and why."""
 
+    @property
+    def has_one_candidate(self) -> bool:
+        """If so, there is nothing for a second process to fit meanwhile."""
+        return len(list(self.candidates())) == 1
+
     def candidates(self) -> Iterator[tuple[str, System]]:
         """Every setting that any system may run with, and that system's name."""
         for name, spec in self.systems.items():

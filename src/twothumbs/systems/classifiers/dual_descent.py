@@ -35,31 +35,45 @@ def separate(
     class_weight: ClassWeight,
     tolerance: float,
     squared: bool = False,
+    scales: np.ndarray | None = None,
+    free_bias: bool = False,
 ) -> Hyperplane:
-    """Fit the rows at which `side` is true against the others, by the hinge loss or its square."""
+    """Fit the rows at which `side` is true against the others, by the hinge loss or its square.
+
+    Each row counts as multiplied by its scale, which spares a copy of them all. A `free_bias` is
+    not regularised: by the method of multipliers, each pass pulls it only towards its last value.
+    """
     count, width = vectors.shape
-    shares = count / (2 * np.bincount(side)) if class_weight else np.ones(2)
-    costs = c * shares[side.astype(int)]
+    costs = costs_of(side, c, class_weight)
     ridges = 0.5 / costs if squared else np.zeros(count)
     ceilings = np.full(count, np.inf) if squared else costs
     rows, curvatures = SparseRows.of(vectors), ridges.copy()
-    _add_squares(rows.values, rows.offsets, count, curvatures)
+    scales, signs = np.ones(count) if scales is None else scales, 2.0 * side - 1
+    _add_squares(rows.values, rows.offsets, scales, count, curvatures)
     if not np.isfinite(curvatures).all():
         raise ValueError("a vector holds a number that is infinite or missing")
-    problem = rows.values, rows.columns, rows.offsets, width, 2.0 * side - 1, ridges, ceilings
+    problem = rows.values, rows.columns, rows.offsets, scales, width, signs, ridges, ceilings
     multipliers, weights = np.zeros(count), np.zeros(width + 1)
     order, random = np.argsort(side, kind="stable"), _generator()
     active, slopes = count, np.array([-np.inf, np.inf])
     for _ in range(MOST_PASSES):
         _shuffle(order, active, random)
         active = _descend(*problem, curvatures, order, active, slopes, multipliers, weights)
+        imbalance = multipliers @ signs if free_bias else 0
+        weights[-1] += imbalance
         if slopes[1] - slopes[0] > tolerance:
             slopes = np.where(slopes * [-1, 1] > 0, slopes, [-np.inf, np.inf])
-        elif active < count:  # Those that were set aside must pass too.
+        elif active < count or abs(imbalance) > tolerance:  # Those set aside must pass too.
             active, slopes = count, np.array([-np.inf, np.inf])
         else:
             return Hyperplane(weights[:-1], weights[-1], converged=True)
     return Hyperplane(weights[:-1], weights[-1], converged=False)
+
+
+def costs_of(side: np.ndarray, c: float, class_weight: ClassWeight) -> np.ndarray:
+    """Each row's C."""
+    shares = len(side) / (2 * np.bincount(side)) if class_weight else np.ones(2)
+    return c * shares[side.astype(int)]
 
 
 def _generator() -> "np.random.Generator":  # In quotes, since labelling need not import it.
@@ -84,12 +98,14 @@ def _swap_ahead(order: Int64s, count: int, distances: UInt32s) -> int:
 
 
 @kernel
-def _add_squares(values: Float64s, offsets: Int64s, count: int, sums: Float64s) -> int:
+def _add_squares(
+    values: Float64s, offsets: Int64s, scales: Float64s, count: int, sums: Float64s
+) -> int:
     for row in range(count):
-        total = sums[row]
+        total = 0.0
         for at in range(offsets[row], offsets[row + 1]):
             total += values[at] * values[at]
-        sums[row] = total + 1
+        sums[row] += total * scales[row] * scales[row] + 1
     return count
 
 
@@ -98,6 +114,7 @@ def _descend(
     values: Float64s,
     columns: Int32s,
     offsets: Int64s,
+    scales: Float64s,
     width: int,
     signs: Float64s,
     ridges: Float64s,
@@ -120,7 +137,7 @@ def _descend(
         entries, old, decision = range(offsets[row], offsets[row + 1]), multipliers[row], 0.0
         for at in entries:
             decision += weights[columns[at]] * values[at]
-        slope = (decision + weights[width]) * signs[row] - 1 + old * ridges[row]
+        slope = (decision * scales[row] + weights[width]) * signs[row] - 1 + old * ridges[row]
         lowest, highest = old == 0, old == ceilings[row]
         if (lowest and slope > slopes[1]) or (highest and slope < slopes[0]):
             active -= 1
@@ -131,8 +148,9 @@ def _descend(
         if abs(free) > _NEGLIGIBLE:
             multipliers[row] = min(max(old - slope / curvatures[row], 0.0), ceilings[row])
             change = (multipliers[row] - old) * signs[row]
+            weights[width] += change
+            change *= scales[row]
             for at in entries:
                 weights[columns[at]] += change * values[at]
-            weights[width] += change
     slopes[0], slopes[1] = least, greatest
     return active

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from twothumbs.core.vectors import Matrix, unit_length
+from twothumbs.core.vectors import Matrix, SparseRows, unit_length
 from twothumbs.systems.classifiers.contract import FittedClassifier
 from twothumbs.systems.kinds.contract import same_shape
 
@@ -30,7 +30,9 @@ class LinearClassifier(FittedClassifier):
         return unit_length(vectors) if self.normalize else vectors
 
     def decide(self, inputs: Matrix) -> np.ndarray:
-        return np.asarray(self.scale(inputs) @ self.weights + self.bias)
+        if isinstance(inputs, np.ndarray) or not self.normalize:
+            return np.asarray(self.scale(inputs) @ self.weights + self.bias)
+        return SparseRows.of(inputs).times(self.weights, normalize=True) + self.bias
 
 
 def from_log_probabilities(likelihoods: np.ndarray, prior: np.ndarray) -> LinearClassifier:

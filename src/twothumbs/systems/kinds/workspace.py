@@ -13,7 +13,7 @@ from twothumbs.core.tasks.runner import Runner, run_inline
 from twothumbs.core.tasks.task import Task
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import NAMES
-from twothumbs.corpus.tokens.corpus_tokens import Tokens, corpus_tokens
+from twothumbs.corpus.tokens.corpus_tokens import Tokens, tokenising
 from twothumbs.systems.llm.line import Line
 from twothumbs.tables.options import TextOptions
 
@@ -49,8 +49,11 @@ class Workspace:
 
     @cached_property
     def tokens(self) -> Task[Tokens]:
-        """The one tokenising of the corpus."""
-        return Task("Tokenising the corpus", corpus_tokens, self.corpus.without_labels)
+        return tokenising(self.corpus.without_labels)
+
+    @cached_property
+    def cased_tokens(self) -> Task[Tokens]:
+        return tokenising(self.corpus.without_labels, cased=True)
 
     @property
     def first_training_rows(self) -> np.ndarray:

@@ -19,6 +19,7 @@ from twothumbs.systems.classifiers.linear import LinearClassifier
 from twothumbs.systems.features.contract import AnyVectorizer
 from twothumbs.systems.kinds.contract import ModelPart, Sender, same_shape
 from twothumbs.systems.llm.line import Line
+from twothumbs.systems.llm.server import Server
 from twothumbs.systems.model.aspects import AspectAnswers, aspect_answers
 from twothumbs.systems.model.blend import Blend
 from twothumbs.systems.model.card import Card
@@ -154,6 +155,11 @@ class Model:
     @property
     def senders(self) -> list[Sender]:
         return [each for part in self.parts for each in part.senders]
+
+    @property
+    def servers(self) -> list[Server]:
+        """Those that it sends texts to."""
+        return [each.server for each in self.senders]
 
     def connect(self, line: Line) -> None:
         """Whatever in it asks an LLM does so by this line from now on."""

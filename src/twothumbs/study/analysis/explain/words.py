@@ -52,7 +52,7 @@ class Imitation:
         """For each text, a row of weights for each of its pieces. Equal pieces share one weight."""
         distinct = list({piece: None for pieces in texts for piece in pieces})
         batch = TextBatch(distinct, pretokenized, self.convention)
-        bag = BagOfWords.of(batch.tokens(False).words)
+        bag = BagOfWords.of(batch.tokens(lowercase=True).words)
         row_of = {word: row for row, word in enumerate(self.words)}
         padded = np.vstack([self.weights, np.zeros(self.weights.shape[1])])
         by_piece = bag.presence() @ padded[[row_of.get(word, -1) for word in bag.words]]

@@ -10,7 +10,7 @@ from twothumbs.core.vectors import Matrix, dot_products, squared_lengths, unit_l
 from twothumbs.systems.classifiers.contract import FittedClassifier
 from twothumbs.systems.kinds.contract import same_shape
 
-_BLOCK = 2_000
+_VALUES_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,14 @@ class Kernel:
         """The kernel of every row of `a` with every row of `b`."""
         return self.of(dot_products(a, b), squared_lengths(a)[:, None], squared_lengths(b))
 
-    def distance_from_origin(self, vectors: Matrix) -> np.ndarray:
-        """Each row's length, in the kernel's own space."""
-        squares = squared_lengths(vectors)
+    def weighted_sums(self, a: Matrix, b: Matrix, weights: np.ndarray) -> np.ndarray:
+        """`between(a, b) @ weights`, a few rows at a time."""
+        size = 1 + _VALUES_AT_ONCE // max(len(weights), 1)
+        blocks = (self.between(a[at : at + size], b) for at in range(0, a.shape[0], size))
+        return np.concatenate([weights[:0], *(block @ weights for block in blocks)])
+
+    def distance_from_origin(self, squares: np.ndarray) -> np.ndarray:
+        """The lengths in the kernel's own space, of vectors with these squared lengths."""
         zeros = np.zeros_like(squares)
         with_itself = self.of(squares.copy(), squares, squares)
         with_origin = self.of(zeros.copy(), squares, zeros)
@@ -68,10 +73,5 @@ class KernelClassifier(FittedClassifier):
         return unit_length(vectors) if self.normalize else vectors
 
     def decide(self, inputs: Matrix) -> np.ndarray:
-        vectors = self.scale(inputs)
-        blocks = [
-            self.kernel.between(vectors[start : start + _BLOCK], self.support_vectors)
-            @ self.coefficients
-            for start in range(0, vectors.shape[0], _BLOCK)
-        ]
-        return np.concatenate([self.coefficients[:0], *blocks]) + self.bias
+        support = self.support_vectors, self.coefficients
+        return self.kernel.weighted_sums(self.scale(inputs), *support) + self.bias

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from twothumbs.core.errors import UnsuitableError
 from twothumbs.core.limits import MAX_KERNEL_DOCUMENTS
-from twothumbs.core.vectors import Matrix, dot_products, unit_length
+from twothumbs.core.vectors import MOST_FOR_ALL_DOTS, Matrix, dot_products, unit_length
 from twothumbs.core.wording import joined
 from twothumbs.systems.classifiers.contract import ClassWeight, FittedClassifier, VectorClassifier
 from twothumbs.systems.classifiers.dual_descent import HSIEH
@@ -17,17 +17,15 @@ from twothumbs.systems.classifiers.svm.kernels import Kernel, KernelClassifier
 from twothumbs.systems.classifiers.svm.least_squares import fit_by_least_squares
 from twothumbs.systems.classifiers.svm.solvers import (
     default_c,
+    fit_by_decomposition,
     fit_by_descent,
-    fit_near_margin,
     fit_with_libsvm,
 )
 from twothumbs.systems.kinds.contract import SCIKIT_LEARN, Method
 from twothumbs.systems.kinds.workspace import Workspace
 
 EXACT_UP_TO = 4_000
-"""With more documents a linear SVM builds no n² matrix, at the price of a regularised bias."""
-WHOLE_KERNEL_UP_TO = 10_000
-"""With more documents, another kernel's matrix is built only for those near the margin."""
+"""With more documents a linear SVM stops sooner, at the price of a regularised bias."""
 
 _JOACHIMS = {
     "SVM settings": "Joachims (1999). Making large-scale SVM learning practical. In Advances in "
@@ -36,6 +34,7 @@ _JOACHIMS = {
 _LIBSVM = {
     "LIBSVM": "Chang and Lin (2011). LIBSVM: a library for support vector machines. ACM TIST 2(3)."
 }
+_SOLVERS = {"LIBSVM": SCIKIT_LEARN | _LIBSVM, "dual coordinate descent": HSIEH, "decomposition": {}}
 
 
 class Svm(VectorClassifier):
@@ -52,19 +51,21 @@ class Svm(VectorClassifier):
     saved_parts = (LinearClassifier, KernelClassifier)
 
     def slow_imports(self, training_documents: int) -> list[str]:
-        return [] if self._by_descent(training_documents) else ["sklearn.svm"]
+        return ["sklearn.svm"] if self._solver(training_documents) == "LIBSVM" else []
 
     def check(self, workspace: Workspace) -> None:
         self._check_size(workspace.most_training_rows)
 
     def fit(self, inputs: Matrix, labels: np.ndarray, seed: int) -> FittedClassifier:
-        if self._by_descent(len(labels)):
-            scaled = self._scaled(inputs)
-            return fit_by_descent(scaled, labels, **self._options(scaled))
         self._check_size(len(labels))
-        if len(labels) > WHOLE_KERNEL_UP_TO and self.kernel != "linear":
+        solver, exact = self._solver(len(labels)), len(labels) <= EXACT_UP_TO
+        if solver == "decomposition":
             scaled = self._scaled(inputs)
-            return fit_near_margin(self._kernel, scaled, labels, **self._options(scaled))
+            return fit_by_decomposition(self._kernel, scaled, labels, **self._options(scaled))
+        if solver == "dual coordinate descent":
+            fitted = fit_by_descent(inputs, labels, **self._options(inputs), exact=exact)
+            if fitted.converged or not exact:  # LIBSVM does better on the hardest problems.
+                return fitted
         return self.fit_on_dots(inputs, labels, dot_products(inputs, inputs))
 
     def fit_on_dots(
@@ -109,13 +110,8 @@ class Svm(VectorClassifier):
     @classmethod
     def method(cls, used: Sequence[Self], training_documents: int) -> Method:
         kernels = joined(dict.fromkeys(each.kernel.replace("rbf", "RBF") for each in used), "or")
-        sources = dict(_JOACHIMS)
-        for each in used:
-            sources |= HSIEH if each._by_descent(training_documents) else SCIKIT_LEARN | _LIBSVM
-        solvers = dict.fromkeys(
-            "dual coordinate descent" if each._by_descent(training_documents) else "LIBSVM"
-            for each in used
-        )
+        solvers = dict.fromkeys(each._solver(training_documents) for each in used)
+        sources = _JOACHIMS | {k: v for each in solvers for k, v in _SOLVERS[each].items()}
         costs = dict.fromkeys(f"C = {e.c:g}" if e.c else "SVMlight’s default C" for e in used)
         scaled = ["unit-length vectors"] if all(each.normalize for each in used) else []
         setup = joined([f"the {kernels} kernel", *scaled, joined(costs, "or")])
@@ -132,12 +128,14 @@ class Svm(VectorClassifier):
     def _scaled(self, vectors: Matrix) -> Matrix:
         return unit_length(vectors) if self.normalize else vectors
 
-    def _options(self, scaled: Matrix) -> dict[str, Any]:
-        c = self.c or default_c(self._kernel, scaled)
+    def _options(self, vectors: Matrix) -> dict[str, Any]:
+        c = self.c or default_c(self._kernel, vectors, self.normalize)
         return {"c": c, "class_weight": self.class_weight, "normalize": self.normalize}
 
-    def _by_descent(self, documents: int) -> bool:
-        return self.kernel == "linear" and documents > EXACT_UP_TO
+    def _solver(self, documents: int) -> str:
+        if documents <= MOST_FOR_ALL_DOTS:
+            return "LIBSVM"
+        return "dual coordinate descent" if self.kernel == "linear" else "decomposition"
 
     def _check_size(self, documents: int) -> None:
         if self.kernel != "linear" and documents > MAX_KERNEL_DOCUMENTS:

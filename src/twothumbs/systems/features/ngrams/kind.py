@@ -11,7 +11,7 @@ from twothumbs.core.errors import InputError
 from twothumbs.core.settings import in_brief
 from twothumbs.core.tasks.cores import map_on_cores
 from twothumbs.core.tasks.task import Call, Task
-from twothumbs.core.vectors import SparseMatrix, dot_products
+from twothumbs.core.vectors import MOST_FOR_ALL_DOTS, SparseMatrix, dot_products
 from twothumbs.core.wording import joined
 from twothumbs.corpus.tokens.batch import TextBatch
 from twothumbs.corpus.tokens.corpus_tokens import Tokens
@@ -28,8 +28,6 @@ from twothumbs.systems.features.ngrams.units import UNITS
 from twothumbs.systems.features.ngrams.weighting import Weighting, learn_weighting
 from twothumbs.systems.kinds.contract import Method, same_shape
 from twothumbs.systems.kinds.workspace import Workspace
-
-_MOST_WITH_SHARED_DOTS = 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +117,7 @@ class NgramRepresentation(Representation[Weighting]):
         """With no cutoff or idf, a fold drops only columns that are zero in its training rows."""
         settings, counts = self.settings, self.counts.values
         fixed = settings.min_count == 1 and settings.top_k is None and settings.weight != "tfidf"
-        if not fixed or counts.shape[0] > _MOST_WITH_SHARED_DOTS:
+        if not fixed or counts.shape[0] > MOST_FOR_ALL_DOTS:
             return None
         vectors = Weighting(None, settings.weight == "presence", None).apply(counts)
         return dot_products(vectors, vectors)
@@ -158,7 +156,8 @@ class NgramFeatures(Features, NgramSettings):
     def representation(self, workspace: Workspace, use: Use) -> Call:
         counting = self.counting
         label = f"Counting n-grams {in_brief(counting.model_dump(exclude_defaults=True))}".strip()
-        tokens, cost = UNITS[self.unit].of_corpus(workspace), workspace.million_tokens / 10
+        tokens = UNITS[self.unit].of_corpus(workspace, counting)
+        cost = workspace.million_tokens / 10
         counts = Task(
             label, count_ngrams, tokens, counting, cost=cost * len(self.orders), here=True
         )

@@ -18,6 +18,7 @@ from twothumbs.corpus.tokens.ngrams import count_types
 from twothumbs.corpus.tokens.stems_and_marks import mark, negated, quarters, stem
 from twothumbs.corpus.tokens.table import Block, TokenTable, TypeIndex, blocks_of, offsets_of
 from twothumbs.corpus.tokens.tokenize import split_tokens
+from twothumbs.corpus.tokens.words import Convention
 from twothumbs.systems.features.ngrams.settings import Counting
 from twothumbs.systems.kinds.workspace import Workspace
 
@@ -42,7 +43,7 @@ class Unit(ABC):
     runs_are_documents: bool
 
     @abstractmethod
-    def of_corpus(self, workspace: Workspace) -> Task[Tokens]: ...
+    def of_corpus(self, workspace: Workspace, counting: Counting) -> Task[Tokens]: ...
 
     @abstractmethod
     def of_batch(self, batch: TextBatch, counting: Counting) -> Tokens: ...
@@ -69,12 +70,11 @@ class Words(Unit):
     joiner = " "
     runs_are_documents = True
 
-    def of_corpus(self, workspace: Workspace) -> Task[Tokens]:
-        return workspace.tokens
+    def of_corpus(self, workspace: Workspace, counting: Counting) -> Task[Tokens]:
+        return workspace.cased_tokens if _needs_case(counting, CASED) else workspace.tokens
 
     def of_batch(self, batch: TextBatch, counting: Counting) -> Tokens:
-        stems_first = counting.stem and batch.convention.unify_spellings
-        return batch.tokens(counting.lowercase and not stems_first)
+        return batch.tokens(not _needs_case(counting, batch.convention))
 
     def runs(self, tokens: Tokens, counting: Counting) -> Runs:
         """Negation and position mark unigrams only."""
@@ -123,7 +123,7 @@ class Characters(Unit):
     joiner = ""
     runs_are_documents = False
 
-    def of_corpus(self, workspace: Workspace) -> Task[Tokens]:
+    def of_corpus(self, workspace: Workspace, counting: Counting) -> Task[Tokens]:
         if workspace.corpus.pretokenized:
             return workspace.tokens
         return Task(
@@ -166,6 +166,11 @@ UNITS: dict[str, Unit] = {"word": Words(), "character": Characters()}
 
 def split_at_spaces(corpus: Texts) -> Tokens:
     return Tokens(split_tokens(corpus.texts), CASED)
+
+
+def _needs_case(counting: Counting, convention: Convention) -> bool:
+    stems_first = bool(counting.stem) and convention.unify_spellings
+    return stems_first or not counting.lowercase
 
 
 def _tags(tokens: Tokens) -> TokenTable:
