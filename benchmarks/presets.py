@@ -6,6 +6,7 @@ With --release, the earlier version that TWOTHUMBS_RELEASE names runs its own pr
 """
 
 import argparse
+import re
 import statistics
 import sys
 import tempfile
@@ -20,10 +21,25 @@ import twothumbs as tt
 from twothumbs.judging.metrics import METRICS
 
 
-def run(python, arguments, folder):
+def run(python, preset, seed, arguments, folder):
     """The cost, and each system's score on the verdict's metric."""
-    command = ["-m", "twothumbs", "run", *arguments, "--cache", folder / "cache", "--out", folder]
-    cost, results = measure(*command, python=python, stderr=DEVNULL), tt.load_results(folder)
+    folder.mkdir(parents=True)
+    study, out = folder / "study.toml", folder / "results"
+    measure("-m", "twothumbs", "init", preset, "--out", study, python=python)
+    unseeded = re.sub(r"(?m)^seed = .*", "", study.read_text("utf-8"))
+    study.write_text(f"seed = {seed}\n{unseeded}", "utf-8")
+    command = [
+        "-m",
+        "twothumbs",
+        "run",
+        study,
+        *arguments,
+        "--cache",
+        folder / "cache",
+        "--out",
+        out,
+    ]
+    cost, results = measure(*command, python=python, stderr=DEVNULL), tt.load_results(out)
     metric = METRICS[results.verdict.metric]
     return cost, {name: 100 * each.score(metric) for name, each in results.systems.items()}
 
@@ -35,19 +51,20 @@ def main():
     parser.add_argument("--background")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--release", action="store_true")
+    parser.add_argument("--no-analysis", action="store_true")
     parser.add_argument("--keep", type=Path, help="a folder to leave the caches and results in")
     options = parser.parse_args()
 
     pythons = {"twothumbs": sys.executable} | (
         {"release": release_python()} if options.release else {}
     )
-    arguments = [options.preset, "--corpus", options.corpus]
+    arguments = ["--corpus", options.corpus, *["--no-analysis"] * options.no_analysis]
     arguments += ["--background", options.background] if options.background else []
     costs, scores = defaultdict(list), defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         for seed, (name, python) in product(options.seeds, pythons.items()):
             folder = (options.keep or Path(scratch)) / f"{name}-{seed}"
-            cost, found = run(python, [*arguments, "--seed", seed], folder)
+            cost, found = run(python, options.preset, seed, arguments, folder)
             costs[name].append(cost.processor_seconds)
             scores[name].append(found)
             listed = ", ".join(f"{system} {score:.2f}" for system, score in found.items())

@@ -19,7 +19,7 @@ from twothumbs.corpus.archives import has_members, members, open_members
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.tables.decoding import Decoder, split_lines
 from twothumbs.tables.files import TableReader, is_table_name
-from twothumbs.tables.formats.plain import parse_tagged
+from twothumbs.tables.formats.plain import is_tagged, parse_tagged
 from twothumbs.tables.labels import POLARITIES, UNLABELLED, canonical_label
 from twothumbs.tables.names import PARTS, part_word, plain
 from twothumbs.tables.table import Table, stacked
@@ -61,7 +61,7 @@ def survey(path: Path, progress: Progress, hold: Hold = lambda data: lambda: dat
     classes = {place.label for place in places.values() if place.label}
     tables = sorted(filter(is_table_name, readable))
     parts = [] if len(classes) > 1 else _part_files(readable, tables, texts)
-    if len(texts) == 1 and not (tables or classes or path.is_dir() or min(texts).endswith(".tag")):
+    if len(texts) == 1 and not (tables or classes or path.is_dir() or is_tagged(min(texts))):
         tables = list(texts)  # An archive of one text file is that file, compressed.
     class_files = find_class_files(texts)
     if class_files and (unnamed := listed(sorted(texts - class_files.keys()))):
@@ -311,7 +311,7 @@ def each_document(contents: Contents, decoder: Decoder) -> Iterator[Document]:
             where = f"{contents.path}/{join(folder, name)}"
             if (data := files.pop(name)) is None:
                 raise too_long(where)
-            text, tokenised = decoder.decode(data(), where), name.lower().endswith(".tag")
+            text, tokenised = decoder.decode(data(), where), is_tagged(name)
             text, tags = parse_tagged(text) if tokenised else (text, None)
             yield Document(place.prefix + stem, text, place, tokenised, tags)
 
@@ -345,7 +345,7 @@ def _read_files(contents: Contents, decoder: Decoder) -> Corpus:
 def _name_documents(files: Collection[str]) -> dict[str, str]:
     """Each document's file by its id. A .txt file gives way to its .tag."""
     names: dict[str, str] = {}
-    for name in sorted(files, key=lambda name: (not name.lower().endswith(".tag"), name)):
+    for name in sorted(files, key=lambda name: (not is_tagged(name), name)):
         first = names.setdefault(_EXTENSION.sub("", name), name)
         if first != name and (first[-4:] + name[-4:]).lower() != ".tag.txt":
             names[name] = name

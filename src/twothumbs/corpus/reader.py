@@ -25,6 +25,7 @@ from twothumbs.corpus.rows import table_documents
 from twothumbs.project.file import is_project
 from twothumbs.project.table import ProjectTable
 from twothumbs.tables.files import TableReader, table_in_memory
+from twothumbs.tables.formats.plain import is_tagged
 from twothumbs.tables.labels import (
     canonical_label,
     merge_spellings,
@@ -174,7 +175,7 @@ def _read(
     name = settings.place if settings.place in datasets.NAMES else path.resolve().name
     pretokenized = settings.pretokenized
     if pretokenized is None:
-        pretokenized = entries.pretokenized or path.suffix == ".tag"
+        pretokenized = entries.pretokenized or is_tagged(path.name)
         pretokenized |= bool(named and named.pretokenized)
     return replace(
         entries,

@@ -33,6 +33,17 @@ def test_no_more_threads_run_at_once_than_there_are_jobs(toys, cache):
     assert {blas for *_, blas in spans} == {1}
 
 
+@pytest.mark.parametrize(("tasks", "threads"), [(1, [16]), (2, [8, 8])])
+def test_sixteen_cores_go_to_one_task_or_are_shared_by_two(
+    toys, cache, monkeypatch, tasks, threads
+):
+    monkeypatch.setattr("loky.cpu_count", lambda: 16)
+    tasks = [Task("", toys.occupy, number, parallel=True) for number in range(tasks)]
+    runner = Runner(cache, local_executor(None))
+    runner.run(tasks)
+    assert [runner.result(task)[2] for task in tasks] == threads
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_failure_reaches_only_the_tasks_that_need_it(toys, cache, jobs):
     sound = Task("", toys.add, 1, 2)

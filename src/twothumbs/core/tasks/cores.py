@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from itertools import chain, islice
 from typing import TypeVar
 
-MOST_THREADS = 8
+MOST_THREADS = 16
 TASK_THREADS: ContextVar[int | None] = ContextVar("TASK_THREADS", default=None)
 """The threads that were given to the running task."""
 

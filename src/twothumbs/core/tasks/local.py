@@ -153,9 +153,17 @@ class _Schedule:
         held = sum(self._bytes_loaded(each.task) for each in running)
         if held and held + self._bytes_loaded(task) > self.cores * _BYTES_FOR_A_CORE:
             return 0
-        wanted = min(self.cores, MOST_THREADS) if task.parallel else 1
+        wanted = min(self.cores, self._most_threads) if task.parallel else 1
         soon_free = all(10 * each.task.cost < task.cost for each in running)
         return 0 if free < wanted and soon_free else min(free, wanted)
+
+    @property
+    def _most_threads(self) -> int:
+        """Two tasks side by side wait less than one on twice the threads."""
+        ready = sum(
+            task.parallel and self.unfinished.isdisjoint(task.needs) for task in self.waiting
+        )
+        return MOST_THREADS if ready == 1 else MOST_THREADS // 2
 
     def _bytes_loaded(self, task: Task[Any]) -> int:
         return sum(map(self.cache.bytes_loaded, {need.reference for need in task.needs}))

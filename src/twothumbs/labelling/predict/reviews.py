@@ -11,6 +11,7 @@ from twothumbs.corpus.datasets import locate
 from twothumbs.corpus.table_texts import documents_among, text_and_id, text_of
 from twothumbs.project.file import is_project
 from twothumbs.tables.files import open_table
+from twothumbs.tables.formats.plain import is_tagged
 from twothumbs.tables.options import CorpusSettings
 from twothumbs.tables.table import BLOCK_ROWS, Column, Rereading, Row, Table, cell
 
@@ -52,7 +53,7 @@ def open_reviews(settings: CorpusSettings, joined: Sequence[str], whole: bool) -
     if len(settings.paths) == 1 and not has_members(path):
         table = open_table(path, settings, [*settings.column_names, *joined])
         pretokenized = (
-            path.suffix == ".tag" if settings.pretokenized is None else settings.pretokenized
+            is_tagged(path.name) if settings.pretokenized is None else settings.pretokenized
         )
         return _from_table(table, settings, joined, whole, pretokenized)
 

@@ -41,5 +41,14 @@ def parse_tagged(content: str) -> tuple[str, str | None]:
     return "\n".join(sentences), " ".join(tags) if all(tags) else None
 
 
+def is_tagged(name: str) -> bool:
+    """Whether a file of this name holds tokens, and not raw text.
+
+    >>> is_tagged("POS/cv000_29590.TAG")
+    True
+    """
+    return name.lower().endswith(TAGGED.endings)
+
+
 LINES = Format((".pos", ".neg", ".neu"), _read_lines)
 TAGGED = Format((".tag",), _read_tagged)

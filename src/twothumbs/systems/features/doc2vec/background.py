@@ -24,8 +24,6 @@ from twothumbs.systems.features.doc2vec.vocabulary import learn_targets
 from twothumbs.systems.kinds.workspace import OWN_TEXTS, Workspace
 from twothumbs.tables.options import CorpusSettings, TextOptions
 
-_TEXTS_AT_ONCE = 10_000
-
 
 @dataclass(frozen=True)
 class BackgroundFile:
@@ -104,8 +102,8 @@ def _tokenised(batches: Iterable[Corpus], file: BackgroundFile) -> Background:
         check_unpacked_size(size := size + sum(map(len, batch.texts)), file.path)
         notes += batch.notes
         landmarks += landmarks_among(batch.ids)
-        for first in range(0, len(batch), _TEXTS_AT_ONCE):
-            numbers, offsets = tokeniser.number(batch.texts[first : first + _TEXTS_AT_ONCE])
+        if batch.texts:  # One with none brings notes.
+            numbers, offsets = tokeniser.number(batch.texts)
             by_type = np.append(by_type, type_digests(tokeniser.types[len(by_type) :]))
             ids.append(numbers)
             lengths.append(np.diff(offsets))
