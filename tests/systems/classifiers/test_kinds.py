@@ -113,15 +113,17 @@ def test_non_convergence_is_recorded(data, monkeypatch):
     assert not Svm(c=1e6).fit(train[:, :5], labels, 0).converged
 
 
-def test_nbsvm_is_wang_and_manning_s_formula(data):
+@pytest.mark.parametrize("unit", [False, True])
+def test_nbsvm_is_wang_and_manning_s_formula(data, unit):
     train, labels, test = data
     side = labels == labels.max()
     p, q = 1 + train[side].sum(axis=0), 1 + train[~side].sum(axis=0)
     ratios = np.log((p / p.sum()) / (q / q.sum()))
+    train, test = (normalize(each) if unit else each for each in (train, test))
     solver = LinearSVC(tol=1e-6, max_iter=100_000).fit(train * ratios, side)
     weights = 0.75 * np.abs(solver.coef_).mean() + 0.25 * solver.coef_[0]
     expected = (test * ratios) @ weights + 0.25 * solver.intercept_
-    np.testing.assert_allclose(decide(Nbsvm(), data)[:, -1], expected, atol=0.05)
+    np.testing.assert_allclose(decide(Nbsvm(normalize=unit), data)[:, -1], expected, atol=0.05)
 
 
 def test_majority(data):

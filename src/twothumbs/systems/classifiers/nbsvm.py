@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import Field
 
-from twothumbs.core.vectors import SparseMatrix, with_values
+from twothumbs.core.vectors import SparseMatrix, lengths_to_divide_by, with_values
 from twothumbs.systems.classifiers.contract import ClassWeight, VectorClassifier
 from twothumbs.systems.classifiers.decisions import one_against_rest
 from twothumbs.systems.classifiers.dual_descent import HSIEH, separate
@@ -24,6 +24,7 @@ class Nbsvm(VectorClassifier):
     c: float = Field(default=1.0, gt=0)
     smoothing: float = Field(default=1.0, gt=0)
     beta: float = Field(default=0.25, gt=0, le=1)
+    normalize: bool = False
     class_weight: ClassWeight = None
 
     takes = ("counts",)
@@ -32,19 +33,24 @@ class Nbsvm(VectorClassifier):
 
     def fit(self, inputs: SparseMatrix, labels: np.ndarray, seed: int) -> LinearClassifier:
         weights, bias, converged = [], [], True
+        scales = 1 / lengths_to_divide_by(inputs) if self.normalize else None
         for side in one_against_rest(labels):
             ratios = _log_count_ratios(inputs, side, self.smoothing)
-            values = inputs.data * ratios[inputs.indices]
-            scaled = with_values(inputs, values)
             plane = separate(
-                scaled, side, c=self.c, class_weight=self.class_weight, tolerance=0.01, squared=True
+                with_values(inputs, inputs.data * ratios[inputs.indices]),
+                side,
+                c=self.c,
+                class_weight=self.class_weight,
+                tolerance=0.01,
+                squared=True,
+                scales=scales,
             )
             converged &= plane.converged
             # The SVM is trusted in the share beta, its bias too; Naive Bayes has the rest.
             own, beta = plane.weights, self.beta
             weights.append(ratios * (beta * own + (1 - beta) * np.abs(own).mean()))
             bias.append(beta * plane.bias)
-        return LinearClassifier(np.column_stack(weights), np.array(bias), converged=converged)
+        return LinearClassifier(np.column_stack(weights), np.array(bias), self.normalize, converged)
 
     @property
     def name(self) -> str:
