@@ -9,6 +9,7 @@ CLASSIFIERS.add_homes(
         "svm": "svm.kind:Svm",
         "maxent": "maxent:MaxEnt",
         "nbsvm": "nbsvm:Nbsvm",
+        "f1-svm": "f1_svm:F1Svm",
         "pretrained": "pretrained.ready:PretrainedClassifier",
         "finetune": "pretrained.finetuned:Finetune",
         "attention": "pretrained.attention:Attention",
