@@ -105,9 +105,10 @@ sample = tt.read_corpus("sample")
 texts = [f"{a} {b}" for a in sample.texts[:30] for b in sample.texts[30:]]
 corpus = tt.read_corpus(texts, [label for label in sample.labels[:30] for _ in sample.texts[30:]])
 bigrams = {"features": {"orders": [1, 2], "weight": "tfidf"}}
+rbf = {"features": {"top_k": 20}, "classifier": {"kernel": "rbf"}}
 study = {
     "protocol": {"folds": 2, "duplicates": "ignore"},
-    "systems": {"svm": bigrams, "nbsvm": {"classifier": {"kind": "nbsvm"}}},
+    "systems": {"svm": bigrams, "nbsvm": {"classifier": {"kind": "nbsvm"}}, "rbf": rbf},
 }
 options = {"corpus": corpus, "jobs": 1, "cache": sys.argv[2]}
 results = tt.run_study(study, analysis=False, **options)

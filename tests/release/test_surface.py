@@ -1,6 +1,7 @@
 """A program that was written against any release keeps working."""
 
 import json
+import re
 import runpy
 from functools import cache
 from inspect import signature
@@ -39,6 +40,11 @@ def in_order(earlier, later):
     return [each for each in later if each in earlier] == earlier
 
 
+def for_any_review(paths):
+    """Mistakes are keyed by their reviews' ids, and which those are is no part of the format."""
+    return {re.sub(r"/misleading/r\d+", "/misleading/ID", path) for path in paths}
+
+
 @pytest.mark.parametrize("part", ["exports", "attributes"])
 def test_every_call_still_binds(then, current, part):
     for name, earlier in then[part].items():
@@ -64,7 +70,7 @@ def test_presets_keep_their_systems(then, current):
 def test_keys_and_files_are_still_there_and_columns_keep_their_order(then, current):
     written = current("written")
     for output, names in then["written"].items():
-        assert not set(names) - set(written[output]), output
+        assert not for_any_review(names) - for_any_review(written[output]), output
     for table in {"sheet", "suspects"} & then["written"].keys():
         assert in_order(then["written"][table], written[table]), table
     for table in ("predict", "predictions", "to_frame"):
