@@ -8,9 +8,11 @@ from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import scale
 
 from twothumbs.core.errors import InputError
+from twothumbs.corpus.tokens.tokenize import tokenize
 from twothumbs.systems.features.doc2vec import text as pieces
 from twothumbs.systems.features.doc2vec.model import Tree
 from twothumbs.systems.features.doc2vec.native import fitting, schedule
+from twothumbs.systems.features.doc2vec.native.fitting import fit_native
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 from twothumbs.systems.features.doc2vec.training import infer_vectors, train_doc2vec
 
@@ -127,3 +129,13 @@ def test_arrays_that_would_send_a_kernel_out_of_bounds_are_refused(table):
             dataclasses.replace(model, weights=dataclasses.replace(model.weights, **damage))
     with pytest.raises(InputError, match="damaged"):
         dataclasses.replace(train_doc2vec(table, SMALL, 0), sharing=0)
+
+
+def test_a_common_negative_sample_does_not_make_long_steps_run_away(monkeypatch):
+    words = np.random.default_rng(0).zipf(1.5, (2_000, 200)).clip(max=3_000)
+    table = tokenize(" ".join(f"w{word}" for word in row) for row in words)
+    settings = Doc2VecSettings(subsample=1e-4, learning_rate=0.05)
+    assert np.abs(train_doc2vec(table, settings, 0).weights.outputs).max() < 20
+    monkeypatch.setattr(f"{fit_native.__module__}.MOST_PUSH_TO_STRIDE", np.inf)
+    with pytest.raises(InputError, match="diverged"):
+        train_doc2vec(table, settings, 0)

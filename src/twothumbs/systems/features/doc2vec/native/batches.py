@@ -45,6 +45,8 @@ class Noise(NamedTuple):
 
     chances: np.ndarray
     choices: np.ndarray
+    top_share: float
+    """The chance of the commonest target."""
 
     def draw(self, count: int, key: int) -> np.ndarray:
         drawn = np.empty(count, np.int32)
@@ -58,7 +60,7 @@ def noise_over(targets: np.ndarray, counts: np.ndarray) -> Noise:
     shares = weights / weights.mean()
     choices = np.column_stack([targets, targets]).astype(np.int32)
     compiled(_fill_aliases)(shares, np.argsort(shares, kind="stable"), choices)
-    return Noise(shares.astype(np.float32), choices)
+    return Noise(shares.astype(np.float32), choices, weights.max() / weights.sum())
 
 
 def _fill_aliases(shares: np.ndarray, ascending: np.ndarray, choices: np.ndarray) -> None:

@@ -76,6 +76,12 @@ POOL_FLOATS = 2**16
 POOL_USES = 2
 """With more, a rare target gets its negative steps in too few bursts, which costs accuracy."""
 
+LONG_STRIDE = 4
+"""Positions in a step, so that the processor need not wait for each one's scores."""
+MOST_RATE_TO_STRIDE = 0.05
+MOST_PUSH_TO_STRIDE = 0.0125
+"""The rate times how often a position asks about one row. At twice this, weights can run away."""
+
 
 def fit_native(
     text: TrainingText,
@@ -151,7 +157,8 @@ class _Trainer:
             batch, weights = self._planner.ask(lesson, draw), self.weights
             if copies:
                 weights = replace(weights, inputs=copies.take(shard, batch.context))
-            loss = learn(settings, weights, vectors, batch, rate, learning=True)
+            stride = _stride(settings, self._noises[shard], rate)
+            loss = learn(settings, weights, vectors, batch, rate, learning=True, stride=stride)
             return loss, len(lesson.targets)
 
         keys = self._rng.integers(2**63, size=len(lessons)).tolist()
@@ -161,6 +168,14 @@ class _Trainer:
         self._done += share
         self._report(min(1.0, round(self._done, 9)))
         return outcomes
+
+
+def _stride(settings: Doc2VecSettings, noise: Noise, rate: float) -> int:
+    """A row that comes up several times in one step moves that many times as far."""
+    # Every position asks about a tree's root, but its answers pull both ways.
+    repeats = settings.negative * noise.top_share if settings.objective == "negative" else 0.5
+    is_safe = rate <= MOST_RATE_TO_STRIDE and rate * repeats <= MOST_PUSH_TO_STRIDE
+    return LONG_STRIDE if is_safe else 1
 
 
 def _draw_pools(noise: Noise, key: int, settings: Doc2VecSettings, count: int) -> np.ndarray:

@@ -30,9 +30,6 @@ from twothumbs.systems.features.doc2vec.native.steps import (
 )
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 
-_POSITIONS_IN_A_STEP = 4
-"""In training plain DBOW, so that the processor need not wait for each one's scores."""
-_MOST_RATE_FOR_LONG_STEPS = 0.05
 _LARGEST_GROUP = 6
 """A target and five negative samples, whose sums just fill the registers."""
 _WORDS_AHEAD = 12
@@ -48,8 +45,12 @@ def learn(
     rate: float,
     *,
     learning: bool,
+    stride: int = 1,
 ) -> float:
-    """Apply a batch to the documents' vectors and, if `learning`, to the weights."""
+    """Apply a batch to the documents' vectors and, if `learning`, to the weights.
+
+    Plain DBOW takes `stride` positions in a step, or all those that share their negatives.
+    """
     kernel = {
         "dbow": _dbow,
         # Fixed word vectors have no bearing on a document's.
@@ -67,6 +68,7 @@ def learn(
         np.empty((1, len(batch.outputs)), np.float32),
         (0,) * group,
         (0,) * math.ceil(group / 2),
+        max(stride, int(batch.weights[0])),
         settings.architecture == "dm-mean",
         learning,
         np.float32(rate),
@@ -76,10 +78,8 @@ def learn(
 
 
 def _dbow(network: Network, batch: TrainingBatch) -> float:
-    """The document predicts each target. Those that share their negatives make one step."""
-    total, stride = 0.0, int(batch.weights[0])
-    if network.learning and network.rate <= _MOST_RATE_FOR_LONG_STEPS:
-        stride = _POSITIONS_IN_A_STEP
+    """The document predicts each target."""
+    total, stride = 0.0, network.stride
     for passage in range(len(batch.owners)):
         document, position, last = _open(network, batch, passage)
         while position < last:

@@ -45,6 +45,8 @@ class Network(NamedTuple):
     """An item for each question that is taken at once."""
     fetched: tuple[int, ...]
     """An item for each row that a pass over a group fetches ahead."""
+    stride: int
+    """How many positions plain DBOW takes in one step."""
     averaged: bool
     """Whether DM takes the mean of its inputs, or their sum."""
     learning: bool
