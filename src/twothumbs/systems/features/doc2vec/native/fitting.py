@@ -116,7 +116,7 @@ class _Trainer:
         self.weights = Weights(
             random_rows(words + 1 if settings.trains_words else 0, settings.dimensions, rng),
             zero_rows(len(counts) * settings.slots, settings.dimensions),
-            huffman_tree(kept, self.shards) if settings.objective == "hierarchical" else None,
+            huffman_tree(counts, self.shards) if settings.objective == "hierarchical" else None,
         )
         self._planner = Planner(
             settings=settings,
