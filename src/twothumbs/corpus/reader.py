@@ -19,8 +19,9 @@ from twothumbs.core.settings import validated
 from twothumbs.core.wording import counted, joined, listed
 from twothumbs.corpus import datasets
 from twothumbs.corpus.archives import has_members
+from twothumbs.corpus.class_files import class_of_file
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.corpus.folders import class_of_file, read_folder, read_several
+from twothumbs.corpus.folders import read_folder, read_several
 from twothumbs.corpus.rows import table_documents
 from twothumbs.project.file import is_project
 from twothumbs.project.table import ProjectTable

@@ -6,7 +6,6 @@ from dataclasses import replace
 from twothumbs.core.errors import InputError
 from twothumbs.core.wording import counted, listed
 from twothumbs.corpus.corpus import Corpus
-from twothumbs.corpus.folders import natural
 from twothumbs.tables import names
 from twothumbs.tables.added_columns import CHECKED
 from twothumbs.tables.columns import Columns
@@ -15,7 +14,7 @@ from twothumbs.tables.labels import (
     merge_spellings,
     parse_ratings,
 )
-from twothumbs.tables.names import PARTS
+from twothumbs.tables.names import PARTS, natural
 from twothumbs.tables.options import CorpusSettings
 from twothumbs.tables.table import Table
 

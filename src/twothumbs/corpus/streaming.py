@@ -17,14 +17,17 @@ from twothumbs.core.progress import Progress, silent
 from twothumbs.core.wording import listed
 from twothumbs.corpus import folders
 from twothumbs.corpus.archives import has_members, open_member
+from twothumbs.corpus.class_files import unwrapped, wrapping_tag
 from twothumbs.corpus.corpus import Corpus
 from twothumbs.corpus.datasets import locate, recognise
+from twothumbs.corpus.document_files import each_document
 from twothumbs.corpus.reader import read_documents
 from twothumbs.corpus.table_texts import documents_among, text_and_id, text_of
 from twothumbs.project.file import is_project
 from twothumbs.tables.decoding import whole_lines
 from twothumbs.tables.files import TableReader
 from twothumbs.tables.formats.format import TableFile
+from twothumbs.tables.names import natural
 from twothumbs.tables.options import CorpusSettings
 from twothumbs.tables.table import Table
 
@@ -74,7 +77,7 @@ def _of_folder(
     contents = folders.survey(path, lambda _, done: report(done / 2), _held_on_disk())
     notes, names = (
         contents.notes,
-        sorted(contents.class_files, key=folders.natural) or contents.tables,
+        sorted(contents.class_files, key=natural) or contents.tables,
     )
     files = {
         name: reader.reopening(f"{path}/{name}", path, partial(open_member, path, name))
@@ -93,8 +96,8 @@ def _of_folder(
     elif misplaced := listed(settings.for_tables):
         raise InputError(f"{settings.place}: is not a table, so {misplaced} cannot apply.")
     else:
-        documents, done = folders.each_document(contents, reader.decoder), 0
-        total = sum(map(len, contents.folders.values()))
+        documents, done = each_document(contents.documents, reader.decoder), 0
+        total = sum(map(len, contents.documents.folders.values()))
         while some := list(islice(documents, _BATCH)):
             report((1 + (done := done + len(some)) / total) / 2)
             ids, texts = [each.id for each in some], [each.text for each in some]
@@ -119,9 +122,9 @@ def _bytes_between(held: DiskArray, first: int, last: int) -> bytes:
 
 
 def _class_lines(file: TableFile) -> Iterator[list[str]]:
-    tag = folders.wrapping_tag(file.first_lines)
+    tag = wrapping_tag(file.first_lines)
     for lines in whole_lines(file.texts(), file.place):
-        yield folders.unwrapped(lines, tag) if tag else lines
+        yield unwrapped(lines, tag) if tag else lines
 
 
 def _texts_in(table: Table, settings: CorpusSettings) -> Iterator[list[str]]:

@@ -22,6 +22,7 @@ PARTS = {
 }
 """The words for a data set's own parts."""
 KNOWN = TEXT | LABEL | RATINGS | ID | FOLD | _OTHERS
+_DIGITS = re.compile(r"[0-9]+")
 
 
 def plain(name: str) -> str:
@@ -65,3 +66,12 @@ def part_word(name: str) -> str:
     """The word for a part in the name of a sheet, a file or its folder, if there is one."""
     words = re.split(r"[^a-z]+", "/".join(name.casefold().split("/")[-2:]))
     return next((word for word in reversed(words) if word in PARTS), "")
+
+
+def natural(name: str) -> str:
+    """A key that sorts numbers by their value.
+
+    >>> sorted(["a10", "B1", "a9"], key=natural)
+    ['a9', 'a10', 'B1']
+    """
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()) + "\0" + name
