@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ class Study:
     @property
     def has_one_candidate(self) -> bool:
         """If so, there is nothing for a second process to fit meanwhile."""
-        return len(list(self.candidates())) == 1
+        return len(list(islice(self.candidates(), 2))) == 1
 
     def candidates(self) -> Iterator[tuple[str, System]]:
         """Every setting that any system may run with, and that system's name."""

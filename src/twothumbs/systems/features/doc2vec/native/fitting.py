@@ -112,7 +112,6 @@ class _Trainer:
         work = load * (2 if settings.objective == "hierarchical" else 1)
         self.shards = deal_shards(counts, work // settings.traits.least_task)
         keep = keep_chances(counts, settings.subsample)
-        kept = counts * (keep[:-1] / CERTAIN)
         self.weights = Weights(
             random_rows(words + 1 if settings.trains_words else 0, settings.dimensions, rng),
             zero_rows(len(counts) * settings.slots, settings.dimensions),
@@ -131,6 +130,7 @@ class _Trainer:
         self._copies = None
         if settings.trains_words and len(self.shards) > 1:
             self._copies = WordCopies(self.weights.inputs, len(self.shards))
+            kept = counts * (keep[:-1] / CERTAIN)
             self._frequencies = np.append(kept, len(text) * settings.window) / total
 
     def epoch(self, number: int, each: Callable[..., Iterator]) -> float:
