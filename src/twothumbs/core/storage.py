@@ -98,12 +98,14 @@ def put_together(parts: object, kind: Any) -> Any:
 
 def _as_arrays(value: object, kind: Any) -> Arrays:
     arrays: Arrays = {}
+    names: dict[int, str] = {}  # An array that several parts share is stored once.
 
     def set_aside(item: object) -> object:
         if isinstance(item, scipy.sparse.csr_array):
             return {_SPARSE: [item.data, item.indices, item.indptr, item.shape]}
         if isinstance(item, np.ndarray):
-            arrays[name := str(len(arrays))] = np.ascontiguousarray(item)
+            name = names.setdefault(id(item), str(len(arrays)))
+            arrays[name] = np.ascontiguousarray(item)
         elif isinstance(item, DiskArray) and item.dtype == np.int32:
             arrays[name := f"{_ON_DISK}{len(arrays)}"] = item
         else:

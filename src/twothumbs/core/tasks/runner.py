@@ -1,5 +1,6 @@
 """Bring tasks' results into the cache, running only those that it lacks."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -141,10 +142,16 @@ def perform(call: Call, result: Reference, cache: Cache, threads: int, progress:
     with threadpool_limits(1), scratch_in(cache.folder), keeping_answers_in(cache):
         watch, earlier = Stopwatch(threads), TASK_THREADS.set(threads)
         try:
-            value = call.evaluate(cache.load, threads, progress)
+            value = call.evaluate(_loading_once(call, cache), threads, progress)
         finally:
             TASK_THREADS.reset(earlier)
         cache.store(result, value, watch.seconds)
     del value
     if watch.seconds > _LONG_SECONDS:
         give_back_memory()
+
+
+def _loading_once(call: Call, cache: Cache) -> Callable[[Reference], Any]:
+    """What a call needs twice is loaded once. The rest is freed as soon as it has been used."""
+    shared = {each: cache.load(each) for each, uses in Counter(call.references).items() if uses > 1}
+    return lambda reference: shared[reference] if reference in shared else cache.load(reference)

@@ -70,6 +70,17 @@ class Call:
     def needs(self) -> list["Task[Any]"]:
         return Task("", self.function, *self.arguments).needs
 
+    @property
+    def references(self) -> list[Reference]:
+        """Each as often as it occurs, in the calls within too."""
+        found: list[Any] = []
+
+        def visit(item: Any) -> None:
+            found.extend(item.references if isinstance(item, Call) else [item])
+
+        _map(visit, self.arguments)
+        return [each for each in found if isinstance(each, Reference)]
+
     def evaluate(
         self, fetch: Callable[[Reference], Any], threads: int = 1, progress: Progress = silent
     ) -> Any:

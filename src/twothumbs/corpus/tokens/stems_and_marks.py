@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import snowballstemmer
 
+from twothumbs.corpus.tokens.clauses import CLAUSE_ENDS
 from twothumbs.corpus.tokens.table import Block, TokenTable, blocks_of, looked_up
 
 _NEGATIONS = {"not", "no", "never", "cannot"}
-_CLAUSE_ENDS = ".,;:!?"
 
 
 def stem(table: TokenTable, algorithm: str = "porter") -> TokenTable:
@@ -26,7 +26,7 @@ def is_negation(token: str) -> bool:
 def negated(table: TokenTable) -> np.ndarray:
     """For each token, whether it lies between a negation and the next clause's punctuation."""
     opens = np.fromiter(map(is_negation, table.types), bool)
-    closes = np.fromiter((not name.strip(_CLAUSE_ENDS) for name in table.types), bool)
+    closes = np.fromiter((not name.strip(CLAUSE_ENDS) for name in table.types), bool)
 
     def in_block(block: Block) -> np.ndarray:
         ids = table.ids[block.tokens]

@@ -13,7 +13,7 @@ from twothumbs.systems.classifiers.decisions import Answers
 from twothumbs.systems.kinds.contract import Kind, Kinds, ModelPart
 from twothumbs.systems.kinds.workspace import Workspace
 
-Input = Literal["counts", "dense vectors", "joined vectors", "token vectors", "text", "rows"]
+Input = Literal["counts", "dense vectors", "joined vectors", "sequences of vectors", "text", "rows"]
 """Vectors come from features. With none, it gets raw strings or the corpus's row numbers."""
 ANY_VECTORS: tuple[Input, ...] = ("counts", "dense vectors", "joined vectors")
 ClassWeight = Literal["balanced"] | None

@@ -107,3 +107,9 @@ def decisions_from(
     by_class[overruled, chosen[overruled]] = top + _SLIGHTLY * np.maximum(1, np.abs(top))
     by_class[chosen == NO_CLASS] = np.nan
     return np.diff(by_class) if classes == 2 else by_class
+
+
+def decisions_from_logits(logits: np.ndarray) -> np.ndarray:
+    """`logits` has a column for each class."""
+    logits = logits.astype(float)
+    return np.diff(logits) if logits.shape[1] == 2 else logits - logits.mean(axis=1, keepdims=True)

@@ -12,7 +12,7 @@ CLASSIFIERS.add_homes(
         "f1-svm": "f1_svm:F1Svm",
         "pretrained": "pretrained.ready:PretrainedClassifier",
         "finetune": "pretrained.finetuned:Finetune",
-        "attention": "pretrained.attention:Attention",
+        "attention": "attention.kind:Attention",
         "llm": "llm:Llm",
         "python": "python.kind:PythonClassifier",
         "predictions": "predictions:OutsideAnswers",

@@ -36,7 +36,7 @@ class Use:
 
 
 class Features(Kind):
-    gives: ClassVar[Literal["counts", "dense vectors", "joined vectors", "token vectors"]]
+    gives: ClassVar[Literal["counts", "dense vectors", "joined vectors", "sequences of vectors"]]
     """Counts are sparse and never negative. Dense vectors come with a `DenseRepresentation`."""
 
     @property

@@ -102,8 +102,10 @@ class JoinedFeatures(Features):
     def _check_parts(self) -> Self:
         if len(self.parts) < 2:
             raise ValueError("`parts` needs two tables of features or more, each under a name")
-        if any(part.gives == "token vectors" for part in self.parts.values()):
-            raise ValueError("token vectors cannot be joined. Blend the systems in an ensemble")
+        if any(part.gives == "sequences of vectors" for part in self.parts.values()):
+            raise ValueError(
+                "sequences of vectors cannot be joined. Blend the systems in an ensemble"
+            )
         if stray := next((name for name in self.weights if name not in self.parts), None):
             advice = suggestion(stray, list(self.parts))
             raise ValueError(f'`weights` names "{stray}", which is no part. {advice}')

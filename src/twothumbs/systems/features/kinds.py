@@ -7,6 +7,7 @@ FEATURES.add_homes(
     {
         "ngrams": "ngrams.kind:NgramFeatures",
         "doc2vec": "doc2vec.kind:Doc2VecFeatures",
+        "clauses": "doc2vec.clause_kind:ClauseFeatures",
         "encoder": "encoder:EncoderFeatures",
         "tokens": "tokens:TokenFeatures",
         "joined": "joined:JoinedFeatures",

@@ -9,6 +9,7 @@ import numpy as np
 from twothumbs.core import limits
 from twothumbs.core.errors import InputError
 from twothumbs.core.progress import Progress, silent
+from twothumbs.core.sequences import Sequences
 from twothumbs.core.tasks.cores import usable_cores
 from twothumbs.core.tasks.task import Call, Task
 from twothumbs.core.timing import Stopwatch
@@ -19,7 +20,6 @@ from twothumbs.systems.kinds.contract import Method, Unsaved
 from twothumbs.systems.kinds.pretrained import TRANSFORMERS, PretrainedKind, model_names
 from twothumbs.systems.kinds.workspace import Workspace
 from twothumbs.systems.pretrained.settings import EncoderSettings, PinnedModel
-from twothumbs.systems.pretrained.windows import TokenVectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class TokenVectorizer(Vectorizer):
 
 @dataclass(frozen=True, eq=False)
 class CorpusTokens:
-    vectors: TokenVectors
+    vectors: Sequences
     seconds_each: float
 
 
@@ -61,7 +61,7 @@ class TokenRepresentation(Representation[None]):
     def learn(self, rows: np.ndarray) -> None:
         return None
 
-    def inputs(self, learned: None, rows: np.ndarray) -> TokenVectors:
+    def inputs(self, learned: None, rows: np.ndarray) -> Sequences:
         return self.tokens.vectors[rows]
 
     def vectorizer(self, learned: None) -> TokenVectorizer:
@@ -71,7 +71,7 @@ class TokenRepresentation(Representation[None]):
 class TokenFeatures(PretrainedKind, EncoderSettings, Features):
     kind: Literal["tokens"] = "tokens"
 
-    gives = "token vectors"
+    gives = "sequences of vectors"
     saved_parts = (TokenVectorizer,)
 
     def check(self, workspace: Workspace) -> None:

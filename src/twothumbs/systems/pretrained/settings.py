@@ -47,16 +47,6 @@ class TrainingPlan:
     balanced: bool
 
 
-@dataclass(frozen=True)
-class Wiring:
-    """How the questions of an attention network are joined."""
-
-    values: list[list[int]]
-    """For each class of each question, which of a token's scores it averages."""
-    leaders: list[int]
-    """For each question, the one whose attention it starts from. That may be itself."""
-
-
 USUAL_WINDOW = 256
 
 

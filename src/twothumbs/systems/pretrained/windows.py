@@ -64,33 +64,6 @@ class Windows:
         return np.add.reduceat(values * self.shares[:, None], starts)
 
 
-@dataclass(frozen=True, eq=False)
-class TokenVectors:
-    """Some texts' tokens, as stretches of one matrix. Each text has at least one."""
-
-    values: np.ndarray
-    starts: np.ndarray
-    lengths: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    def __getitem__(self, rows: np.ndarray) -> "TokenVectors":
-        return TokenVectors(self.values, self.starts[rows], self.lengths[rows])
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self), self.values.shape[1]
-
-    def sample(self, count: int) -> np.ndarray:
-        """At most so many of these texts' tokens, evenly spaced."""
-        ends = self.lengths.cumsum()
-        places = np.unique(np.linspace(0, ends[-1] - 1, count).astype(int))
-        return self.values[
-            places + (self.starts + self.lengths - ends)[ends.searchsorted(places, "right")]
-        ]
-
-
 def cut_windows(tokenizer: Any, texts: Sequence[str], windowing: Windowing) -> Windows:
     """`tokenizer` is one from the library `tokenizers`, which neither pads nor truncates."""
     ids: list[np.ndarray] = []

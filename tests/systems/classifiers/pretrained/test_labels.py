@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from twothumbs import InputError
-from twothumbs.systems.classifiers.decisions import NO_CLASS, winners
+from twothumbs.systems.classifiers.decisions import NO_CLASS, decisions_from_logits, winners
 from twothumbs.systems.classifiers.pretrained.ready import (
-    decisions_from_logits,
     logits_by_class,
     match_labels,
 )

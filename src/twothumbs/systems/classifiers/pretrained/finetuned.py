@@ -12,8 +12,7 @@ from twothumbs.core.progress import Progress, silent
 from twothumbs.core.tasks.cores import usable_cores
 from twothumbs.core.timing import Stopwatch
 from twothumbs.systems.classifiers.contract import Classifier, ClassWeight, FittedClassifier
-from twothumbs.systems.classifiers.decisions import Answers
-from twothumbs.systems.classifiers.pretrained.ready import decisions_from_logits
+from twothumbs.systems.classifiers.decisions import Answers, decisions_from_logits
 from twothumbs.systems.kinds.contract import Method, same_shape
 from twothumbs.systems.kinds.pretrained import (
     TRANSFORMERS,

@@ -21,6 +21,7 @@ from twothumbs.systems.classifiers.decisions import (
     Answers,
     check_map_targets,
     class_numbers,
+    decisions_from_logits,
 )
 from twothumbs.systems.kinds.contract import Method, Unsaved, same_shape
 from twothumbs.systems.kinds.pretrained import (
@@ -207,9 +208,3 @@ def logits_by_class(logits: np.ndarray, numbers: Sequence[int], classes: int) ->
     for number in set(numbers) - {NO_CLASS}:
         by_class[:, number] = scipy.special.logsumexp(logits[:, np.equal(numbers, number)], axis=1)
     return by_class
-
-
-def decisions_from_logits(logits: np.ndarray) -> np.ndarray:
-    """`logits` has a column for each class."""
-    logits = logits.astype(float)
-    return np.diff(logits) if logits.shape[1] == 2 else logits - logits.mean(axis=1, keepdims=True)

@@ -1,7 +1,8 @@
 """The kind `doc2vec`: a model, and the text that it is trained on."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -18,25 +19,23 @@ from twothumbs.systems.features.doc2vec.background import (
     find_file,
     find_overlap,
 )
+from twothumbs.systems.features.doc2vec.by_fold import ByFold
 from twothumbs.systems.features.doc2vec.gensim_engine import import_gensim
 from twothumbs.systems.features.doc2vec.model import Doc2VecModel
 from twothumbs.systems.features.doc2vec.representation import (
     Doc2VecByFold,
     Doc2VecRepresentation,
     Doc2VecVectorizer,
-    InferredCorpus,
-    infer_corpus,
-    summarise,
-    vectors_of,
 )
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
-from twothumbs.systems.features.doc2vec.training import train_on_targets
+from twothumbs.systems.features.doc2vec.summary import describe, summarise
+from twothumbs.systems.features.doc2vec.training import infer_vectors, train_on_targets
 from twothumbs.systems.kinds.contract import Method
 from twothumbs.systems.kinds.workspace import Workspace
 
 _TOKENS_A_SECOND = 10e6
 _SECONDS_TO_SHARE_OUT = 10
-_LE = {
+LE = {
     "doc2vec": "Le and Mikolov (2014). Distributed representations of sentences and documents. "
     "ICML."
 }
@@ -46,14 +45,14 @@ _GENSIM = {
 }
 
 
-class Doc2VecFeatures(Features, Doc2VecSettings):
-    kind: Literal["doc2vec"] = "doc2vec"
+class OnDoc2Vec(Features, Doc2VecSettings):
+    """Features that need a model. Those with the same settings share one."""
+
     background: str | None = None
     include_evaluated: bool = False
 
-    gives = "dense vectors"
-    saved_parts = (Doc2VecVectorizer,)
     depends_on_seed = True
+    for_folds: ClassVar[type[ByFold[Any]]]
 
     @property
     def by_fold(self) -> bool:
@@ -74,53 +73,24 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
         workspace.once(find_file, self.background)
 
     def representation(self, workspace: Workspace, use: Use) -> Call:
-        def of_one_model(rows: np.ndarray | None) -> Call:
-            model, inferred = self._tasks(workspace, use.seed, rows)
-            vectors = Call(vectors_of, [inferred])
-            return Call(Doc2VecRepresentation, [vectors, model if use.with_vectorizer else None])
-
         if not self.by_fold:
-            return of_one_model(None)
-        prepared = [[rows, of_one_model(rows)] for rows in use.training_sets]
-        texts = background_task(workspace, None), self._held_back(workspace)
-        table = Call(plain_tokens, [workspace.tokens])
-        return Call(Doc2VecByFold, [prepared, *texts, table, self.training, use.seed])
+            return self._of_model(workspace, use, None)
+        prepared = [[rows, self._of_model(workspace, use, rows)] for rows in use.training_sets]
+        texts = background_task(workspace, None), self._held_back(workspace), self._table(workspace)
+        return Call(self.for_folds, [prepared, *texts, self.training, use.seed])
 
     def pretraining(self, workspace: Workspace, seed: int) -> Call:
         rows = workspace.first_training_rows if self.by_fold else None
-        _, inferred = self._tasks(workspace, seed, rows)
+        label, model = self._label(workspace, seed, rows), self._model(workspace, seed, rows)
+        facts = Task(f"Describing {label}", describe, model, self._table(workspace))
         file, overlap = workspace.once(find_file, self.background), self._overlap(workspace)
         protocol = self.include_evaluated, self.by_fold
-        return Call(summarise, [inferred, file and file.name, overlap, *protocol])
-
-    @property
-    def name(self) -> str:
-        return "doc2vec"
+        return Call(summarise, [facts, file and file.name, overlap, *protocol])
 
     @property
     def definition(self) -> str:
-        gist = f"doc2vec ({self.architecture}, {self.dimensions} dimensions)"
+        gist = f"{self.name} ({self.architecture}, {self.dimensions} dimensions)"
         return self._with_settings(gist, "architecture", "dimensions", "background")
-
-    @classmethod
-    def method(cls, used: Sequence[Self], training_documents: int) -> Method:
-        engines = {each.engine for each in used}
-        trainer = "twothumbs’s own engine, which"
-        if "gensim" in engines:
-            trainer = f"gensim or {trainer}" if "native" in engines else "gensim; twothumbs"
-        return Method(
-            "doc2vec",
-            [
-                "Document vectors come from doc2vec (Le and Mikolov, 2014), which learns a dense "
-                "vector for each text by predicting its words."
-            ],
-            [
-                f"Training used {trainer} then inferred each review’s vector with the model fixed. "
-                "The architecture DBOW predicts from that vector alone, and DM also from the "
-                "neighbouring words."
-            ],
-            _LE | (_GENSIM if "gensim" in engines else {}),
-        )
 
     def disclosures(self, workspace: Workspace) -> list[str]:
         seen = self.include_evaluated and self._overlap(workspace).evaluated
@@ -152,16 +122,20 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
         evaluated = [] if self.include_evaluated else self._overlap(workspace).evaluated
         return sorted({*evaluated, *range(len(workspace.corpus))}) if self.by_fold else evaluated
 
-    def _tasks(
+    @abstractmethod
+    def _of_model(self, workspace: Workspace, use: Use, rows: np.ndarray | None) -> Call:
+        """The representation by one model. `rows` are a fold's, if it has its own."""
+
+    def _table(self, workspace: Workspace) -> Call:
+        return Call(plain_tokens, [workspace.tokens])
+
+    def _model(
         self, workspace: Workspace, seed: int, rows: np.ndarray | None
-    ) -> tuple[Task[Doc2VecModel], Task[InferredCorpus]]:
-        """Train a model, and infer the corpus's vectors. `rows` are a fold's, if it has its own."""
+    ) -> Task[Doc2VecModel]:
         tokens, dropped = self._overlap(workspace).tokens, self._held_back(workspace)
-        label, cost = self._label(seed) + _fold(workspace, rows), self._guess_seconds(tokens)
         if rows is not None:
             dropped = np.setdiff1d(dropped, rows).tolist()
-        # Short tasks of many folds fill the cores better side by side.
-        parallel = rows is None or cost > _SECONDS_TO_SHARE_OUT
+        parallel = self._shares_out(workspace, rows)
         targets = Task(
             f"Listing doc2vec's targets, up to order {max(self.orders)}{_fold(workspace, rows)}",
             background_targets,
@@ -172,29 +146,25 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
             cost=max(self.orders) * (1 + tokens / _TOKENS_A_SECOND),
             parallel=parallel,
         )
-        model = Task(
-            f"Training {label}",
+        return Task(
+            f"Training {self._label(workspace, seed, rows)}",
             train_on_targets,
             targets,
             self.training,
             seed,
-            cost=cost,
+            cost=self._guess_seconds(tokens),
             parallel=parallel and self.parallel,
         )
-        inferred = Task(
-            f"Inferring with {label}",
-            infer_corpus,
-            model,
-            Call(plain_tokens, [workspace.tokens]),
-            cost=self._guess_seconds(workspace.million_tokens * 1e6),
-            parallel=parallel,
-        )
-        return model, inferred
 
-    def _label(self, seed: int) -> str:
+    def _shares_out(self, workspace: Workspace, rows: np.ndarray | None) -> bool:
+        """Short tasks of many folds fill the cores better side by side."""
+        cost = self._guess_seconds(self._overlap(workspace).tokens)
+        return rows is None or cost > _SECONDS_TO_SHARE_OUT
+
+    def _label(self, workspace: Workspace, seed: int, rows: np.ndarray | None) -> str:
         unusual = self.training.model_dump(exclude_defaults=True, exclude={"architecture"})
         seeded = unusual | {"seed": seed} if seed else unusual
-        return f"doc2vec {self.architecture} {in_brief(seeded)}".strip()
+        return f"doc2vec {self.architecture} {in_brief(seeded)}".strip() + _fold(workspace, rows)
 
     def _guess_seconds(self, tokens: float) -> float:
         """On one core. The guess orders the tasks and steers the overall bar."""
@@ -208,6 +178,49 @@ class Doc2VecFeatures(Features, Doc2VecSettings):
         work *= 3 if self.objective == "hierarchical" else 1
         work *= 5 if self.engine == "gensim" else 1
         return 1 + work * self.epochs * self.dimensions / 100 * tokens / _TOKENS_A_SECOND
+
+
+class Doc2VecFeatures(OnDoc2Vec):
+    kind: Literal["doc2vec"] = "doc2vec"
+
+    gives = "dense vectors"
+    saved_parts = (Doc2VecVectorizer,)
+    for_folds = Doc2VecByFold
+
+    def _of_model(self, workspace: Workspace, use: Use, rows: np.ndarray | None) -> Call:
+        vectors = Task(
+            f"Inferring with {self._label(workspace, use.seed, rows)}",
+            infer_vectors,
+            model := self._model(workspace, use.seed, rows),
+            self._table(workspace),
+            cost=self._guess_seconds(workspace.million_tokens * 1e6),
+            parallel=self._shares_out(workspace, rows),
+        )
+        return Call(Doc2VecRepresentation, [vectors, model if use.with_vectorizer else None])
+
+    @property
+    def name(self) -> str:
+        return "doc2vec"
+
+    @classmethod
+    def method(cls, used: Sequence[Self], training_documents: int) -> Method:
+        engines = {each.engine for each in used}
+        trainer = "twothumbs’s own engine, which"
+        if "gensim" in engines:
+            trainer = f"gensim or {trainer}" if "native" in engines else "gensim; twothumbs"
+        return Method(
+            "doc2vec",
+            [
+                "Document vectors come from doc2vec (Le and Mikolov, 2014), which learns a dense "
+                "vector for each text by predicting its words."
+            ],
+            [
+                f"Training used {trainer} then inferred each review’s vector with the model fixed. "
+                "The architecture DBOW predicts from that vector alone, and DM also from the "
+                "neighbouring words."
+            ],
+            LE | (_GENSIM if "gensim" in engines else {}),
+        )
 
 
 def _fold(workspace: Workspace, rows: np.ndarray | None) -> str:

@@ -87,6 +87,12 @@ class Doc2VecModel:
         return self.weights.inputs[:-1, : self.settings.dimensions]
 
 
+def survival(counts: np.ndarray, subsample: float) -> np.ndarray:
+    """Each target's chance of surviving subsampling."""
+    rarity = subsample * counts.sum() / counts if subsample else np.ones(len(counts))
+    return np.minimum(1, np.sqrt(rarity) + rarity)
+
+
 def padded_width(dimensions: int) -> int:
     """How many floats a row of weights takes.
 

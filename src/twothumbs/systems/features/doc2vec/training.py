@@ -67,6 +67,12 @@ def _notes(losses: list[float]) -> list[str]:
 _encoders: WeakKeyDictionary[Doc2VecModel, Encoder] = WeakKeyDictionary()
 
 
+def encoder_of(model: Doc2VecModel) -> Encoder:
+    if model not in _encoders:
+        _encoders[model] = Encoder(model.vocabulary)
+    return _encoders[model]
+
+
 @dataclass(frozen=True, eq=False)
 class Vectors:
     """A row for each document."""
@@ -85,9 +91,7 @@ def infer_vectors(
     """Give each document a vector that depends only on the model and on its own tokens."""
     from twothumbs.systems.features.doc2vec.native.inferring import infer_native
 
-    if model not in _encoders:
-        _encoders[model] = Encoder(model.vocabulary)
-    passages, known = _encoders[model].encode(table)
+    passages, known = encoder_of(model).encode(table)
     values = infer_native(
         model, passages, len(table), threads, lambda done: progress("Inferring vectors", done)
     )

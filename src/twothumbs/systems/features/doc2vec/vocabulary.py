@@ -68,14 +68,17 @@ class Encoder:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._numbers = {word: number for number, word in enumerate(vocabulary.words)}
+        self.numbers = {word: number for number, word in enumerate(vocabulary.words)}
         self._finders = [NgramFinder(rows) for rows in vocabulary.grams]
 
     def encode(self, table: TokenTable) -> tuple[Passages, np.ndarray]:
         """Give the passages, and how many of each document's tokens are known words."""
-        word_of_type = np.array([self._numbers.get(name, -1) for name in table.types], np.int32)
-        words = NumberedText(word_of_type[table.ids], table.offsets)
+        words = self.words(table)
         return cut_passages(*self.targets(words)), _count_known(*words)
+
+    def words(self, table: TokenTable) -> NumberedText:
+        word_of_type = np.array([self.numbers.get(name, -1) for name in table.types], np.int32)
+        return NumberedText(word_of_type[table.ids], table.offsets)
 
     def targets(self, words: NumberedText) -> NumberedText:
         """Follow each word with the n-grams that start at it. What is unknown is -1."""

@@ -13,6 +13,7 @@ import numpy as np
 import torch
 
 from twothumbs.core.progress import Progress, silent
+from twothumbs.core.sequences import Sequences
 from twothumbs.core.tasks.kept_answers import KeptAnswer, KeptAnswers
 from twothumbs.core.timing import count_earlier_work, working_elsewhere
 from twothumbs.systems.pretrained.network.devices import on_best_device
@@ -22,7 +23,7 @@ from twothumbs.systems.pretrained.network.loading import load_tokenizer
 from twothumbs.systems.pretrained.recipe import read_recipe
 from twothumbs.systems.pretrained.settings import PinnedModel, Precision
 from twothumbs.systems.pretrained.snapshot import Snapshot
-from twothumbs.systems.pretrained.windows import TokenVectors, Windowing, Windows, cut_windows
+from twothumbs.systems.pretrained.windows import Windowing, Windows, cut_windows
 
 # On a processor, a batch is small enough to stay in its caches.
 _TOKENS_A_BATCH = {"cpu": 512}
@@ -69,7 +70,7 @@ def classify(
 
 def token_vectors(
     model: PinnedModel, texts: Sequence[str], threads: int = 1, progress: Progress = silent
-) -> TokenVectors:
+) -> Sequences:
     """They are too large to keep by text, and are held in half precision."""
     windows = windows_of(model, texts if len(texts) else [""])
     sizes = np.array([max(len(each) - windows.lead, 1) for each in windows.ids])
@@ -93,7 +94,7 @@ def token_vectors(
         return values
 
     lengths = np.bincount(windows.owners, sizes).astype(int)
-    vectors = TokenVectors(on_best_device(read), lengths.sum() - lengths.cumsum(), lengths)
+    vectors = Sequences(on_best_device(read), lengths.sum() - lengths.cumsum(), lengths)
     return vectors[np.arange(len(texts))]
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twothumbs.systems.features.doc2vec.model import LANES, Tree, padded_width
+from twothumbs.systems.features.doc2vec.model import LANES, Tree, padded_width, survival
 from twothumbs.systems.features.doc2vec.native.compiling import compiled, step
 from twothumbs.systems.features.doc2vec.native.simd import copy_items, prefetch_item
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
@@ -194,10 +194,8 @@ def _questions(count: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def keep_chances(counts: np.ndarray, subsample: float) -> np.ndarray:
-    """Each target's chance of surviving subsampling, and last that of an unknown one: none."""
-    rarity = subsample * counts.sum() / counts if subsample else np.ones(len(counts))
-    chances = np.append(np.minimum(1, np.sqrt(rarity) + rarity), 0)
-    return (chances * (CERTAIN - 1)).astype(np.uint32)
+    """Each target's `survival`, and last that of an unknown one: none."""
+    return (np.append(survival(counts, subsample), 0) * (CERTAIN - 1)).astype(np.uint32)
 
 
 def batch_size(settings: Doc2VecSettings) -> int:

@@ -1,4 +1,4 @@
-"""The kind `attention`: each question learns which of a text's tokens to read."""
+"""The kind `attention`: each question learns which of a text's tokens or clauses to read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,14 +7,16 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field
 
+from twothumbs.core.errors import InputError
 from twothumbs.core.progress import Progress, portion, silent
+from twothumbs.core.sequences import Sequences
 from twothumbs.corpus.questions import Questions
+from twothumbs.systems.classifiers.attention.network import Weights, Wiring, forward, shapes_of
+from twothumbs.systems.classifiers.attention.training import NetworkSettings, train
 from twothumbs.systems.classifiers.contract import Classifier, FittedClassifier
-from twothumbs.systems.classifiers.pretrained.ready import decisions_from_logits
+from twothumbs.systems.classifiers.decisions import decisions_from_logits
 from twothumbs.systems.kinds.contract import Method, same_shape
 from twothumbs.systems.kinds.workspace import Workspace
-from twothumbs.systems.pretrained.settings import Wiring
-from twothumbs.systems.pretrained.windows import TokenVectors
 from twothumbs.tables.labels import canonical_label
 
 
@@ -23,29 +25,40 @@ class AttentionClassifier(FittedClassifier):
     saved_as = "attention"
 
     wiring: Wiring
-    networks: list[dict[str, np.ndarray]]
-    """The weights of each. Their logits are averaged."""
+    networks: list[Weights]
+    """Their logits are averaged."""
 
-    def decide(self, inputs: TokenVectors) -> np.ndarray:
-        from twothumbs.systems.pretrained.network.attention import logits_of
-
-        logits = np.mean([logits_of(each, self.wiring, inputs) for each in self.networks], axis=0)
-        by_question = np.split(logits, np.cumsum(list(map(len, self.wiring.values)))[:-1], axis=1)
+    def decide(self, inputs: Sequences) -> np.ndarray:
+        """Each text is read alone, so that its decisions do not depend on the others."""
+        if inputs.shape[1] != len(self.networks[0]["mean"]):
+            raise InputError("The model's weights do not fit its encoder. Train it again.")
+        logits = np.zeros((len(inputs), sum(self.wiring.sizes)))
+        for row in range(len(inputs)):
+            text = inputs[np.array([row])].padded()
+            logits[row] = sum(forward(each, self.wiring, *text)[0][0] for each in self.networks)
+        by_question = self.wiring.by_question(logits / len(self.networks))
         return np.hstack(list(map(decisions_from_logits, by_question)))
 
     def check_sizes(self, width: int | None, decisions: int) -> None:
-        """The weights are checked against the network, once that is built."""
-        own = sum(1 if len(each) == 2 else len(each) for each in self.wiring.values)
-        same_shape("questions", (own, len(self.wiring.leaders)), decisions, len(self.wiring.values))
+        sizes, leaders = self.wiring.sizes, self.wiring.leaders
+        own = sum(1 if size == 2 else size for size in sizes)
+        same_shape("questions", (own, len(leaders)), decisions, len(sizes))
+        known = set(leaders) <= set(range(len(sizes))) and min(map(min, self.wiring.values)) >= 0
+        if not (known and self.networks):
+            raise ValueError("its network is not whole")
+        for weights in self.networks:
+            shapes = {name: each.shape for name, each in weights.items()}
+            units, inputs = shapes.get("hidden.weight", ())
+            wanted = shapes_of(self.wiring, width := width or inputs, units)
+            if shapes != wanted | {"mean": (width,), "scale": (width,)}:
+                raise ValueError("the size of its network does not fit the rest")
 
 
-class Attention(Classifier):
+class Attention(Classifier, NetworkSettings):
     kind: Literal["attention"] = "attention"
-    epochs: int = Field(default=8, ge=1, le=1_000)
-    width: int = Field(default=128, ge=1, le=4_096)
     networks: int = Field(default=3, ge=1, le=100)
 
-    takes = ("token vectors",)
+    takes = ("sequences of vectors",)
     saved_parts = (AttentionClassifier,)
     depends_on_seed = True
     cheap_to_refit = False
@@ -54,25 +67,23 @@ class Attention(Classifier):
         return self
 
     def fit(
-        self, inputs: TokenVectors, labels: np.ndarray, seed: int, progress: Progress = silent
+        self, inputs: Sequences, labels: np.ndarray, seed: int, progress: Progress = silent
     ) -> AttentionClassifier:
         alone = Questions(list(map(str, range(labels.max() + 1))), {})
         return self.fit_together(inputs, alone, labels[:, None], seed, progress)
 
     def fit_together(
         self,
-        inputs: TokenVectors,
+        inputs: Sequences,
         questions: Questions,
         labels: np.ndarray,
         seed: int,
         progress: Progress,
     ) -> AttentionClassifier:
-        from twothumbs.systems.pretrained.network.attention import train
-
-        wiring, sizes = _wiring(questions), (self.width, self.epochs)
+        wiring = _wiring(questions)
         seeds = np.random.SeedSequence(seed).generate_state(self.networks).tolist()
         networks = [
-            train(wiring, inputs, labels, *sizes, own, portion(progress, at, self.networks))
+            train(self, wiring, inputs, labels, own, portion(progress, at, self.networks))
             for at, own in enumerate(seeds)
         ]
         return AttentionClassifier(wiring, networks)
@@ -87,13 +98,13 @@ class Attention(Classifier):
     @classmethod
     def method(cls, used: Sequence[Self], training_documents: int) -> Method:
         text = (
-            "With attention, each question learns which tokens to read, and averages their scores. "
-            "All aspects share what makes a token positive or negative."
+            "With attention, each question learns which parts of a text to read, and averages "
+            "their scores. All aspects share what makes a part positive or negative."
         )
         detail = (
             "A hidden layer and a narrow convolution come first. Several networks are averaged."
         )
-        return Method("attention over tokens", [text], [detail])
+        return Method("attention", [text], [detail])
 
 
 def _wiring(questions: Questions) -> Wiring:
