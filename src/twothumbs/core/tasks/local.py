@@ -29,6 +29,8 @@ from twothumbs.core.tasks.task import Task
 from twothumbs.core.tasks.workers import Worker, read_gauge, submit, work
 
 _SECONDS_TO_HAND_OVER = 3
+_TURNS = 3
+"""A grid's tasks share the cores once they would take more turns than this."""
 _BYTES_FOR_A_CORE = 750_000_000
 """Tasks that would load more than this between them take turns, so that a laptop can run them."""
 _KILLED = Failure("its process was killed twice, most likely for lack of memory. Try --jobs 1.")
@@ -153,17 +155,20 @@ class _Schedule:
         held = sum(self._bytes_loaded(each.task) for each in running)
         if held and held + self._bytes_loaded(task) > self.cores * _BYTES_FOR_A_CORE:
             return 0
-        wanted = min(self.cores, self._most_threads) if task.parallel else 1
+        wanted = min(self.cores, self._most_threads(task)) if task.parallel else 1
         soon_free = all(10 * each.task.cost < task.cost for each in running)
         return 0 if free < wanted and soon_free else min(free, wanted)
 
-    @property
-    def _most_threads(self) -> int:
-        """Two tasks side by side wait less than one on twice the threads."""
-        ready = sum(
-            task.parallel and self.unfinished.isdisjoint(task.needs) for task in self.waiting
-        )
-        return MOST_THREADS if ready == 1 else MOST_THREADS // 2
+    def _most_threads(self, task: Task[Any]) -> int:
+        """Tasks side by side wait less than one on all the threads, but take more memory."""
+        ready = [
+            each
+            for each in self.waiting
+            if each.parallel and self.unfinished.isdisjoint(each.needs)
+        ]
+        alike = sum(each.call.function is task.call.function for each in ready)
+        most = MOST_THREADS if len(ready) == 1 else MOST_THREADS // 2
+        return max(1, min(most, _TURNS * self.cores // alike))
 
     def _bytes_loaded(self, task: Task[Any]) -> int:
         return sum(map(self.cache.bytes_loaded, {need.reference for need in task.needs}))

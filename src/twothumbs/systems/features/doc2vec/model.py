@@ -107,9 +107,17 @@ def zero_rows(rows: int, dimensions: int) -> np.ndarray:
     return _aligned(np.zeros, rows, padded_width(dimensions))
 
 
-def empty_rows(rows: int, dimensions: int) -> np.ndarray:
-    """As `zero_rows`, with no values set."""
-    return _aligned(np.empty, rows, padded_width(dimensions))
+class Room:
+    """Memory that is used again and again, since new memory is slow."""
+
+    def __init__(self) -> None:
+        self._floats = np.empty(0, np.float32)
+
+    def take(self, *shape: int) -> np.ndarray:
+        """Floats from the start of a cache line, with no values set, until the next call."""
+        if len(self._floats) < (size := math.prod(shape)):
+            self._floats = _aligned(np.empty, size * 5 // 4, 1).ravel()
+        return self._floats[:size].reshape(shape)
 
 
 def _aligned(make: Callable[..., np.ndarray], rows: int, width: int) -> np.ndarray:

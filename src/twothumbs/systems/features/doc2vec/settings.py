@@ -30,16 +30,20 @@ class Traits(NamedTuple):
     """In training, how many targets in a row may share one set of negative samples."""
     most_rate_to_share: Callable[[int], float]
     """By the window. A shared sample's step is larger, and so is one on a sum of many vectors."""
-    least_task: int
-    """With fewer targets in a task, handing it out costs more than it saves."""
+    stride: int = 1
+    """How many inputs make one step, so that the processor need not wait for each one's scores."""
+    task_sizes: tuple[int, int] = (130_000, 250_000)
+    """The fewest targets that repay handing a task out, and the most that it takes.
+
+    Both are larger where a task copies the words that it reads."""
 
 
 _TRAITS: dict[Architecture, Traits] = {
-    "dbow": Traits(False, False, 1, lambda window: 0, 20_000),
-    "dbow-words": Traits(True, False, 2.5, lambda window: 0.05, 80_000),
-    "dm-mean": Traits(True, True, 5, lambda window: 0.05, 80_000),
-    "dm-sum": Traits(True, True, 5, lambda window: min(0.05, 0.1 / (1 + window)), 80_000),
-    "dm-concat": Traits(True, True, 5, lambda window: min(0.05, 0.275 / (1 + 2 * window)), 80_000),
+    "dbow": Traits(False, False, 1, lambda window: 0, 4, (20_000, 100_000)),
+    "dbow-words": Traits(True, False, 2.5, lambda window: 0.05, 12),
+    "dm-mean": Traits(True, True, 5, lambda window: 0.05),
+    "dm-sum": Traits(True, True, 5, lambda window: min(0.05, 0.1 / (1 + window))),
+    "dm-concat": Traits(True, True, 5, lambda window: min(0.05, 0.275 / (1 + 2 * window))),
 }
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from twothumbs.core.disk_array import DiskArray
 from twothumbs.corpus.tokens.table import TokenTable, offsets_of
-from twothumbs.systems.features.doc2vec.model import Vocabulary
+from twothumbs.systems.features.doc2vec.model import Room, Vocabulary
 
 BLOCK_TOKENS = 1 << 21
 
@@ -146,11 +146,16 @@ class TrainingText:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def loads(self, width: int, rng: np.random.Generator) -> Iterator[Load]:
-        """An epoch in a random order. Each document leaves room for a vector of `width`."""
+    def loads(
+        self, width: int, rng: np.random.Generator, room: Room | None = None
+    ) -> Iterator[Load]:
+        """An epoch in a random order. Each document counts as `width` more numbers, for its vector.
+
+        With a `room`, each load takes the place of the one before.
+        """
         segments = rng.permutation(self._segments(width))
         for chosen in np.array_split(segments, self.count_loads(width)):
-            yield self._read(sorted(map(tuple, chosen.tolist())))
+            yield self._read(sorted(map(tuple, chosen.tolist())), room or Room())
 
     def count_loads(self, width: int) -> int:
         return math.ceil(len(self._segments(width)) / SEGMENTS_IN_A_LOAD)
@@ -159,10 +164,10 @@ class TrainingText:
         numbers = self.offsets + width * np.arange(len(self.offsets))
         return list(pairwise(cut_evenly(numbers, SEGMENT)))
 
-    def _read(self, segments: list[tuple[int, int]]) -> Load:
+    def _read(self, segments: list[tuple[int, int]], room: Room) -> Load:
         documents = np.concatenate([np.arange(*segment) for segment in segments])
         offsets = offsets_of(self.offsets[documents + 1] - self.offsets[documents])
-        targets, done = np.empty(offsets[-1], np.int32), 0
+        targets, done = room.take(offsets[-1]).view(np.int32), 0
         for first, last in segments:
             size = self.offsets[last] - self.offsets[first]
             self.targets.read_into(targets[done : done + size], self.offsets[first])

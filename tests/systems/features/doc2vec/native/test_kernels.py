@@ -25,7 +25,7 @@ def lesson(architecture):
         edges=np.array([0, 3]),
         outputs=np.pad(OUTPUTS, (0, SLACK)).astype(np.int32),
         answers=np.pad(ANSWERS, (0, SLACK)).astype(np.uint8),
-        weights=np.array([SHARING, 1], np.float32),
+        weights=np.array([SHARING, 1, 0], np.float32),
         windows=np.array([0, len(context)]),
         context=np.pad(context, (0, SLACK)).astype(np.int32),
     )

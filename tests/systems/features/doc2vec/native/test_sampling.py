@@ -22,8 +22,8 @@ from twothumbs.systems.features.doc2vec.text import cut_passages
 @given(st.lists(st.integers(1, 10**6), min_size=1, max_size=30))
 def test_the_alias_table_holds_counts_to_the_power_of_three_quarters(counts):
     counts = np.array(counts)
-    chances, choices, _ = noise_over(np.arange(len(counts)), counts)
-    chances = chances.clip(0, 1)
+    rows = noise_over(np.arange(len(counts)), counts).rows
+    choices, chances = rows[:, :2], (rows[:, 2] + 1.0) / 2**32
     mass = np.bincount(choices.ravel(), np.column_stack([chances, 1 - chances]).ravel())
     assert mass / len(counts) == pytest.approx(counts**0.75 / (counts**0.75).sum(), abs=1e-6)
 

@@ -21,7 +21,7 @@ GOLDEN = 0x9E3779B97F4A7C15
 CERTAIN = 2**32
 """Chances are whole numbers out of this."""
 NOISE_POWER = 0.75
-SLACK = 24
+SLACK = 64
 """A batch's lists have this many spare entries, so that kernels may read ahead unchecked."""
 
 
@@ -43,14 +43,14 @@ def halves(bits: np.uint64) -> tuple[np.int64, np.int64]:
 class Noise(NamedTuple):
     """Walker's alias table: pick a row, then its target with its chance, or else its alias."""
 
-    chances: np.ndarray
-    choices: np.ndarray
+    rows: np.ndarray
+    """The target, its alias, and the greatest draw that keeps the target, in one cache line."""
     top_share: float
     """The chance of the commonest target."""
 
     def draw(self, count: int, key: int) -> np.ndarray:
         drawn = np.empty(count, np.int32)
-        compiled(_draw)(self.chances, self.choices, key, drawn)
+        compiled(_draw)(self.rows, key, drawn)
         return drawn
 
 
@@ -60,7 +60,8 @@ def noise_over(targets: np.ndarray, counts: np.ndarray) -> Noise:
     shares = weights / weights.mean()
     choices = np.column_stack([targets, targets]).astype(np.int32)
     compiled(_fill_aliases)(shares, np.argsort(shares, kind="stable"), choices)
-    return Noise(shares.astype(np.float32), choices, weights.max() / weights.sum())
+    keeps = np.ceil(shares.astype(np.float32).astype(float) * CERTAIN).clip(1, CERTAIN) - 1
+    return Noise(np.column_stack([choices, keeps]).astype(np.uint32), weights.max() / weights.sum())
 
 
 def _fill_aliases(shares: np.ndarray, ascending: np.ndarray, choices: np.ndarray) -> None:
@@ -75,11 +76,11 @@ def _fill_aliases(shares: np.ndarray, ascending: np.ndarray, choices: np.ndarray
         shares[ascending[high]] -= 1 - shares[needy]
 
 
-def _draw(chances: np.ndarray, choices: np.ndarray, key: int, drawn: np.ndarray) -> None:
+def _draw(rows: np.ndarray, key: int, drawn: np.ndarray) -> None:
     for index in range(len(drawn)):
         place, coin = halves(random_bits(key, index))
-        row = place * len(chances) >> 32
-        drawn[index] = choices[row, np.int64(coin >= chances[row] * CERTAIN)]
+        row = np.uint64(place * len(rows) >> 32)
+        drawn[index] = rows[row, np.uint64(coin > rows[row, 2])]
 
 
 class Sample(NamedTuple):
@@ -117,7 +118,7 @@ class TrainingBatch(NamedTuple):
     answers: np.ndarray
     """1 where its score should be positive, and otherwise 0."""
     weights: np.ndarray
-    """How many times a question counts, for each answer."""
+    """How many times a question counts: for each answer, and then if it is not asked."""
     windows: np.ndarray
     """Position i sees the inputs `context[windows[i]:windows[i + 1]]`."""
     context: np.ndarray
@@ -139,14 +140,14 @@ class Planner:
 
     def subsample(self, passages: Passages, epoch: int, shifts: np.ndarray | None = None) -> Sample:
         """`shifts` are a load's: a token's draws follow its place in the whole text."""
-        room = passages.lengths.sum()
+        room = passages.lengths.sum() + LANES  # Windows are copied in whole lines.
         bounds = np.zeros(len(passages) + 1, np.int64)
         targets, radii = np.empty(room, np.int32), np.empty(room, np.uint8)
         origins = passages.starts if shifts is None else -shifts[passages.owners]
         text = passages.targets, passages.starts, passages.stops, origins
         # Each token's draw turns by the golden ratio from one epoch to the next. The epochs that
         # keep it are then evenly spread, and as many as expected.
-        dice = self.key, np.uint64(epoch * GOLDEN % 2**64)
+        dice = self.key, np.uint64(epoch * GOLDEN % 2**64), self.alone
         compiled(_subsample)(text, dice, self.keep, self.settings.window, (bounds, targets, radii))
         return Sample(passages.owners, bounds, targets[: bounds[-1]], radii[: bounds[-1]])
 
@@ -166,7 +167,7 @@ class Planner:
             needed = np.ceil(np.diff(spans) * ratio[0] / ratio[1]).astype(np.int64)
             questions = _questions(len(targets) + needed.sum())
             compiled(_ask_negatives)(targets, spans, draw(needed.max()), ratio, edges, *questions)
-        owners, weights = lesson.sample.owners, np.array([self.sharing, 1], np.float32)
+        owners, weights = lesson.sample.owners, np.array([self.sharing, 1, 0], np.float32)
         return TrainingBatch(
             owners, lesson.bounds, edges, *questions, weights, *self._context(lesson)
         )
@@ -202,12 +203,13 @@ def batch_size(settings: Doc2VecSettings) -> int:
     """How many targets make a batch: few enough that a kernel soon returns to hear Ctrl-C."""
     questions = 16 if settings.objective == "hierarchical" else 1 + settings.negative
     readers = 2 + settings.window if settings.architecture == "dbow-words" else settings.slots
-    return min(100_000, 200_000_000 // (padded_width(settings.dimensions) * questions * readers))
+    floats = padded_width(settings.dimensions) * questions * readers
+    return min(settings.traits.task_sizes[1], 1_000_000_000 // floats)
 
 
 def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, batch: tuple) -> None:
     source, starts, stops, origins = text
-    key, turn = dice
+    key, turn, alone = dice
     bounds, targets, radii = batch
     kept = np.uint64(0)  # Unsigned indices spare numba's test for negative ones.
     for passage in range(len(starts)):
@@ -215,11 +217,13 @@ def _subsample(text: tuple, dice: tuple, keep: np.ndarray, window: int, batch: t
         prefetch_item(source, coming)
         prefetch_item(source, coming + 16)
         origin = origins[passage]
+        # Training has one radius for a whole passage, which lets the processor foresee the loops.
+        steady = halves(random_bits(np.uint64(key) + turn, starts[passage] - origin))[0]
         for token in range(starts[passage], stops[passage]):
             coin, reach = halves(random_bits(key, token - origin) + turn)
             # Written whether kept or not, as a branch here could not be predicted.
             targets[kept] = target = source[np.uint64(token)]
-            radii[kept] = 1 + (reach * window >> 32)
+            radii[kept] = 1 + ((reach if alone else steady) * window >> 32)
             kept += np.uint64(coin < keep[target])
         bounds[passage + 1] = kept
 
@@ -272,20 +276,34 @@ def _list_context(
     lesson: Lesson, window: int, outside: int, windows: np.ndarray, context: np.ndarray
 ) -> None:
     """With an input for what lies `outside`, every window is whole. Without, that is -1."""
-    sample, listed = lesson.sample, 0
+    sample, listed, whole = lesson.sample, 0, outside >= 0
     for passage in range(len(sample.owners)):
         first, last = sample.bounds[passage], sample.bounds[passage + 1]
         for position in range(lesson.bounds[passage], lesson.bounds[passage + 1]):
             place = lesson.places[np.uint64(position)]
-            radius = sample.radii[np.uint64(place)]
+            radius = window if whole else sample.radii[np.uint64(place)]
             before, after = min(radius, place - first), min(radius, last - place - 1)
-            if outside >= 0:
-                before = after = window
-            for start, count in ((place - before, before), (place + 1, after)):
-                # The excess is overwritten, since a branch on `count` could not be predicted.
-                for offset in range(window):
-                    inside = first <= start + offset < last
-                    word = sample.targets[np.uint64(start + offset)] if inside else outside
-                    context[np.uint64(listed + offset)] = word
-                listed += count
+            if whole:
+                listed = _repeat(context, listed, outside, window - before)
+            listed = _extend(context, listed, sample.targets, place - before, before)
+            listed = _extend(context, listed, sample.targets, place + 1, after)
+            if whole:
+                listed = _repeat(context, listed, outside, window - after)
             windows[np.uint64(position + 1)] = listed
+
+
+@step
+def _extend(into: np.ndarray, at: int, source: np.ndarray, first: int, count: int) -> int:
+    """Copy whole lines, whose excess the next copy overwrites. Give the new end."""
+    done = 0
+    while done < count:
+        copy_items(into, at + done, source, first + done)
+        done += LANES
+    return at + count
+
+
+@step
+def _repeat(into: np.ndarray, at: int, value: int, count: int) -> int:
+    for index in range(at, at + count):
+        into[np.uint64(index)] = value
+    return at + count

@@ -9,6 +9,7 @@ import numpy as np
 
 from twothumbs.core.disk_array import DiskArray
 from twothumbs.systems.features.doc2vec.model import (
+    Room,
     Weights,
     huffman_tree,
     padded_width,
@@ -34,7 +35,7 @@ from twothumbs.systems.features.doc2vec.text import Load, TrainingText
 class DocumentVectors:
     def __init__(self, documents: int, dimensions: int, rng: np.random.Generator) -> None:
         self._dimensions, self._rng = dimensions, rng
-        self._width = padded_width(dimensions)
+        self._width, self._room = padded_width(dimensions), Room()
         self._stored = DiskArray.scratch(np.float32, documents * self._width)
 
     @contextmanager
@@ -43,7 +44,7 @@ class DocumentVectors:
         if first_time:
             vectors = random_rows(len(load.documents), self._dimensions, self._rng)
         else:
-            vectors = zero_rows(len(load.documents), self._dimensions)
+            vectors = self._room.take(len(load.documents), self._width)
             for rows, place in self._parts(load, vectors):
                 self._stored.read_into(rows, place)
         yield vectors
@@ -76,8 +77,6 @@ POOL_FLOATS = 2**16
 POOL_USES = 2
 """With more, a rare target gets its negative steps in too few bursts, which costs accuracy."""
 
-LONG_STRIDE = 4
-"""Positions in a step, so that the processor need not wait for each one's scores."""
 MOST_RATE_TO_STRIDE = 0.05
 MOST_PUSH_TO_STRIDE = 0.0125
 """The rate times how often a position asks about one row. At twice this, weights can run away."""
@@ -106,11 +105,11 @@ class _Trainer:
         report: Callable[[float], None],
     ) -> None:
         self._text, self._settings, self._rng, self._report = text, settings, rng, report
-        self._width, self._done = padded_width(settings.dimensions), 0.0
+        self._width, self._done, self._room = padded_width(settings.dimensions), 0.0, Room()
         counts, words, total = text.vocabulary.counts, len(text.vocabulary.words), len(text.targets)
         load = total // text.count_loads(self._width)
         work = load * (2 if settings.objective == "hierarchical" else 1)
-        self.shards = deal_shards(counts, work // settings.traits.least_task)
+        self.shards = deal_shards(counts, work // settings.traits.task_sizes[0])
         keep = keep_chances(counts, settings.subsample)
         self.weights = Weights(
             random_rows(words + 1 if settings.trains_words else 0, settings.dimensions, rng),
@@ -136,7 +135,7 @@ class _Trainer:
     def epoch(self, number: int, each: Callable[..., Iterator]) -> float:
         """Give the mean loss for a target."""
         schedule, outcomes = Schedule(self.shards, batch_size(self._settings), each), []
-        for load in self._text.loads(self._width, self._rng):
+        for load in self._text.loads(self._width, self._rng, self._room):
             subsample = partial(self._planner.subsample, epoch=number, shifts=load.shifts)
             with self._documents.lent(load, first_time=number == 0) as vectors:
                 for lessons, size in schedule.rounds(load.passages, subsample, self._rng):
@@ -175,7 +174,7 @@ def _stride(settings: Doc2VecSettings, noise: Noise, rate: float) -> int:
     # Every position asks about a tree's root, but its answers pull both ways.
     repeats = settings.negative * noise.top_share if settings.objective == "negative" else 0.5
     is_safe = rate <= MOST_RATE_TO_STRIDE and rate * repeats <= MOST_PUSH_TO_STRIDE
-    return LONG_STRIDE if is_safe else 1
+    return settings.traits.stride if is_safe else 1
 
 
 def _draw_pools(noise: Noise, key: int, settings: Doc2VecSettings, count: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """One kernel for each architecture. Each works through a batch and returns its total loss."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -10,31 +11,35 @@ from twothumbs.systems.features.doc2vec.native.compiling import compiled, step
 from twothumbs.systems.features.doc2vec.native.simd import (
     Row,
     add_scaled,
-    cut_short,
-    exchange,
+    advance,
+    dots,
+    local_rows,
     prefetch_item,
     row_of,
-    rows_of,
+    set_scaled,
 )
 from twothumbs.systems.features.doc2vec.native.steps import (
-    CHANGE,
-    HIDDEN,
-    WASTE,
-    ZEROS,
+    NOTHING,
     Network,
+    Questions,
     asked,
     correct,
+    correct_all,
+    decayed,
     judge,
-    predict,
+    judge_all,
+    move,
+    outputs_of,
     score,
+    score_all,
+    width_of,
 )
 from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 
 _LARGEST_GROUP = 6
 """A target and five negative samples, whose sums just fill the registers."""
-_WORDS_AHEAD = 12
-_PAIR = (0, 0)
-"""DM takes a window's words two at a time."""
+_QUESTIONS_AHEAD, _WORDS_AHEAD = 12, 56
+_WHOLE = np.float32(1)
 
 
 def learn(
@@ -49,7 +54,7 @@ def learn(
 ) -> float:
     """Apply a batch to the documents' vectors and, if `learning`, to the weights.
 
-    Plain DBOW takes `stride` positions in a step, or all those that share their negatives.
+    A step takes `stride` inputs, or as many as share their negatives if those are more.
     """
     kernel = {
         "dbow": _dbow,
@@ -64,10 +69,12 @@ def learn(
         documents,
         np.ascontiguousarray(weights.inputs),
         np.ascontiguousarray(weights.outputs).reshape(-1, settings.slots * documents.shape[1]),
-        zero_rows(WASTE + 1, settings.dimensions),
-        np.empty((1, len(batch.outputs)), np.float32),
+        zero_rows(1, settings.dimensions),
+        np.empty((1, len(batch.outputs) + stride * group), np.float32),
+        (0,) * (documents.shape[1] // LANES),
         (0,) * group,
-        (0,) * math.ceil(group / 2),
+        (0,) * (0 if kernel is _dbow_words else math.ceil(group / 2)),
+        math.ceil(_QUESTIONS_AHEAD / group),
         max(stride, int(batch.weights[0])),
         settings.architecture == "dm-mean",
         learning,
@@ -84,53 +91,93 @@ def _dbow(network: Network, batch: TrainingBatch) -> float:
         document, position, last = _open(network, batch, passage)
         while position < last:
             following = min(position + stride, last)
-            total += predict(network, batch, asked(batch, position, following), document)
-            position = following
+            questions = asked(batch, position, following)
+            score_all(network, batch, questions, document, 0)
+            loss, weight = judge_all(network, batch, questions)
+            correct_all(network, batch, questions, document, 0, weight)
+            total, position = total + loss, following
     return total
 
 
 def _dbow_words(network: Network, batch: TrainingBatch) -> float:
     """Each word in the window predicts the target, and then the document does."""
-    total = 0.0
+    total, size = 0.0, len(network.group)
     for passage in range(len(batch.owners)):
         document, first, last = _open(network, batch, passage)
         for position in range(first, last):
-            questions = asked(batch, position, position + 1)
-            for neighbour in _window(batch, position):
-                _fetch(network.inputs, batch.context[neighbour + _WORDS_AHEAD])
-                word = _word(network, batch, neighbour)
-                predict(network, batch, questions, word)
-            total += predict(network, batch, questions, document)
+            (question, end), window = asked(batch, position, position + 1), _window(batch, position)
+            while question < end:
+                for index in range(size):
+                    coming = question + network.ahead * size + index
+                    _fetch(network, network.outputs, batch.outputs[np.uint64(coming)])
+                total += _predict_from_each(network, batch, (question, end), window, document)
+                question += size
     return total
+
+
+@step
+def _predict_from_each(
+    network: Network, batch: TrainingBatch, questions: Questions, window: range, document: Row
+) -> Any:
+    """Ask one group of questions of each input, with its outputs held in registers meanwhile."""
+    (question, end), start, totals = questions, window.start, NOTHING
+    room = row_of(network.moves, 0)
+    width, held = width_of(network), local_rows(network.group, network.lines)
+    outputs = outputs_of(network, batch, question, end, 0)
+    for index in range(len(held)):
+        set_scaled(held[index], 1, outputs[index], (width, ()))
+    while start <= window.stop:
+        count = min(network.stride, window.stop + 1 - start)
+        for at in range(count):
+            hidden = _word(network, batch, start + at) if start + at < window.stop else document
+            group = question, end, advance(room, at * len(held))
+            coming = (_word(network, batch, start + at + _WORDS_AHEAD),)
+            dots(group[2], False, held, hidden, (width, coming))
+            totals = judge(network, batch, group, NOTHING)
+        kept = np.float32(1 - decayed(network, totals[1]))
+        for at in range(count):
+            hidden = _word(network, batch, start + at) if start + at < window.stop else document
+            group = question, end, advance(room, at * len(held))
+            move(network, batch, group, held, hidden, (hidden, kept, hidden), (width, ()))
+        start += count
+    # Their changes are added, since a group may ask twice about one output.
+    for index in range(len(held)):
+        add_scaled(held[index], -1, outputs[index], (width, ()))
+    for index in range(len(held)):
+        add_scaled(outputs[index], 1, held[index], (width, ()))
+    return totals[0]
 
 
 def _dm(network: Network, batch: TrainingBatch) -> float:
     """The mean or sum of the document and the window predicts the target."""
-    total, width = 0.0, network.documents.shape[1]
-    hidden, change = row_of(network.scratch, HIDDEN), row_of(network.scratch, CHANGE)
+    total, span, moves = 0.0, (width_of(network), ()), local_rows((0,), (0,))[0]  # One short row.
+    hidden, change = local_rows((0, 0), network.lines)
     for passage in range(len(batch.owners)):
         document, first, last = _open(network, batch, passage)
         for position in range(first, last):
-            window = _window(batch, position)
+            (question, end), window = asked(batch, position, position + 1), _window(batch, position)
             # As in gensim, either the hidden layer or its step is divided among the inputs.
-            share = 1 / (1 + window.stop - window.start)
-            forward, backward = (share, 1.0) if network.averaged else (1.0, share)
-            sums = hidden, np.float32(forward), document
-            for neighbour in range(window.start, max(window.stop, window.start + 1), len(_PAIR)):
-                coming = rows_of(network.inputs, batch.context, neighbour + _WORDS_AHEAD, _PAIR, 0)
-                words = _pair(network, batch, neighbour, window.stop, ZEROS)
-                exchange(words, forward, sums, (), (width, coming))
-                sums = hidden, np.float32(1), hidden
-            questions = asked(batch, position, position + 1)
-            score(network, batch, questions, hidden, 0)
-            loss, shrink = judge(network, batch, questions)
-            total += loss
-            correct(network, batch, questions, hidden, 0, change, -shrink)
-            add_scaled(document, backward, change, (width, ()))
+            share = np.float32(1) / np.float32(1 + window.stop - window.start)
+            forward, backward = (share, _WHOLE) if network.averaged else (_WHOLE, share)
+            set_scaled(hidden, forward, document, span)
+            for neighbour in window:
+                coming = (_word(network, batch, neighbour + _WORDS_AHEAD),)
+                add_scaled(hidden, forward, _word(network, batch, neighbour), (span[0], coming))
+            set_scaled(change, 0, hidden, span)
+            totals = NOTHING
+            while question < end:
+                group = question, end, moves
+                score(network, batch, group, hidden, 0)
+                totals = judge(network, batch, group, totals)
+                correct(network, batch, group, hidden, 0, change, 1)
+                question += len(network.group)
+            total += totals[0]
+            if network.decay:
+                add_scaled(change, -decayed(network, totals[1]), hidden, span)
+            add_scaled(document, backward, change, span)
             if network.learning:
-                for neighbour in range(window.start, window.stop, len(_PAIR)):
-                    words = _pair(network, batch, neighbour, window.stop, WASTE)
-                    exchange(words, backward, (), (change,), (width, ()))
+                for neighbour in window:
+                    add_scaled(_word(network, batch, neighbour), backward, change, span)
     return total
 
 
@@ -141,25 +188,25 @@ def _dm_concat(network: Network, batch: TrainingBatch) -> float:
         document, first, last = _open(network, batch, passage)
         for position in range(first, last):
             questions, window = asked(batch, position, position + 1), _window(batch, position)
-            score(network, batch, questions, document, 0)
+            score_all(network, batch, questions, document, 0)
             for neighbour in window:
-                _fetch(network.inputs, batch.context[neighbour + _WORDS_AHEAD])
+                _fetch(network, network.inputs, batch.context[neighbour + _WORDS_AHEAD])
                 word, slot = _word(network, batch, neighbour), 1 + neighbour - window.start
-                score(network, batch, questions, word, slot)
-            loss, shrink = judge(network, batch, questions)
+                score_all(network, batch, questions, word, slot)
+            loss, weight = judge_all(network, batch, questions)
             total += loss
-            correct(network, batch, questions, document, 0, document, 1 - shrink)
+            correct_all(network, batch, questions, document, 0, weight)
             if network.learning:
                 for neighbour in window:
                     word, slot = _word(network, batch, neighbour), 1 + neighbour - window.start
-                    correct(network, batch, questions, word, slot, word, 1 - shrink)
+                    correct_all(network, batch, questions, word, slot, weight)
     return total
 
 
 @step
 def _open(network: Network, batch: TrainingBatch, passage: int) -> tuple[Row, int, int]:
     """A passage's document, and its span of positions."""
-    _fetch(network.documents, batch.owners[min(passage + 1, len(batch.owners) - 1)])
+    _fetch(network, network.documents, batch.owners[min(passage + 1, len(batch.owners) - 1)])
     document = row_of(network.documents, batch.owners[passage])
     return document, batch.bounds[passage], batch.bounds[passage + 1]
 
@@ -175,14 +222,7 @@ def _word(network: Network, batch: TrainingBatch, neighbour: int) -> Row:
 
 
 @step
-def _pair(
-    network: Network, batch: TrainingBatch, neighbour: int, last: int, spare: int
-) -> tuple[Row, Row]:
-    words = rows_of(network.inputs, batch.context, neighbour, _PAIR, 0)
-    return cut_short(words, last - neighbour, row_of(network.scratch, spare))
-
-
-@step
-def _fetch(matrix: np.ndarray, row: int) -> None:
-    for column in range(0, matrix.shape[1], LANES):
-        prefetch_item(matrix, row * matrix.shape[1] + column)
+def _fetch(network: Network, matrix: np.ndarray, row: int) -> None:
+    width = width_of(network)
+    for column in range(0, width, LANES):
+        prefetch_item(matrix, row * width + column)

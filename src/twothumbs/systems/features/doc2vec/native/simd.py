@@ -8,12 +8,14 @@ and the rows that are coming, which it fetches meanwhile.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, types
+from numba.core.codegen import get_host_cpu_features
 
 from twothumbs.systems.features.doc2vec.model import LANES
 from twothumbs.systems.features.doc2vec.native.compiling import step
@@ -24,6 +26,8 @@ _INT = ir.IntType(32)
 _LINE = ir.VectorType(ir.FloatType(), LANES)
 _ROW = types.CPointer(types.float32)
 _FUSE = ("contract",)
+_LOCALITY = 3 if "+avx512f" in get_host_cpu_features() else 2
+"""Fetch into the first-level cache, which was quicker on Zen 5, or the second, as on Zen 3."""
 
 # Callers leave out an intrinsic's first parameter, which numba's annotations do not allow for.
 intrinsic: Any = extending.intrinsic
@@ -40,9 +44,22 @@ def row_of(typing: Any, matrix: Any, index: Any) -> Any:
 
 
 @intrinsic
+def local_rows(typing: Any, group: Any, lines: Any) -> Any:
+    """Room for `len(group)` rows of `len(lines)` lines. LLVM keeps in registers what fits there."""
+    rows = types.UniTuple(_ROW, len(group))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        rooms = [cgutils.alloca_once(builder, ir.ArrayType(_LINE, len(lines))) for _ in group]
+        found = [builder.bitcast(room, context.get_value_type(_ROW)) for room in rooms]
+        return context.make_tuple(builder, rows, found)
+
+    return rows(group, lines), emit
+
+
+@intrinsic
 def rows_of(typing: Any, matrix: Any, listed: Any, first: Any, group: Any, column: Any) -> Any:
     """`matrix[listed[first : first + len(group)], column:]`, as a tuple's length is in its type."""
-    rows = types.UniTuple(_ROW, len(group))
+    rows = types.Tuple([_ROW] * len(group))
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         found = []
@@ -119,10 +136,10 @@ def dots(typing: Any, into: Any, adding: Any, rows: Any, hidden: Any, span: Any)
             shared = line.load(hidden)
             for row, at in zip(rows, sums, strict=True):
                 builder.store(_add_product(builder, builder.load(at), shared, line.load(row)), at)
-        for index, at in enumerate(sums):
-            total, place = _total(builder, builder.load(at)), builder.gep(into, [_INT(index)])
-            added = builder.fadd(builder.load(place), total)
-            builder.store(builder.select(adding, added, total), place)
+        totals = _totals(builder, [builder.load(at) for at in sums])
+        place = builder.bitcast(into, totals.type.as_pointer())
+        added = builder.fadd(builder.load(place, align=4), totals)
+        builder.store(builder.select(adding, added, totals), place, align=4)
 
     return types.void(into, types.boolean, rows, hidden, span), emit
 
@@ -217,21 +234,25 @@ def _spread(builder: Any, number: Any) -> Any:
     return _pick(builder, builder.insert_element(_LINE(None), number, _INT(0)), [0] * LANES)
 
 
-def _total(builder: Any, vector: Any) -> Any:
-    while half := vector.type.count // 2:
-        lanes = list(range(2 * half))
-        halves = _pick(builder, vector, lanes[:half]), _pick(builder, vector, lanes[half:])
-        vector = builder.fadd(*halves)
-    return builder.extract_element(vector, _INT(0))
+def _totals(builder: Any, lines: list[Any]) -> Any:
+    """The sum of each line, by adding its halves again and again. Lines share the additions."""
+    count, size = len(lines), LANES
+    while size := size // 2:
+        lows = [lane for lane in range(2 * LANES) if not lane // size % 2]
+        highs = [lane + size for lane in lows]
+        lines = [
+            builder.fadd(_pick(builder, a, lows, b), _pick(builder, a, highs, b))
+            for a, b in zip_longest(lines[::2], lines[1::2], fillvalue=_LINE(None))
+        ]
+    return _pick(builder, lines[0], list(range(count)))
 
 
 def _fetch(builder: Any, pointer: Any) -> None:
     shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
     fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-    # Into the second-level cache, as rows then come from memory about twice as fast.
-    address, to_read, second_level, as_data = builder.bitcast(pointer, cgutils.voidptr_t), 0, 2, 1
-    builder.call(fetch, [address, _INT(to_read), _INT(second_level), _INT(as_data)])
+    address, to_read, as_data = builder.bitcast(pointer, cgutils.voidptr_t), 0, 1
+    builder.call(fetch, [address, _INT(to_read), _INT(_LOCALITY), _INT(as_data)])
 
 
-def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
+def _pick(builder: Any, vector: Any, lanes: list[int], second: Any = None) -> Any:
+    return builder.shuffle_vector(vector, second or vector, ir.VectorType(_INT, len(lanes))(lanes))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from twothumbs.systems.features.doc2vec.model import LANES
 from twothumbs.systems.features.doc2vec.native.batches import TrainingBatch
 from twothumbs.systems.features.doc2vec.native.compiling import step
 from twothumbs.systems.features.doc2vec.native.simd import (
@@ -26,27 +27,26 @@ _SCORES = np.arange(-_REACH, _REACH + 1, 1 / _STEPS_PER_UNIT) + 0.5 / _STEPS_PER
 _ERRORS = (np.array([0, 1]) - 1 / (1 + np.exp(-_SCORES[:, None]))).astype(np.float32).ravel()
 _LOSSES = np.logaddexp(0, _SCORES[:, None] * [1, -1]).astype(np.float32).ravel()
 
-_GROUPS_AHEAD = 2
-"""How far ahead outputs are fetched."""
-
-HIDDEN, CHANGE, ZEROS, WASTE = range(4)
-"""The rows of a network's scratch. The last two fill a group that is short, to read or to write."""
-
 
 class Network(NamedTuple):
     documents: np.ndarray
     inputs: np.ndarray
     outputs: np.ndarray
     """A row is as wide as the hidden layer."""
-    scratch: np.ndarray
+    zeros: np.ndarray
+    """One row, which fills a group that is short."""
     moves: np.ndarray
     """One row, with room for a step's questions."""
+    lines: tuple[int, ...]
+    """An item for each cache line of a row. Lengths of tuples are constants to the compiler."""
     group: tuple[int, ...]
     """An item for each question that is taken at once."""
     fetched: tuple[int, ...]
     """An item for each row that a pass over a group fetches ahead."""
+    ahead: int
+    """By how many groups."""
     stride: int
-    """How many positions plain DBOW takes in one step."""
+    """How many positions plain DBOW takes in a step, or how many inputs DBOW with words does."""
     averaged: bool
     """Whether DM takes the mean of its inputs, or their sum."""
     learning: bool
@@ -58,6 +58,16 @@ class Network(NamedTuple):
 
 Questions = tuple[int, int]
 """The first, and the one after the last."""
+Group = tuple[int, int, Row]
+"""Its first question, the end of the step's, and a row for its scores and then its moves."""
+Totals = tuple[Any, Any]
+"""Of the losses, and of the questions' weights."""
+NOTHING: Totals = np.float32(0), np.float32(0)
+
+
+@step
+def width_of(network: Network) -> int:
+    return len(network.lines) * LANES
 
 
 @step
@@ -68,79 +78,123 @@ def asked(batch: TrainingBatch, first: int, last: int) -> Questions:
 
 
 @step
-def predict(network: Network, batch: TrainingBatch, questions: Questions, hidden: Row) -> float:
-    """Move a hidden layer and its outputs one step, and give the loss."""
-    score(network, batch, questions, hidden, 0)
-    loss, shrink = judge(network, batch, questions)
-    correct(network, batch, questions, hidden, 0, hidden, 1 - shrink)
-    return loss
-
-
-@step
-def score(
+def score_all(
     network: Network, batch: TrainingBatch, questions: Questions, hidden: Row, slot: int
 ) -> None:
-    """Find what one slot of the hidden layer adds to each score. The first slot starts them."""
-    (first, last), width = questions, network.documents.shape[1]
-    question, column = first, slot * width
-    while question < last:
-        outputs = rows_of(network.outputs, batch.outputs, question, network.group, column)
-        ahead = question + _GROUPS_AHEAD * len(outputs)
-        coming = rows_of(network.outputs, batch.outputs, ahead, network.fetched, column)
-        scores = advance(row_of(network.moves, 0), question - first)
-        dots(scores, slot > 0, outputs, hidden, (width, coming))
-        question += len(outputs)
+    question = questions[0]
+    while question < questions[1]:
+        score(network, batch, _group(network, questions, question), hidden, slot)
+        question += len(network.group)
 
 
 @step
-def judge(network: Network, batch: TrainingBatch, questions: Questions) -> tuple[Any, Any]:
-    """Turn each score into how far to move along its gradient.
+def judge_all(network: Network, batch: TrainingBatch, questions: Questions) -> Totals:
+    question, totals = questions[0], NOTHING
+    while question < questions[1]:
+        totals = judge(network, batch, _group(network, questions, question), totals)
+        question += len(network.group)
+    return totals
 
-    Give the loss, and the share of itself that the hidden layer loses to weight decay.
-    """
-    (first, last), moves = questions, row_of(network.moves, 0)
-    loss, total = np.float32(0), np.float32(0)
-    for index in range(last - first):
-        answer = batch.answers[np.uint64(first + index)]
+
+@step
+def correct_all(
+    network: Network,
+    batch: TrainingBatch,
+    questions: Questions,
+    hidden: Row,
+    slot: int,
+    weight: Any,
+) -> None:
+    """Move one slot of the hidden layer and of each output. The questions have so much `weight`."""
+    question, kept = questions[0], np.float32(1 - decayed(network, weight))
+    while question < questions[1]:
+        correct(network, batch, _group(network, questions, question), hidden, slot, hidden, kept)
+        question, kept = question + len(network.group), np.float32(1)
+
+
+@step
+def _group(network: Network, questions: Questions, question: int) -> Group:
+    return question, questions[1], advance(row_of(network.moves, 0), question - questions[0])
+
+
+@step
+def decayed(network: Network, weight: Any) -> Any:
+    """The share of itself that a vector loses, by questions of so much weight."""
+    return network.rate * network.decay * weight
+
+
+@step
+def score(network: Network, batch: TrainingBatch, group: Group, hidden: Row, slot: int) -> None:
+    """Find what one slot of the hidden layer adds to each score. The first slot starts them."""
+    (question, _, scores), width = group, width_of(network)
+    outputs = rows_of(network.outputs, batch.outputs, question, network.group, slot * width)
+    ahead = question + network.ahead * len(outputs)
+    coming = rows_of(network.outputs, batch.outputs, ahead, network.fetched, slot * width)
+    dots(scores, slot > 0, outputs, hidden, (width, coming))
+
+
+@step
+def judge(network: Network, batch: TrainingBatch, group: Group, totals: Totals) -> Totals:
+    """Turn each score into how far to move along its gradient, and add to the totals."""
+    (question, last, moves), (loss, total) = group, totals
+    for index in range(len(network.group)):
+        answer = batch.answers[np.uint64(question + index)]
         # In this order, a score of NaN too stays inside the table.
         clamped = min(_REACH, max(-_REACH, moves[index]))
         entry = np.uint32(2 * np.int32((clamped + _REACH) * _STEPS_PER_UNIT) + answer)
-        weight = batch.weights[answer]
+        # Past the step's end, the third weight is zero.
+        weight = batch.weights[answer if question + index < last else np.uint8(2)]
         moves[index] = network.rate * weight * _ERRORS[entry]
         loss, total = loss + weight * _LOSSES[entry], total + weight
-    for index in range(len(network.group) - 1):
-        moves[last - first + index] = 0
-    return loss, network.rate * network.decay * total
+    return loss, total
 
 
 @step
 def correct(
     network: Network,
     batch: TrainingBatch,
-    questions: Questions,
+    group: Group,
     hidden: Row,
     slot: int,
     into: Row,
-    scale: float,
+    kept: float,
 ) -> None:
-    """Move one slot of each output. `into` becomes `scale * hidden`, plus that slot's step."""
-    (first, last), width = questions, network.documents.shape[1]
-    question, column = first, slot * width
-    sums, shrink = (into, np.float32(scale), hidden), network.rate * network.decay
-    while question < last:
-        outputs = rows_of(network.outputs, batch.outputs, question, network.group, column)
-        outputs = cut_short(outputs, last - question, row_of(network.scratch, ZEROS))
-        # The half of a later group that `score` left unfetched.
-        ahead = question + (_GROUPS_AHEAD + 1) * len(outputs) - len(network.fetched)
-        span = width, rows_of(network.outputs, batch.outputs, ahead, network.fetched, column)
-        moves = advance(row_of(network.moves, 0), question - first)
-        if not network.learning:
-            exchange(outputs, moves, sums, (), span)
-        elif network.decay:
-            # Where weights differ, only a step's first question is about a target.
-            own, others = batch.weights[batch.answers[np.uint64(question)]], batch.weights[0]
-            keeps = np.float32(1 - shrink * own), np.float32(1 - shrink * others)
-            exchange(outputs, moves, sums, (hidden, keeps[0], keeps[1]), span)
-        else:
-            exchange(outputs, moves, sums, (hidden,), span)
-        sums, question = (into, np.float32(1), into), question + len(outputs)
+    """Move one slot of each output. `into` is multiplied by `kept`, and gains that slot's step."""
+    (question, last, _), width = group, width_of(network)
+    outputs = outputs_of(network, batch, question, last, slot)
+    # The half of a later group that `score` left unfetched.
+    ahead = question + (network.ahead + 1) * len(outputs) - len(network.fetched)
+    span = width, rows_of(network.outputs, batch.outputs, ahead, network.fetched, slot * width)
+    move(network, batch, group, outputs, hidden, (into, np.float32(kept), into), span)
+
+
+@step
+def outputs_of(
+    network: Network, batch: TrainingBatch, question: int, last: int, slot: int
+) -> tuple:
+    column = slot * width_of(network)
+    outputs = rows_of(network.outputs, batch.outputs, question, network.group, column)
+    return cut_short(outputs, last - question, row_of(network.zeros, 0))
+
+
+@step
+def move(
+    network: Network,
+    batch: TrainingBatch,
+    group: Group,
+    outputs: tuple,
+    hidden: Row,
+    sums: tuple,
+    span: tuple,
+) -> None:
+    """Take the step that `judge` settled. `sums` and `span` are those of `exchange`."""
+    question, _, moves = group
+    if not network.learning:
+        exchange(outputs, moves, sums, (), span)
+    elif network.decay:
+        # Where weights differ, only a step's first question is about a target.
+        own, others = batch.weights[batch.answers[np.uint64(question)]], batch.weights[0]
+        keeps = np.float32(1 - decayed(network, own)), np.float32(1 - decayed(network, others))
+        exchange(outputs, moves, sums, (hidden, keeps[0], keeps[1]), span)
+    else:
+        exchange(outputs, moves, sums, (hidden,), span)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from twothumbs.systems.features.doc2vec.model import empty_rows
+from twothumbs.systems.features.doc2vec.model import Room
 from twothumbs.systems.features.doc2vec.native.compiling import compiled
 from twothumbs.systems.features.doc2vec.native.simd import add_scaled, row_of, set_scaled
 
@@ -31,16 +31,15 @@ class WordCopies:
     def __init__(self, inputs: np.ndarray, tasks: int) -> None:
         self._inputs = inputs
         self._words = [np.empty(0, np.int32)] * tasks
-        self._values = [inputs[:0]] * tasks
+        self._values, self._rooms = [inputs[:0]] * tasks, [Room() for _ in range(tasks)]
 
     def take(self, task: int, context: np.ndarray) -> np.ndarray:
         """Copy the words of a batch's `context`, which then numbers them as the copy does."""
         places, words = np.zeros((2, len(self._inputs)), np.int32)
         self._words[task] = words = words[: compiled(_renumber)(context, places, words)]
-        if len(self._values[task]) < len(words):  # New memory is slow, so the old is used again.
-            self._values[task] = empty_rows(len(words) * 5 // 4, self._inputs.shape[1])
-        compiled(_gather)(self._inputs, words, self._values[task])
-        return self._values[task][: len(words)]
+        self._values[task] = values = self._rooms[task].take(len(words), self._inputs.shape[1])
+        compiled(_gather)(self._inputs, words, values)
+        return values
 
     def merge(self, occurrences: np.ndarray, rate: float, each: Callable[..., Iterator]) -> None:
         """Add the copies' moves to the inputs, in the same order on any thread."""
