@@ -39,3 +39,11 @@ def test_no_changed_byte_of_the_data_goes_unnoticed(path):
 def test_the_reader_decides_the_type(path):
     with pytest.raises(storage.DamagedFileError):
         storage.load(path, list[int])
+
+
+def test_an_array_that_comes_twice_is_stored_once(tmp_path):
+    shared, kind = np.arange(10_000.0), list[np.ndarray]
+    storage.save(tmp_path / "value", [shared, -shared, shared], kind)
+    first, other, last = storage.load(tmp_path / "value", kind)
+    assert (tmp_path / "value").stat().st_size < 2.1 * shared.nbytes
+    assert first is last and first.tolist() == (-other).tolist() == shared.tolist()

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from twothumbs.core.tasks.cores import TASK_THREADS
+
 # Windows counts a process's time in steps of 16 ms.
 _TOO_SHORT_TO_COUNT = 0.05 if sys.platform == "win32" else 0.0
 _waited: ContextVar[float] = ContextVar("waited", default=0.0)
@@ -13,9 +15,10 @@ _spared: ContextVar[float] = ContextVar("spared", default=0.0)
 
 
 class Stopwatch:
-    """Starts when it is made. `threads` is how many the work may use."""
+    """Starts when it is made. The work may use `threads`, or else the running task's."""
 
-    def __init__(self, threads: int = 1) -> None:
+    def __init__(self, threads: int | None = None) -> None:
+        threads = threads or TASK_THREADS.get() or 1
         self._threads, self._started, self._worked = threads, time.perf_counter(), _work_done()
         self._spared = _spared.get()
 

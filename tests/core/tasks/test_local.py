@@ -44,6 +44,14 @@ def test_sixteen_cores_go_to_one_task_or_are_shared_by_two(
     assert [runner.result(task)[2] for task in tasks] == threads
 
 
+@pytest.mark.parametrize(("tasks", "threads"), [(3, 2), (4, 1)])
+def test_a_grid_of_like_tasks_runs_side_by_side(toys, cache, tasks, threads):
+    tasks = [Task("", toys.occupy, number, parallel=True) for number in range(tasks)]
+    runner = Runner(cache, local_executor(2))
+    runner.run(tasks)
+    assert runner.result(tasks[0])[2] == threads
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_failure_reaches_only_the_tasks_that_need_it(toys, cache, jobs):
     sound = Task("", toys.add, 1, 2)
@@ -122,6 +130,7 @@ def test_tasks_that_would_load_much_between_them_take_turns(toys, cache, monkeyp
     runner.run(tasks)
     spans = sorted(runner.result(task) for task in tasks)
     assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
+    assert {threads for _, _, threads, _ in spans} == {2}
 
 
 def test_a_quick_study_of_one_system_starts_no_worker(sample, tmp_path, monkeypatch):

@@ -152,9 +152,9 @@ class _Schedule:
         running, free = self.running.values(), self._free
         if task in self.killed:
             return 0 if running else self.cores
-        held = sum(self._bytes_loaded(each.task) for each in running)
-        if held and held + self._bytes_loaded(task) > self.cores * _BYTES_FOR_A_CORE:
-            return 0
+        held, own = sum(self._bytes_loaded(each.task) for each in running), self._bytes_loaded(task)
+        if held + own > self.cores * _BYTES_FOR_A_CORE:
+            return 0 if held else min(free, MOST_THREADS)  # Nothing can run beside it.
         wanted = min(self.cores, self._most_threads(task)) if task.parallel else 1
         soon_free = all(10 * each.task.cost < task.cost for each in running)
         return 0 if free < wanted and soon_free else min(free, wanted)

@@ -5,7 +5,7 @@ import pytest
 from sklearn.svm import SVC
 
 import twothumbs as tt
-from twothumbs.systems.features.doc2vec import representation
+from twothumbs.systems.features.doc2vec.by_fold import ByFold
 
 pytestmark = pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
 
@@ -94,7 +94,7 @@ def test_unlabelled_texts_are_learned_from_unless_they_are_evaluated(corpus, run
 
 
 def test_its_space_is_measured_only_on_texts_that_it_did_not_learn_from(corpus, monkeypatch):
-    monkeypatch.delattr(representation.Doc2VecByFold, "_train")  # Tasks have trained them all.
+    monkeypatch.delattr(ByFold, "_train")  # Tasks have trained them all.
     study = {"protocol": {"folds": 3}, "systems": {"it": {"features": DOC2VEC}}}
     results = tt.run_study(study, corpus=corpus, jobs=1)
     space, (_, tested) = results.analysis.spaces["it"], tt.study_splits(study, corpus=corpus)[0]

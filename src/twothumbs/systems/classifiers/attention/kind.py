@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from twothumbs.core.errors import InputError
-from twothumbs.core.progress import Progress, portion, silent
+from twothumbs.core.progress import Progress, silent
 from twothumbs.core.sequences import Sequences
+from twothumbs.core.tasks.cores import map_on_cores
 from twothumbs.corpus.questions import Questions
 from twothumbs.systems.classifiers.attention.network import Weights, Wiring, forward, shapes_of
 from twothumbs.systems.classifiers.attention.training import NetworkSettings, train
@@ -82,11 +83,16 @@ class Attention(Classifier, NetworkSettings):
     ) -> AttentionClassifier:
         wiring = _wiring(questions)
         seeds = np.random.SeedSequence(seed).generate_state(self.networks).tolist()
-        networks = [
-            train(self, wiring, inputs, labels, own, portion(progress, at, self.networks))
-            for at, own in enumerate(seeds)
-        ]
-        return AttentionClassifier(wiring, networks)
+        done = np.zeros(self.networks)
+
+        def one(at: int) -> Weights:
+            def report(what: str, share: float) -> None:
+                done[at] = share
+                progress(what, done.mean())
+
+            return train(self, wiring, inputs, labels, seeds[at], report)
+
+        return AttentionClassifier(wiring, list(map_on_cores(one, range(self.networks))))
 
     def guess_fit_seconds(self, workspace: Workspace) -> float:
         return 15 * workspace.million_tokens * self.epochs * self.networks

@@ -46,7 +46,7 @@ class Doc2VecVectorizer(ReadsWithDoc2Vec, DenseVectorizer):
     centring: Centring
 
     def embed(self, batch: TextBatch) -> np.ndarray:
-        return infer_vectors(self.doc2vec, batch.plain).values
+        return infer_vectors(self.doc2vec, batch.plain, usable_cores()).values
 
     def vectors(self, batch: TextBatch) -> np.ndarray:
         return self.centring.apply(self.embed(batch))

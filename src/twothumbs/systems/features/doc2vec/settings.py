@@ -32,7 +32,7 @@ class Traits(NamedTuple):
     """By the window. A shared sample's step is larger, and so is one on a sum of many vectors."""
     stride: int = 1
     """How many inputs make one step, so that the processor need not wait for each one's scores."""
-    task_sizes: tuple[int, int] = (130_000, 250_000)
+    task_sizes: tuple[int, int] = (130_000, 500_000)
     """The fewest targets that repay handing a task out, and the most that it takes.
 
     Both are larger where a task copies the words that it reads."""

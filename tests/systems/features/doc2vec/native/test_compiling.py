@@ -13,7 +13,7 @@ from twothumbs.systems.features.doc2vec.training import train_doc2vec
 from twothumbs.corpus.tokens.table import TokenTable
 
 settings.LEAST_TEXT_TO_SHARE = 1
-settings._TRAITS = {n: t._replace(task_sizes=(20_000, 100_000)) for n, t in settings._TRAITS.items()}
+settings._TRAITS = {n: t._replace(task_sizes=(20_000, 10**5)) for n, t in settings._TRAITS.items()}
 ids = np.random.default_rng(0).integers(1200, size=100_000, dtype=np.int32)
 offsets = np.array([0, 0, 1, 3, 12_000, *range(12_100, 100_001, 100)])
 table = TokenTable([f"{i:04}" for i in range(1200)], ids, offsets)

@@ -90,3 +90,21 @@ def test_a_step_follows_the_gradient(architecture, learning, decay):
         # The logistic function's table is good to 0.002, against errors of about 0.5.
         assert np.linalg.norm(new - wanted) <= 0.01 * np.linalg.norm(wanted - old)
         assert not new[:, DIMENSIONS:].any()
+
+
+def test_a_stride_scores_its_inputs_first_and_moves_an_output_as_often_as_it_comes():
+    settings = Doc2VecSettings(architecture="dbow-words", dimensions=DIMENSIONS, window=WINDOW)
+    before, expected, found = (random_matrices(settings) for _ in range(3))
+    asked = [0, 7, 7]
+    batch = lesson("dbow-words")._replace(outputs=np.pad(asked, (0, SLACK)).astype(np.int32))
+    inputs, held = [*(expected[1][word] for word in CONTEXT), expected[0][1]], before[2][asked]
+    for vector, moves in zip(
+        inputs, RATE * WEIGHTS * (ANSWERS - expit(inputs @ held.T)), strict=True
+    ):
+        vector[:], held = vector + moves @ held, held + np.outer(moves, vector)
+    np.add.at(expected[2], asked, held - before[2][asked])
+
+    learn(settings, Weights(*found[1:], None), found[0], batch, RATE, learning=True, stride=12)
+
+    for old, wanted, new in zip(before, expected, found, strict=True):
+        assert np.linalg.norm(new - wanted) <= 0.01 * np.linalg.norm(wanted - old)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from twothumbs.systems.features.doc2vec.model import huffman_tree
+from twothumbs.systems.features.doc2vec.model import LANES, huffman_tree
 from twothumbs.systems.features.doc2vec.native.batches import (
     Planner,
     Sample,
@@ -59,7 +59,7 @@ def test_each_set_of_negatives_is_dealt_among_the_targets_that_share_it(lengths,
 )
 def test_a_window_holds_the_neighbours_within_its_own_passage(lengths, architecture):
     bounds, outside = np.cumsum([0, *lengths]), 99
-    targets = np.arange(bounds[-1], dtype=np.int32)
+    targets = np.arange(bounds[-1] + LANES, dtype=np.int32)[:-LANES]
     sample = Sample(np.arange(len(lengths)), bounds, targets, (1 + targets % 3).astype(np.uint8))
     settings = Doc2VecSettings(architecture=architecture, window=3)
     planner = Planner(settings=settings, keep=np.empty(0), key=1, words=outside)
@@ -95,7 +95,7 @@ def test_each_shard_s_tree_is_a_shortest_code_and_shares_no_node(counts, trees):
         assert counts[own] @ np.diff(tree.offsets)[own] == least
 
 
-def test_subsampling_and_windows_follow_their_distributions():
+def test_subsampling_keeps_each_target_as_often_as_it_should():
     counts = np.array([90_000, 9_990, 10])
     text = np.repeat([0, 1, 2, -1], [*counts, 500]).astype(np.int32)
     planner = Planner(settings=Doc2VecSettings(), keep=keep_chances(counts, 1e-3), key=1)
@@ -103,5 +103,18 @@ def test_subsampling_and_windows_follow_their_distributions():
     batch = planner.subsample(passages, 3, shifts=np.zeros(1, int))
     kept = counts * np.minimum(1, np.sqrt(100 / counts) + 100 / counts)
     assert np.all(abs(np.bincount(batch.targets) - kept) < 3 * np.sqrt(kept))
-    assert set(batch.radii) == {1, 2, 3, 4, 5}
-    assert chisquare(np.bincount(batch.radii)[1:]).pvalue > 0.001
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_radii_are_uniform_and_in_training_last_for_a_passage(alone):
+    keep, offsets = keep_chances(np.array([9]), 0), np.arange(0, 10_001, 10)
+    planner = Planner(settings=Doc2VecSettings(), keep=keep, key=1, alone=alone)
+    passages = cut_passages(np.zeros(offsets[-1], np.int32), offsets)
+    first, second = (
+        planner.subsample(passages, epoch, np.zeros(1_000, int)).radii.reshape(-1, 10)
+        for epoch in (0, 1)
+    )
+    assert set(first[:, 0]) == {1, 2, 3, 4, 5}
+    assert chisquare(np.bincount(first[:, 0])[1:]).pvalue > 0.001
+    assert np.all(first == first[:, :1]) != alone
+    assert np.mean(first != second) > 0.7

@@ -71,7 +71,8 @@ def _fit(
                 return
             batch = planner.ask(planner.subsample(run, epoch).whole(), partial(noise.draw, key=key))
             rate = rate_at(settings, (epoch + 0.5) / epochs)
-            learn(settings, model.weights, vectors, batch, rate, learning=False)
+            stride = model.sharing  # Those that share their negatives make one step.
+            learn(settings, model.weights, vectors, batch, rate, learning=False, stride=stride)
 
     shares = passages.runs(min(size, SHARE_FLOATS // vectors.shape[1]), whole_documents=True)
     with threaded_map(min(threads, len(shares))) as each:

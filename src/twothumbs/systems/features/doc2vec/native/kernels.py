@@ -52,10 +52,7 @@ def learn(
     learning: bool,
     stride: int = 1,
 ) -> float:
-    """Apply a batch to the documents' vectors and, if `learning`, to the weights.
-
-    A step takes `stride` inputs, or as many as share their negatives if those are more.
-    """
+    """Apply a batch to the documents' vectors and, if `learning`, to the weights."""
     kernel = {
         "dbow": _dbow,
         # Fixed word vectors have no bearing on a document's.
@@ -75,7 +72,7 @@ def learn(
         (0,) * group,
         (0,) * (0 if kernel is _dbow_words else math.ceil(group / 2)),
         math.ceil(_QUESTIONS_AHEAD / group),
-        max(stride, int(batch.weights[0])),
+        stride,
         settings.architecture == "dm-mean",
         learning,
         np.float32(rate),
