@@ -130,7 +130,7 @@ def test_tasks_that_would_load_much_between_them_take_turns(toys, cache, monkeyp
     runner.run(tasks)
     spans = sorted(runner.result(task) for task in tasks)
     assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
-    assert {threads for _, _, threads, _ in spans} == {2}
+    assert spans[-1][2] == 2  # It has the cores that it keeps the others from.
 
 
 def test_a_quick_study_of_one_system_starts_no_worker(sample, tmp_path, monkeypatch):

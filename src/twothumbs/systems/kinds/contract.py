@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pkgutil import resolve_name
+from types import GenericAlias
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from pydantic import Field
@@ -74,7 +75,11 @@ class ModelPart(ABC):
 
 
 def size_of(parts: Iterable[ModelPart]) -> int | None:
-    sizes = [part.size() for part in parts]
+    """Those that are stored whole are measured together, since they may share their arrays."""
+    parts = list(parts)
+    whole = tuple(part for part in parts if type(part).size is ModelPart.size)
+    sizes = [part.size() for part in parts if part not in whole]
+    sizes += [storage.size(whole, GenericAlias(tuple, tuple(map(type, whole))))] if whole else []
     return None if None in sizes else sum(filter(None, sizes))
 
 

@@ -7,6 +7,7 @@ from twothumbs.corpus.tokens.tokenize import tokenize
 from twothumbs.systems.features.doc2vec import clauses
 from twothumbs.systems.features.doc2vec.clauses import PLACE_COLUMNS, clause_vectors
 from twothumbs.systems.features.doc2vec.model import survival
+from twothumbs.systems.kinds.contract import size_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::twothumbs.TwoThumbsWarning")
 
@@ -76,6 +77,7 @@ def test_a_model_that_two_members_share_is_saved_once(sample, tmp_path):
     trained = tt.train_model(study, "both", corpus=sample, jobs=1)
     tt.save_model(trained, path := tmp_path / "model.tt")
     assert path.stat().st_size < 1.5 * trained.members[0].vectorizer.doc2vec.weights.outputs.nbytes
+    assert size_of(trained.parts) < path.stat().st_size
     assert np.array_equal(tt.load_model(path).decide(sample.texts), trained.decide(sample.texts))
 
 

@@ -103,12 +103,10 @@ class Attention(Classifier, NetworkSettings):
 
     @classmethod
     def method(cls, used: Sequence[Self], training_documents: int) -> Method:
-        text = (
-            "With attention, each question learns which parts of a text to read, and averages "
-            "their scores. All aspects share what makes a part positive or negative."
-        )
+        text = "With attention, a small network learns which parts of a text to read."
         detail = (
-            "A hidden layer and a narrow convolution come first. Several networks are averaged."
+            "A hidden layer and a narrow convolution come first, and each question then takes a "
+            "weighted mean of the parts’ scores. Several networks are averaged."
         )
         return Method("attention", [text], [detail])
 
