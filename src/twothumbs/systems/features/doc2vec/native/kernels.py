@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from twothumbs.systems.features.doc2vec.model import LANES, Weights, zero_rows
-from twothumbs.systems.features.doc2vec.native.batches import TrainingBatch
+from twothumbs.systems.features.doc2vec.native.batches import SLACK, TrainingBatch
 from twothumbs.systems.features.doc2vec.native.compiling import compiled, step
 from twothumbs.systems.features.doc2vec.native.simd import (
     Row,
@@ -38,7 +38,8 @@ from twothumbs.systems.features.doc2vec.settings import Doc2VecSettings
 
 _LARGEST_GROUP = 6
 """A target and five negative samples, whose sums just fill the registers."""
-_QUESTIONS_AHEAD, _WORDS_AHEAD = 12, 56
+_LINES_AHEAD = 350
+"""About so many cache lines are fetched ahead. More would push out those that are in use."""
 _WHOLE = np.float32(1)
 
 
@@ -62,16 +63,19 @@ def learn(
         "dm-concat": _dm_concat,
     }[settings.architecture]
     group = 1 + math.ceil((_LARGEST_GROUP - 1) / batch.weights[0])
+    lines = documents.shape[1] // LANES
+    # Plain DBOW must fetch past its whole stride. The others need the room for their words.
+    ahead = min(6, max(2, _LINES_AHEAD // (lines * group))) if kernel is _dbow else 3
     network = Network(
         documents,
         np.ascontiguousarray(weights.inputs),
         np.ascontiguousarray(weights.outputs).reshape(-1, settings.slots * documents.shape[1]),
         zero_rows(1, settings.dimensions),
         np.empty((1, len(batch.outputs) + stride * group), np.float32),
-        (0,) * (documents.shape[1] // LANES),
+        (0,) * lines,
         (0,) * group,
         (0,) * (0 if kernel is _dbow_words else math.ceil(group / 2)),
-        math.ceil(_QUESTIONS_AHEAD / group),
+        ahead,
         stride,
         settings.architecture == "dm-mean",
         learning,
@@ -128,7 +132,7 @@ def _predict_from_each(
         for at in range(count):
             hidden = _word(network, batch, start + at) if start + at < window.stop else document
             group = question, end, advance(room, at * len(held))
-            coming = (_word(network, batch, start + at + _WORDS_AHEAD),)
+            coming = (_word(network, batch, start + at + _words_ahead(network)),)
             dots(group[2], False, held, hidden, (width, coming))
             totals = judge(network, batch, group, NOTHING)
         kept = np.float32(1 - decayed(network, totals[1]))
@@ -158,7 +162,7 @@ def _dm(network: Network, batch: TrainingBatch) -> float:
             forward, backward = (share, _WHOLE) if network.averaged else (_WHOLE, share)
             set_scaled(hidden, forward, document, span)
             for neighbour in window:
-                coming = (_word(network, batch, neighbour + _WORDS_AHEAD),)
+                coming = (_word(network, batch, neighbour + _words_ahead(network)),)
                 add_scaled(hidden, forward, _word(network, batch, neighbour), (span[0], coming))
             set_scaled(change, 0, hidden, span)
             totals = NOTHING
@@ -187,7 +191,7 @@ def _dm_concat(network: Network, batch: TrainingBatch) -> float:
             questions, window = asked(batch, position, position + 1), _window(batch, position)
             score_all(network, batch, questions, document, 0)
             for neighbour in window:
-                _fetch(network, network.inputs, batch.context[neighbour + _WORDS_AHEAD])
+                _fetch(network, network.inputs, batch.context[neighbour + _words_ahead(network)])
                 word, slot = _word(network, batch, neighbour), 1 + neighbour - window.start
                 score_all(network, batch, questions, word, slot)
             loss, weight = judge_all(network, batch, questions)
@@ -216,6 +220,11 @@ def _window(batch: TrainingBatch, position: int) -> range:
 @step
 def _word(network: Network, batch: TrainingBatch, neighbour: int) -> Row:
     return row_of(network.inputs, batch.context[np.uint64(neighbour)])
+
+
+@step
+def _words_ahead(network: Network) -> int:
+    return min(SLACK - 1, _LINES_AHEAD // len(network.lines))
 
 
 @step
