@@ -26,6 +26,16 @@ def test_the_weights_are_scikit_learn_s(form, class_weight, loss):
     assert plane.bias == pytest.approx(peer.intercept_[0], abs=1e-9)
 
 
+def test_the_shuffle_draws_as_numpy_does_even_where_a_draw_is_passed_over():
+    count = 400_000  # So many that some are.
+    ours, theirs = np.random.MT19937(1), np.random.Generator(np.random.MT19937(1))
+    dual_descent._shuffle(order := np.arange(count), count, ours)
+    expected = list(range(count))
+    for at, distance in enumerate(theirs.integers(np.arange(count, 0, -1), dtype=np.uint32)):
+        expected[at], expected[at + distance] = expected[at + distance], expected[at]
+    assert order.tolist() == expected
+
+
 def test_stopping_early_is_reported(monkeypatch):
     monkeypatch.setattr(dual_descent, "MOST_PASSES", 2)
     assert not separate(VECTORS, SIDE, **SETTINGS).converged

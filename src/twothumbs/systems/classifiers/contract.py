@@ -69,6 +69,14 @@ class LearnsFromDecisions(Protocol):
         """The first vectors have `labels`, and the rest have `decisions`."""
 
 
+@runtime_checkable
+class ShiftsThresholds(Protocol):
+    """A learner of linear classifiers that spends most of its time on their bias."""
+
+    def without_shift(self) -> Learner:
+        """One that gives the same weights."""
+
+
 class Classifier(Kind):
     takes: ClassVar[tuple[Input, ...]]
     """If it can do without features, then that is what a system with no `features` means."""

@@ -5,11 +5,12 @@ so the two give the same weights. It is here because importing scikit-learn take
 fitting 25,000 reviews does. The bias is the weight of a feature that is always 1.
 """
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from twothumbs.core.machine_code import Float64s, Int32s, Int64s, UInt32s, kernel
+from twothumbs.core.machine_code import Float64s, Int32s, Int64s, kernel, step
 from twothumbs.core.vectors import Matrix, SparseRows
 from twothumbs.systems.classifiers.contract import ClassWeight
 
@@ -76,25 +77,40 @@ def costs_of(side: np.ndarray, c: float, class_weight: ClassWeight) -> np.ndarra
     return c * shares[side.astype(int)]
 
 
-def _generator() -> "np.random.Generator":  # In quotes, since labelling need not import it.
+def _generator() -> "np.random.MT19937":  # In quotes, since labelling need not import it.
     """The one that `LinearSVC` gives its solver under `random_state=0`."""
-    bits = np.random.MT19937()
-    np.random.RandomState(bits).seed(np.random.RandomState(0).randint(2**31 - 1))
-    return np.random.Generator(bits)
+    bits = np.random.MT19937(0)
+    bits.state = _first_state()
+    return bits
 
 
-def _shuffle(order: Int64s, active: int, random: "np.random.Generator") -> None:
-    if active:
-        _swap_ahead(order, active, random.integers(np.arange(active, 0, -1), dtype=np.uint32))
-        random.bit_generator.random_raw()  # NumPy draws nothing for the last, which has no choice.
+@cache
+def _first_state() -> Any:
+    seed = np.random.RandomState(0).randint(2**31 - 1)
+    return np.random.RandomState(seed).get_state(legacy=False)
+
+
+def _shuffle(order: Int64s, active: int, random: "np.random.MT19937") -> None:
+    done = 0
+    while done < active:
+        done = _swap_ahead(order, done, active, random.random_raw(active - done).view(np.int64))
 
 
 @kernel
-def _swap_ahead(order: Int64s, count: int, distances: UInt32s) -> int:
-    for at in range(count):
-        other = at + distances[at]
-        order[at], order[other] = order[other], order[at]
-    return count
+def _swap_ahead(order: Int64s, at: int, count: int, draws: Int64s) -> int:
+    """Use a draw for each place that is left, and say how many are then settled.
+
+    A draw is scaled to its range as Lemire (2019) does, who passes over a few to stay uniform.
+    """
+    for draw in range(count - at):
+        choices = count - at
+        scaled = draws[draw] * choices
+        rest = scaled & 0xFFFFFFFF
+        if rest >= choices or rest >= 2**32 % choices:
+            other = at + (scaled >> 32)
+            order[at], order[other] = order[other], order[at]
+            at += 1
+    return at
 
 
 @kernel
@@ -107,6 +123,21 @@ def _add_squares(
             total += values[at] * values[at]
         sums[row] += total * scales[row] * scales[row] + 1
     return count
+
+
+@step
+def _dot(values: Float64s, columns: Int32s, at: int, end: int, weights: Float64s) -> float:
+    """In four sums, so that each addition need not wait for the one before."""
+    a = b = c = d = 0.0
+    while at + 3 < end:
+        a += weights[columns[at]] * values[at]
+        b += weights[columns[at + 1]] * values[at + 1]
+        c += weights[columns[at + 2]] * values[at + 2]
+        d += weights[columns[at + 3]] * values[at + 3]
+        at += 4
+    for rest in range(at, end):
+        a += weights[columns[rest]] * values[rest]
+    return a + b + (c + d)
 
 
 @kernel
@@ -134,9 +165,8 @@ def _descend(
     least, greatest, place = np.inf, -np.inf, 0
     while place < active:
         row = order[place]
-        entries, old, decision = range(offsets[row], offsets[row + 1]), multipliers[row], 0.0
-        for at in entries:
-            decision += weights[columns[at]] * values[at]
+        entries, old = range(offsets[row], offsets[row + 1]), multipliers[row]
+        decision = _dot(values, columns, offsets[row], offsets[row + 1], weights)
         slope = (decision * scales[row] + weights[width]) * signs[row] - 1 + old * ridges[row]
         lowest, highest = old == 0, old == ceilings[row]
         if (lowest and slope > slopes[1]) or (highest and slope < slopes[0]):

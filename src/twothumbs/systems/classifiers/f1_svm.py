@@ -5,7 +5,7 @@ new texts it then names a rare class too seldom, or with a low C, too often.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, Self
 
@@ -26,16 +26,27 @@ _SOFTNESS = 0.25
 """As a share of the decisions' spread. With hard counts, the best threshold would be luck."""
 
 
+@dataclass(frozen=True)
+class _BalancedSvm:
+    c: float
+
+    def fit(self, inputs: Matrix, labels: np.ndarray, seed: int) -> LinearClassifier:
+        return fit_by_descent(
+            inputs, labels, c=self.c, class_weight="balanced", normalize=True, exact=False
+        )
+
+
 class F1Svm(VectorClassifier):
     kind: Literal["f1-svm"] = "f1-svm"
     c: float = Field(default=1.0, gt=0)
 
     saved_parts = (LinearClassifier,)
 
+    def without_shift(self) -> _BalancedSvm:
+        return _BalancedSvm(self.c)
+
     def fit(self, inputs: Matrix, labels: np.ndarray, seed: int) -> LinearClassifier:
-        fit = partial(
-            fit_by_descent, c=self.c, class_weight="balanced", normalize=True, exact=False
-        )
+        fit = partial(self.without_shift().fit, seed=seed)
         fitted, folds = fit(inputs, labels), min(_FOLDS, np.bincount(labels).min())
         if folds < 2:
             return fitted

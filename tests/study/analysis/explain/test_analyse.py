@@ -89,6 +89,19 @@ def test_refitting_an_ensemble_gives_the_weights_that_fitting_does(reviews, expe
     assert weights == pytest.approx(run.on_corpus.fit(split.train).blend.weights)
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_refitting_finds_the_thresholds_without_inner_folds(
+    planted, experiment, monkeypatch, classes
+):
+    run = experiment(planted(90, classes=classes), {"classifier": {"kind": "f1-svm"}}, test_fold=1)
+    (split,) = run.plan.tests
+    [fitted], held_out = run.on_corpus.fit(split.train).members, run.held_out
+    monkeypatch.delattr("twothumbs.systems.classifiers.f1_svm.best_shift")
+    [again] = refitting.refit(run.on_corpus, split, held_out).members
+    assert np.array_equal(again.classifier.weights, fitted.classifier.weights)
+    assert again.classifier.bias == pytest.approx(fitted.classifier.bias)
+
+
 @pytest.mark.parametrize("protocol", [{"folds": 5, "validation_fold": 0}, {"test_fold": 2}])
 def test_the_learning_curve_keeps_to_the_protocol(reviews, experiment, monkeypatch, protocol):
     run = experiment(replace(reviews, groups=reviews.columns["film"]), BAYES, **protocol)

@@ -1,7 +1,7 @@
 """Get back the models that made the held-out decisions. Cross-validation does not keep them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,9 @@ import numpy as np
 from twothumbs.corpus.tokens.corpus_tokens import Tokens
 from twothumbs.judging.cross_validation import HeldOut
 from twothumbs.judging.protocol.plan import Plan, Split
+from twothumbs.systems.classifiers.contract import ShiftsThresholds
 from twothumbs.systems.classifiers.decisions import unanswered_as_zero
+from twothumbs.systems.classifiers.linear import LinearClassifier
 from twothumbs.systems.model.blend import Blend
 from twothumbs.systems.model.on_corpus import SystemFit, SystemOnCorpus
 from twothumbs.systems.model.system import System
@@ -45,24 +47,37 @@ def affordable_splits(
 
 
 def refit(system: SystemOnCorpus, split: Split, held_out: HeldOut) -> SystemFit:
-    """The same as `system.fit(split.train)`, at a fifth of the cost for an ensemble.
+    """The same as `system.fit(split.train)`, at a fifth of the cost where that cross-validates.
 
-    Its decisions are a weighted sum of its members', so the weights can be solved for
-    without the inner cross-validation that chose them.
+    What the inner folds chose can be solved for, from the decisions that it led to.
     """
-    if len(system.members) == 1:
-        return system.fit(split.train)
+    solve = _with_solved_blend if len(system.members) > 1 else _with_solved_shift
+    return solve(system, split, _held_out_on(split, held_out)) or system.fit(split.train)
+
+
+def _with_solved_shift(system: SystemOnCorpus, split: Split, made: np.ndarray) -> SystemFit | None:
+    [member] = system.members
+    if not isinstance(member.learner, ShiftsThresholds):
+        return None
+    member = replace(member, learner=member.learner.without_shift())
+    fit = member.fit(split.train, system.targets.for_training(split.train), system.seed)
+    shifts, linear = made - member.decide(fit, split.test), fit.classifier
+    assert isinstance(linear, LinearClassifier)
+    shifted = replace(fit, classifier=replace(linear, bias=linear.bias + shifts[0]))
+    return SystemFit([shifted], None) if np.allclose(shifts, shifts[0]) else None
+
+
+def _with_solved_blend(system: SystemOnCorpus, split: Split, made: np.ndarray) -> SystemFit | None:
     labels = system.targets.for_training(split.train)
     fits = [member.fit(split.train, labels, system.seed) for member in system.members]
     pairs = zip(system.members, fits, strict=True)
     apart = np.column_stack(
         [unanswered_as_zero(m.decide(fit, split.test)).ravel() for m, fit in pairs]
     )
-    blended = _held_out_on(split, held_out)
-    weights, _, rank, _ = np.linalg.lstsq(apart, blended.ravel(), rcond=1e-6)
-    if rank < len(fits) or not np.allclose(apart @ weights, blended.ravel()):
-        return system.fit(split.train)
-    return SystemFit(fits, Blend(weights, np.zeros(blended.shape[1])))
+    weights, _, rank, _ = np.linalg.lstsq(apart, made.ravel(), rcond=1e-6)
+    if rank < len(fits) or not np.allclose(apart @ weights, made.ravel()):
+        return None
+    return SystemFit(fits, Blend(weights, np.zeros(made.shape[1])))
 
 
 def repeats(system: SystemOnCorpus, fit: SystemFit, split: Split, held_out: HeldOut) -> bool:
