@@ -24,6 +24,13 @@ def test_a_model_with_shared_negatives_predicts_as_it_did():
     assert now.predicted == then.predicted.tolist()
 
 
+def test_a_model_of_clauses_predicts_as_it_did():
+    folder = FIXTURES / "clauses-3"
+    model, then = tt.load_model(folder / "model.tt"), pd.read_csv(folder / "model-predictions.csv")
+    now = model.classify(tt.read_corpus(FIXTURES / "study-1" / "reviews.csv").texts)
+    np.testing.assert_allclose(now.scores, then.score, atol=1e-2)
+
+
 def test_a_comparison_keeps_its_keys_and_figures():
     then = json.loads((FIXTURES / "comparison-1" / "comparison.json").read_text("utf-8"))
     files = [FIXTURES / "study-2/results/predictions" / f"{name}.csv" for name in then["systems"]]
