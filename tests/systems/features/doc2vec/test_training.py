@@ -139,3 +139,14 @@ def test_a_common_negative_sample_does_not_make_long_steps_run_away(monkeypatch)
     monkeypatch.setattr(f"{fit_native.__module__}.MOST_PUSH_TO_STRIDE", np.inf)
     with pytest.raises(InputError, match="diverged"):
         train_doc2vec(table, settings, 0)
+
+
+@pytest.mark.parametrize("run", ["* ", "= - "])
+def test_a_run_of_one_word_does_not_run_away(run, monkeypatch):
+    words = np.random.default_rng(0).integers(2_000, size=(1_000, 100))
+    texts = [" ".join(f"w{word}" for word in row) for row in words]
+    table = tokenize(text + f" {run * 30}" * (at % 50 == 0) for at, text in enumerate(texts))
+    settings = Doc2VecSettings(architecture="dbow-words", negative=1, subsample=0, window=10)
+    monkeypatch.setattr(fitting, "_stride", lambda *_: 12)
+    trained = train_doc2vec(table, settings.model_copy(update={"learning_rate": 0.05}), 0)
+    assert np.abs(trained.weights.inputs).max() < 5

@@ -77,7 +77,12 @@ POOL_FLOATS = 2**16
 POOL_USES = 2
 """With more, a rare target gets its negative steps in too few bursts, which costs accuracy."""
 
+LEAST_TEXT_FOR_A_TREE = 600_000
+"""More trees have shorter paths, which teach a small text too little."""
+
 MOST_RATE_TO_STRIDE = 0.05
+MOST_STEP = 0.3
+"""The rate times the inputs in a step."""
 MOST_PUSH_TO_STRIDE = 0.0125
 """The rate times how often a position asks about one row. At twice this, weights can run away."""
 
@@ -107,9 +112,7 @@ class _Trainer:
         self._text, self._settings, self._rng, self._report = text, settings, rng, report
         self._width, self._done, self._room = padded_width(settings.dimensions), 0.0, Room()
         counts, words, total = text.vocabulary.counts, len(text.vocabulary.words), len(text.targets)
-        load = total // text.count_loads(self._width)
-        work = load * (2 if settings.objective == "hierarchical" else 1)
-        self.shards = deal_shards(counts, work // settings.traits.task_sizes[0])
+        self.shards = deal_shards(counts, _count_tasks(text, settings))
         keep = keep_chances(counts, settings.subsample)
         self.weights = Weights(
             random_rows(words + 1 if settings.trains_words else 0, settings.dimensions, rng),
@@ -169,12 +172,21 @@ class _Trainer:
         return outcomes
 
 
+def _count_tasks(text: TrainingText, settings: Doc2VecSettings) -> int:
+    """Into how many a load may be cut."""
+    total, least = len(text.targets), settings.traits.task_sizes[0]
+    load = total // text.count_loads(padded_width(settings.dimensions))
+    if settings.objective == "negative":
+        return load // least
+    return min(2 * load // least, (total // LEAST_TEXT_FOR_A_TREE) ** 2)
+
+
 def _stride(settings: Doc2VecSettings, noise: Noise, rate: float) -> int:
     """A row that comes up several times in one step moves that many times as far."""
     # Every position asks about a tree's root, but its answers pull both ways.
     repeats = settings.negative * noise.top_share if settings.objective == "negative" else 0.5
     is_safe = rate <= MOST_RATE_TO_STRIDE and rate * repeats <= MOST_PUSH_TO_STRIDE
-    return settings.traits.stride if is_safe else 1
+    return min(settings.traits.stride, int(MOST_STEP / rate)) if is_safe else 1
 
 
 def _draw_pools(noise: Noise, key: int, settings: Doc2VecSettings, count: int) -> np.ndarray:

@@ -15,6 +15,7 @@ from twothumbs.systems.features.doc2vec.native.simd import (
     dots,
     local_rows,
     prefetch_item,
+    recurs,
     row_of,
     set_scaled,
 )
@@ -122,13 +123,13 @@ def _predict_from_each(
 ) -> Any:
     """Ask one group of questions of each input, with its outputs held in registers meanwhile."""
     (question, end), start, totals = questions, window.start, NOTHING
-    room = row_of(network.moves, 0)
+    room, stride = row_of(network.moves, 0), 1 if _has_run(batch, window) else network.stride
     width, held = width_of(network), local_rows(network.group, network.lines)
     outputs = outputs_of(network, batch, question, end, 0)
     for index in range(len(held)):
         set_scaled(held[index], 1, outputs[index], (width, ()))
     while start <= window.stop:
-        count = min(network.stride, window.stop + 1 - start)
+        count = min(stride, window.stop + 1 - start)
         for at in range(count):
             hidden = _word(network, batch, start + at) if start + at < window.stop else document
             group = question, end, advance(room, at * len(held))
@@ -147,6 +148,18 @@ def _predict_from_each(
     for index in range(len(held)):
         add_scaled(outputs[index], 1, held[index], (width, ()))
     return totals[0]
+
+
+@step
+def _has_run(batch: TrainingBatch, window: range) -> bool:
+    """In "* * *" or "= - =", one word would take many steps at once, and could run away."""
+    start, found = window.start, False
+    while start < window.stop:
+        found |= recurs(batch.context, start, 1, window.stop) | recurs(
+            batch.context, start, 2, window.stop
+        )
+        start += LANES
+    return found
 
 
 def _dm(network: Network, batch: TrainingBatch) -> float:

@@ -125,6 +125,24 @@ def copy_items(typing: Any, into: Any, at: Any, source: Any, first: Any) -> Any:
 
 
 @intrinsic
+def recurs(typing: Any, items: Any, first: Any, distance: Any, end: Any) -> Any:
+    """Whether any of `items[first : first + LANES]` comes again so much later, before the `end`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        line, later = ir.VectorType(_INT, LANES), builder.add(values[1], values[2])
+        places = (_locate(context, builder, items, values[0], at) for at in (values[1], later))
+        a, b = (builder.load(builder.bitcast(at, line.as_pointer()), align=4) for at in places)
+        left = builder.trunc(builder.sub(values[3], later), _INT)
+        lefts = _pick(builder, builder.insert_element(line(None), left, _INT(0)), [0] * LANES)
+        inside = builder.icmp_signed("<", line(list(range(LANES))), lefts)
+        same = builder.and_(builder.icmp_signed("==", a, b), inside)
+        bits = ir.IntType(LANES)
+        return builder.icmp_unsigned("!=", builder.bitcast(same, bits), bits(0))
+
+    return types.boolean(items, types.intp, types.intp, types.intp), emit
+
+
+@intrinsic
 def dots(typing: Any, into: Any, adding: Any, rows: Any, hidden: Any, span: Any) -> Any:
     """`into[:] = rows @ hidden`, or `+=` if `adding`. The sums are always in the same order."""
 
