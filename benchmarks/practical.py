@@ -43,13 +43,15 @@ def main():
         for name, python in pythons.items():
             practical(python, "sample", write_background(imdb, 500, folder), folder / name)
         for reviews in options.reviews:
-            background, seconds = write_background(imdb, reviews, folder), []
+            background, costs = write_background(imdb, reviews, folder), []
             for name, python in pythons.items():
                 out = folder / f"{name}-{reviews}"
                 cost, accuracy = practical(python, options.corpus, background, out)
-                seconds.append(cost.processor_seconds)
+                costs.append(cost)
                 print(f"{reviews:,} reviews, {name}: {cost}; doc2vec {accuracy:.1%}", flush=True)
-            print(f"  {seconds[0] / seconds[1]:.2f} of the release's processor time", flush=True)
+            ours, theirs = costs
+            print(f"  {ours.seconds / theirs.seconds:.2f} of the release's time", end=", and ")
+            print(f"{ours.processor_seconds / theirs.processor_seconds:.2f} of its processor time")
 
 
 if __name__ == "__main__":

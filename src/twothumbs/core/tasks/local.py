@@ -161,13 +161,10 @@ class _Schedule:
 
     def _most_threads(self, task: Task[Any]) -> int:
         """Tasks side by side wait less than one on all the threads, but take more memory."""
-        ready = [
-            each
-            for each in self.waiting
-            if each.parallel and self.unfinished.isdisjoint(each.needs)
-        ]
-        alike = sum(each.call.function is task.call.function for each in ready)
-        most = MOST_THREADS if len(ready) == 1 else MOST_THREADS // 2
+        parallel = [each for each in self.waiting if each.parallel]
+        ready = sum(self.unfinished.isdisjoint(each.needs) for each in parallel)
+        alike = sum(each.call.function is task.call.function for each in parallel)
+        most = MOST_THREADS if ready == 1 else MOST_THREADS // 2
         return max(1, min(most, _TURNS * self.cores // alike))
 
     def _bytes_loaded(self, task: Task[Any]) -> int:
