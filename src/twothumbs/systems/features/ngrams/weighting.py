@@ -8,9 +8,13 @@ import scipy
 
 from twothumbs.core.errors import UnsuitableError
 from twothumbs.core.machine_code import Float64s, Int32s, Int64s, kernel
+from twothumbs.core.tasks.cores import map_on_cores
 from twothumbs.core.vectors import SparseMatrix, with_values
+from twothumbs.corpus.tokens.table import offsets_of
 from twothumbs.systems.features.ngrams.counts import Counts, NgramVocabulary
 from twothumbs.systems.features.ngrams.settings import NgramSettings
+
+_ENTRIES_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +97,29 @@ def weighed(
     """These rows and rising columns, with each count's `worth` times its column's factor."""
     places = np.full(counts.shape[1], -1, np.int32)
     places[columns] = np.arange(len(columns))
-    most = int(np.diff(counts.indptr)[rows].sum())
+    numbers, held, starts, ends, _ = _spans(counts, rows)
+    room = offsets_of(ends - starts)
+    values, kept = np.empty(room[-1]), np.empty(room[-1], np.int32)
+
+    def fill(block: tuple[int, int]) -> tuple[int, np.ndarray]:
+        """It starts where it would if no column were dropped, so it need wait for no other."""
+        (first, last), at = block, room[block[0]]
+        spans = numbers, held, starts[first:last], ends[first:last], last - first
+        offsets = np.zeros(last - first + 1, np.int64)
+        _weigh(*spans, places, worth, factors, values[at:], kept[at:], offsets)
+        return at, offsets
+
+    cuts = [*np.unique(room[:-1] // _ENTRIES_AT_ONCE, return_index=True)[1], len(rows)]
+    size, row_ends = 0, [np.zeros(1, np.int64)]
+    for at, own in map_on_cores(fill, pairwise(cuts)):
+        if at > size:
+            for array in values, kept:
+                array[size : size + own[-1]] = array[at : at + own[-1]]
+        row_ends.append(size + own[1:])
+        size += own[-1]
     # scikit-learn's solvers take 32-bit indices only.
-    narrowest = np.int32 if most < 2**31 else np.int64
-    values, kept = np.empty(most), np.empty(most, np.int32)
-    offsets = np.zeros(len(rows) + 1, np.int64)
-    size = _weigh(*_spans(counts, rows), places, worth, factors, values, kept, offsets)
-    parts = values[:size], kept[:size], offsets.astype(narrowest)
+    narrowest = np.int32 if size < 2**31 else np.int64
+    parts = values[:size], kept[:size], np.concatenate(row_ends).astype(narrowest)
     return scipy.sparse.csr_array(parts, shape=(len(rows), len(columns)))
 
 

@@ -44,7 +44,7 @@ class Noise(NamedTuple):
     """Walker's alias table: pick a row, then its target with its chance, or else its alias."""
 
     rows: np.ndarray
-    """The target, its alias, and the greatest draw that keeps the target, in one cache line."""
+    """The target, its alias, and the greatest draw that keeps the target, side by side."""
     top_share: float
     """The chance of the commonest target."""
 

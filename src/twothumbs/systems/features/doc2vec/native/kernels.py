@@ -153,11 +153,9 @@ def _predict_from_each(
 @step
 def _has_run(batch: TrainingBatch, window: range) -> bool:
     """In "* * *" or "= - =", one word would take many steps at once, and could run away."""
-    start, found = window.start, False
-    while start < window.stop:
-        found |= recurs(batch.context, start, 1, window.stop) | recurs(
-            batch.context, start, 2, window.stop
-        )
+    start, end, found = window.start, window.stop, False
+    while start < end:
+        found |= recurs(batch.context, start, 1, end) | recurs(batch.context, start, 2, end)
         start += LANES
     return found
 
