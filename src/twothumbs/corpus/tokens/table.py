@@ -182,6 +182,15 @@ def blocks_of(offsets: np.ndarray) -> list[Block]:
     ]
 
 
+def cut_evenly(offsets: np.ndarray, size: int) -> list[int]:
+    """Where to cut the pieces that start at `offsets` into runs of about `size`.
+
+    >>> cut_evenly(np.array([0, 4, 8, 30, 31]), 10)
+    [0, 3, 4]
+    """
+    return [*np.flatnonzero(np.diff(offsets[:-1] // size, prepend=-1)).tolist(), len(offsets) - 1]
+
+
 def looked_up(by_type: np.ndarray, ids: np.ndarray) -> np.ndarray:
     """As `by_type[ids]`, on every core."""
     found, step = np.empty(len(ids), by_type.dtype), 4 * _BLOCK_TOKENS

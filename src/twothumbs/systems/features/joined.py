@@ -21,7 +21,7 @@ from twothumbs.systems.features.contract import (
     Use,
     Vectorizer,
 )
-from twothumbs.systems.kinds.contract import Method, same_shape
+from twothumbs.systems.kinds.contract import Method, same_shape, size_of
 from twothumbs.systems.kinds.workspace import Workspace
 
 
@@ -60,8 +60,7 @@ class JoinedVectorizer(Vectorizer):
         return sum(vectorizer.seconds_over(batch) for vectorizer in self.vectorizers)
 
     def size(self) -> int | None:
-        sizes = [vectorizer.size() for vectorizer in self.vectorizers]
-        return None if None in sizes else sum(filter(None, sizes))
+        return size_of(self.vectorizers)
 
     @property
     def reads_slowly(self) -> bool:  # type: ignore[override]

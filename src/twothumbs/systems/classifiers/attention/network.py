@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import softmax
 
 Weights = dict[str, np.ndarray]
@@ -129,8 +130,7 @@ def _shifted(units: np.ndarray) -> np.ndarray:
     texts, places, width = units.shape
     wider = np.zeros((texts, places + 2 * _NEIGHBOURS, width), units.dtype)
     wider[:, _NEIGHBOURS:-_NEIGHBOURS] = units
-    shape, strides = (2 * _NEIGHBOURS + 1, *units.shape), (wider.strides[1], *wider.strides)
-    return np.lib.stride_tricks.as_strided(wider, shape, strides)
+    return sliding_window_view(wider, places, axis=1).transpose(1, 0, 3, 2)
 
 
 def _convolved(units: np.ndarray, taps: np.ndarray) -> np.ndarray:

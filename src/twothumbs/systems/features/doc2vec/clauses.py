@@ -11,9 +11,9 @@ from twothumbs.core.sequences import Sequences
 from twothumbs.core.tasks.cores import map_on_cores
 from twothumbs.core.vectors import unit_length
 from twothumbs.corpus.tokens.clauses import clause_starts
-from twothumbs.corpus.tokens.table import TokenTable, offsets_of
+from twothumbs.corpus.tokens.table import TokenTable, cut_evenly, offsets_of
 from twothumbs.systems.features.doc2vec.model import Doc2VecModel, survival
-from twothumbs.systems.features.doc2vec.text import NumberedText, cut_evenly
+from twothumbs.systems.features.doc2vec.text import NumberedText
 from twothumbs.systems.features.doc2vec.training import encoder_of
 
 PLACE_COLUMNS = 5

@@ -25,7 +25,7 @@ def describe(model: Doc2VecModel, table: TokenTable) -> ModelFacts:
     words = set(model.words)
     known = table.count_of_types(np.array([name in words for name in table.types], bool))
     unknown = float(1 - known.sum() / max(len(table.ids), 1))
-    return ModelFacts(model.documents, model.losses, model.notes, unknown, int(sum(known == 0)))
+    return ModelFacts(model.documents, model.losses, model.notes, unknown, int((known == 0).sum()))
 
 
 def summarise(

@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from twothumbs.core.disk_array import DiskArray
-from twothumbs.corpus.tokens.table import TokenTable, offsets_of
+from twothumbs.corpus.tokens.table import TokenTable, cut_evenly, offsets_of
 from twothumbs.systems.features.doc2vec.model import Room, Vocabulary
 
 BLOCK_TOKENS = 1 << 21
@@ -54,15 +54,6 @@ def read_blocks(table: StoredTable, dropped: Sequence[int] = ()) -> Iterator[Num
         if not wanted.all():
             ids = ids[wanted.repeat(lengths)]
         yield NumberedText(ids, offsets_of(lengths[wanted]))
-
-
-def cut_evenly(offsets: np.ndarray, size: int) -> list[int]:
-    """Where to cut the pieces that start at `offsets` into runs of about `size`.
-
-    >>> cut_evenly(np.array([0, 4, 8, 30, 31]), 10)
-    [0, 3, 4]
-    """
-    return [*np.flatnonzero(np.diff(offsets[:-1] // size, prepend=-1)).tolist(), len(offsets) - 1]
 
 
 MAX_PASSAGE = 5_000

@@ -10,7 +10,7 @@ from twothumbs.core.errors import UnsuitableError
 from twothumbs.core.machine_code import Float64s, Int32s, Int64s, kernel
 from twothumbs.core.tasks.cores import map_on_cores
 from twothumbs.core.vectors import SparseMatrix, with_values
-from twothumbs.corpus.tokens.table import offsets_of
+from twothumbs.corpus.tokens.table import cut_evenly, offsets_of
 from twothumbs.systems.features.ngrams.counts import Counts, NgramVocabulary
 from twothumbs.systems.features.ngrams.settings import NgramSettings
 
@@ -109,9 +109,8 @@ def weighed(
         _weigh(*spans, places, worth, factors, values[at:], kept[at:], offsets)
         return at, offsets
 
-    cuts = [*np.unique(room[:-1] // _ENTRIES_AT_ONCE, return_index=True)[1], len(rows)]
     size, row_ends = 0, [np.zeros(1, np.int64)]
-    for at, own in map_on_cores(fill, pairwise(cuts)):
+    for at, own in map_on_cores(fill, pairwise(cut_evenly(room, _ENTRIES_AT_ONCE))):
         if at > size:
             for array in values, kept:
                 array[size : size + own[-1]] = array[at : at + own[-1]]
